@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import t from 'tap';
-import ts from 'typescript';
+
 import { parse } from 'yaml';
 import { contractPage } from '../scripts/docs/contract-page.ts';
 import { WHATEVER_IS_DUE } from '../skills/_kit/skill.ts';
@@ -17,7 +17,7 @@ const sources = LAYERS.flatMap((layer) =>
     .map((name) => join(layer, name)),
 );
 const imports = sources.flatMap((from) =>
-  ts.preProcessFile(read(from), true, true).importedFiles.map(({ fileName }) => ({
+  [...read(from).matchAll(/\b(?:from |import |import\(|require\()'([^']+)'/g)].map(([, fileName]) => ({
     from,
     to: fileName.startsWith('.') ? relative(ROOT, join(ROOT, dirname(from), fileName)) : fileName,
   })),
