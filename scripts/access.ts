@@ -1,5 +1,6 @@
 // The parties to the state contract that are not skills.
 import { wholeFile } from '../state/contract.ts';
+import { approvalsByOwner } from '../state/files/approvals.ts';
 import { removePending } from '../state/files/brief-pending.ts';
 import { cfpStateByOwner } from '../state/files/cfp-state.ts';
 import { configState } from '../state/files/config-state.ts';
@@ -7,11 +8,14 @@ import { dismissals } from '../state/files/dismissals.ts';
 import { health } from '../state/files/health.ts';
 import { inbox } from '../state/files/inbox.ts';
 import { STATE_FILES } from '../state/files/index.ts';
+import { memoryByOwner } from '../state/files/memory.ts';
 import { ordersByOwner } from '../state/files/orders.ts';
 import { addMessages, manageDeliveries } from '../state/files/outbox.ts';
+import { remindersByOwner } from '../state/files/reminders.ts';
 import { runs } from '../state/files/runs.ts';
 import { setPlace, taskTz } from '../state/files/task-tz.ts';
 import { travelBookingsByOwner } from '../state/files/travel-bookings.ts';
+import { watchesByOwner } from '../state/files/watches.ts';
 import { watchlistByOwner } from '../state/files/watchlist.ts';
 
 export const RUNNER = {
@@ -32,6 +36,10 @@ export const OWNER = {
     ordersByOwner,
     cfpStateByOwner,
     watchlistByOwner,
+    watchesByOwner,
+    memoryByOwner,
+    approvalsByOwner,
+    remindersByOwner,
   ],
 } as const;
 

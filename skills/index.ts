@@ -9,8 +9,10 @@ import { deliver } from './deliver/manifest.ts';
 import { heartbeat } from './heartbeat/manifest.ts';
 import { morningBrief } from './morning-brief/manifest.ts';
 import { nightlyHousekeeping } from './nightly-housekeeping/manifest.ts';
+import { remindersSkill } from './reminders/manifest.ts';
 import { tessieBrief } from './tessie-brief/manifest.ts';
 import { tzSync } from './tz-sync/manifest.ts';
+import { watchPrs } from './watch-prs/manifest.ts';
 
 export const SKILLS: readonly Skill[] = [
   skill(heartbeat, () => import('./heartbeat/run.ts')),
@@ -24,5 +26,7 @@ export const SKILLS: readonly Skill[] = [
   skill(backup, () => import('./backup/run.ts')),
   skill(tessieBrief, () => import('./tessie-brief/run.ts')),
   skill(morningBrief, () => import('./morning-brief/run.ts')),
+  skill(watchPrs, () => import('./watch-prs/run.ts')),
+  skill(remindersSkill, () => import('./reminders/run.ts')),
   skill(deliver, () => import('./deliver/run.ts')),
 ];

@@ -8,6 +8,18 @@ import { homePaths, PRIVATE_FILE, PRIVATE_FOLDER } from './home.ts';
 import { listFolder, MIB, readBytes } from './read-file.ts';
 import { instantField } from './state-file.ts';
 
+export const EVENT_KINDS = ['check', 'failure', 'retry', 'notification', 'approval', 'command'] as const;
+
+const event = z.object({
+  kind: z.enum(EVENT_KINDS),
+  /** What it concerns, such as a watch's id. */
+  subject: z.optional(z.string()),
+  detail: z.string(),
+  /** Links or commits that bear it out. */
+  evidence: z.optional(z.array(z.string())),
+});
+export type ActivityEvent = z.output<typeof event>;
+
 const entry = z.object({
   skill: z.string(),
   occurrence: z.string(),
@@ -16,6 +28,7 @@ const entry = z.object({
   zone: z.string(),
   duration_ms: z.optional(z.number()),
   detail: z.optional(z.string()),
+  events: z.optional(z.array(event)),
 });
 export type ActivityEntry = z.output<typeof entry>;
 

@@ -1,7 +1,7 @@
 // Builds dist/: the program as one file, a file for each large library, and the launcher that starts it.
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
 
@@ -34,17 +34,31 @@ const LARGE_LIBRARIES = [
   'oauth4webapi',
   '@photostructure/tz-lookup',
   '@clack/prompts',
+  'grammy',
+  'chrono-node/en',
+  'croner',
 ];
 
-/** @param {string} library */
-const fileOf = (library) => `${library.replace(/^@/, '').replace('/', '-')}.cjs`;
+/** What each file beside the program is made from, by its name. */
+const apart = new Map();
+
+/** @param {string} name @param {string} source */
+function setApart(name, source) {
+  const file = `${name.replace(/^@/, '').replaceAll('/', '-')}.cjs`;
+  apart.set(file, source);
+  return { path: `./${file}`, external: true };
+}
 
 /** @type {import('esbuild').Plugin} */
 const largeLibrariesApart = {
   name: 'large-libraries-apart',
   setup({ onResolve }) {
     onResolve({ filter: /^[@a-z]/ }, ({ path }) =>
-      LARGE_LIBRARIES.includes(path) ? { path: `./${fileOf(path)}`, external: true } : undefined,
+      LARGE_LIBRARIES.includes(path) ? setApart(path, path) : undefined,
+    );
+    // Such a file gathers the parts of a library that has several entry points.
+    onResolve({ filter: /\.library\.ts$/ }, ({ path, resolveDir }) =>
+      setApart(basename(path, '.library.ts'), join(resolveDir, path)),
     );
   },
 };
@@ -85,10 +99,12 @@ const files = new Map([
   ['bundle.cjs', `// ${id}\n(function (require, __filename) {${code}\n})`],
   ['daybell.cjs', readFileSync(join(import.meta.dirname, 'launcher.cjs'), 'utf8')],
 ]);
-for (const library of LARGE_LIBRARIES) {
+for (const [name, source] of apart) {
   files.set(
-    fileOf(library),
-    await bundle({ stdin: { contents: `module.exports = require('${library}');`, resolveDir: root } }),
+    name,
+    await bundle({
+      stdin: { contents: `module.exports = require(${JSON.stringify(source)});`, resolveDir: root },
+    }),
   );
 }
 

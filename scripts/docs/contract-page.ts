@@ -1,12 +1,12 @@
 // The page on the state contract, made from the declarations that the runtime enforces.
-import { accessOf } from '../../skills/_kit/skill.ts';
+
 import { SKILLS } from '../../skills/index.ts';
 import type { Access } from '../../state/contract.ts';
 import { STATE_FILES } from '../../state/files/index.ts';
 import type { StateFile } from '../../state/state-file.ts';
-import { OWNER, RESTORER, RUNNER } from '../access.ts';
+import { partiesWith } from '../parties.ts';
 
-const PARTIES: readonly Access[] = [...SKILLS.map(accessOf), RUNNER, OWNER, RESTORER];
+const PARTIES = partiesWith(SKILLS);
 
 function names(parties: readonly Access[]): string {
   const isEverySkill = SKILLS.every(({ name }) => parties.some(({ actor }) => actor === name));

@@ -15,7 +15,10 @@ export interface Answer {
   failures?: string[];
 }
 
-export type Operation = (session: Session, input: unknown) => Promise<Answer>;
+export interface Operation {
+  (session: Session, input: unknown): Promise<Answer>;
+  input: z.ZodMiniType;
+}
 
 export function parseInput<Input extends z.ZodMiniType>(schema: Input, input: unknown): z.output<Input> {
   const parsed = schema.safeParse(input);
@@ -29,7 +32,8 @@ export function operation<Input extends z.ZodMiniType>(
   schema: Input,
   perform: (session: Session, input: z.output<Input>) => Promise<Answer>,
 ): Operation {
-  return async (session, input) => perform(session, parseInput(schema, input));
+  const checked = async (session: Session, input: unknown) => perform(session, parseInput(schema, input));
+  return Object.assign(checked, { input: schema });
 }
 
 /** Left-aligned columns, two spaces apart. */

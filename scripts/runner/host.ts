@@ -3,6 +3,7 @@ import { messageOf } from '../../rules/errors.ts';
 import { isDaily } from '../../rules/schedule.ts';
 import { iso } from '../../rules/time.ts';
 import { accessOf, type Context, type Skill } from '../../skills/_kit/skill.ts';
+import type { ActivityEvent } from '../../state/activity.ts';
 import { openState } from '../../state/contract.ts';
 import { enqueue, messageId } from '../../state/files/outbox.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
@@ -14,13 +15,17 @@ export async function hostJob(skills: readonly Skill[], job: Job): Promise<JobRe
   const { skill: name, home, now, settings, dryRun, scheduled } = job;
   const sent: string[] = [];
   const secrets = secretsOf(home, settings);
+  const events: ActivityEvent[] = [];
+  const record: Context['record'] = (event) =>
+    void events.push({ ...event, detail: secrets.redact(event.detail) });
   const started = performance.now();
   const clock = () => now + Math.ceil(performance.now() - started);
   try {
     const skill = skills.find((candidate) => candidate.name === name);
     if (!skill) throw new Error(`There is no skill called ${name}.`);
     const state = openState(new Store(home, { preview: dryRun }), accessOf(skill));
-    const send: Context['send'] = async ({ key, text, urgency, expiresAt, exceptChannel, supersedes }) => {
+    const send: Context['send'] = async (message) => {
+      const { key, text, urgency, expiresAt, exceptChannel, supersedes, subject, approval } = message;
       const isNew = await enqueue(state, {
         id: messageId(name, key),
         skill: name,
@@ -30,15 +35,27 @@ export async function hostJob(skills: readonly Skill[], job: Job): Promise<JobRe
         expires_at: expiresAt === undefined ? undefined : iso(expiresAt),
         except_channel: exceptChannel,
         supersedes: supersedes?.map((earlier) => messageId(name, earlier)),
+        approval,
       });
-      if (isNew) sent.push(text);
-      return isNew;
+      if (!isNew) return false;
+      sent.push(text);
+      // Only the id, since the text can be private and the inbox has it.
+      events.push({ kind: 'notification', subject, detail: messageId(name, key) });
+      return true;
     };
 
     const { run } = await skill.load();
-    const result = await run({ ...job, options: settings.options[name], state, send, secrets, clock });
+    const result = await run({
+      ...job,
+      options: settings.options[name],
+      state,
+      send,
+      record,
+      secrets,
+      clock,
+    });
     if ('waitingFor' in result)
-      return { outcome: 'waiting', detail: `waiting for ${result.waitingFor}`, sent };
+      return { outcome: 'waiting', detail: `waiting for ${result.waitingFor}`, sent, events };
 
     if (scheduled && isDaily(skill.schedule)) {
       await state.update(taskTz, (zones) => ({
@@ -46,9 +63,9 @@ export async function hostJob(skills: readonly Skill[], job: Job): Promise<JobRe
         skills: { ...zones.skills, [name]: { last_run_date: scheduled.occurrence } },
       }));
     }
-    return { outcome: 'ok', finished: result, sent };
+    return { outcome: 'ok', finished: result, sent, events };
   } catch (error) {
-    return { outcome: 'failed', detail: secrets.redact(messageOf(error)), sent };
+    return { outcome: 'failed', detail: secrets.redact(messageOf(error)), sent, events };
   }
 }
 

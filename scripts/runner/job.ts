@@ -1,6 +1,7 @@
 // What passes between the runner and the process that runs one skill.
 import type { Outcome } from '../../rules/run-record.ts';
 import type { Context, Finished, ScheduledRun } from '../../skills/_kit/skill.ts';
+import type { ActivityEvent } from '../../state/activity.ts';
 import type { Settings } from '../../state/config/settings.ts';
 
 export interface Job {
@@ -22,6 +23,7 @@ export interface JobResult {
   finished?: Finished;
   /** The texts that it queued, as far as is known. */
   sent: string[];
+  events?: ActivityEvent[];
 }
 
 /** A place for one run of one skill. It is started early, to load while the steps before it run. */

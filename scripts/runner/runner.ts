@@ -48,10 +48,10 @@ export class Runner {
   }
 
   /** Runs a skill that has no schedule, if its manifest says that there is work for it. */
-  async runIfWanted(name: string): Promise<void> {
+  async runIfWanted(name: string): Promise<Report | undefined> {
     const skill = findSkill(this.#session, name);
-    if (!this.#session.signal?.aborted && (await ask(this.#session, skill, 'isWanted')))
-      await this.runNow(skill, iso(this.#session.clock()));
+    if (this.#session.signal?.aborted || !(await ask(this.#session, skill, 'isWanted'))) return undefined;
+    return this.runNow(skill, iso(this.#session.clock()));
   }
 
   /** Undefined when it is not due, or another process got there first. */
@@ -109,7 +109,9 @@ export class Runner {
 
   #longestRun({ timeLimit, chain = [], thenChain = [] }: Skill): number {
     const { skills } = this.#session;
-    const others = skills.filter((other) => other.schedule && !other.chain?.includes(WHATEVER_IS_DUE));
+    const others = skills.filter(
+      (other) => (other.schedule || other.runsOnItsOwn) && !other.chain?.includes(WHATEVER_IS_DUE),
+    );
     const steps = [...chain, ...thenChain].flatMap((step) =>
       step === WHATEVER_IS_DUE ? others : findSkill(this.#session, step),
     );
@@ -174,6 +176,7 @@ export class Runner {
       zone,
       duration_ms: duration,
       detail,
+      events: result.events?.length ? result.events : undefined,
     });
     return report;
   }

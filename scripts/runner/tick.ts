@@ -30,6 +30,10 @@ async function runDue(session: Session, runner: Runner, skills: readonly Skill[]
   const started = new Map<string, Promise<void>>();
 
   const run = async (skill: Skill) => {
+    if (skill.runsOnItsOwn) {
+      if ((await runner.runIfWanted(skill.name))?.sent.length) await runner.runIfWanted('deliver');
+      return;
+    }
     if (!(await isDue(session, skill, records[skill.name]))) return;
     const first = (skill.after ?? []).filter((name) => !records[name]?.attempt?.failures);
     await Promise.allSettled(first.map((name) => started.get(name)));
@@ -67,7 +71,9 @@ export async function tick(session: Session): Promise<Report[]> {
   const runner = new Runner(session);
   const { reports } = runner;
   const heartbeat = findSkill(session, 'heartbeat');
-  const others = session.skills.filter((skill) => skill.schedule && skill !== heartbeat);
+  const others = session.skills.filter(
+    (skill) => (skill.schedule || skill.runsOnItsOwn) && skill !== heartbeat,
+  );
   const runOthers = () => runDue(session, runner, others);
   const conclude = async (beat: Report) => {
     await speakForHeartbeat(session, beat);

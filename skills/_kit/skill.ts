@@ -3,6 +3,7 @@ import type * as z from 'zod/mini';
 import type { DateSpan } from '../../rules/due.ts';
 import type { Urgency } from '../../rules/quiet-hours.ts';
 import { isDaily, type Schedule } from '../../rules/schedule.ts';
+import type { ActivityEvent } from '../../state/activity.ts';
 import type { Settings } from '../../state/config/settings.ts';
 import type { Access, Right, State } from '../../state/contract.ts';
 import { addMessages } from '../../state/files/outbox.ts';
@@ -31,6 +32,8 @@ export interface Manifest<
   runsWhen?: string;
   /** Asked on every tick, in the runner's process, so it must be quick. True runs the skill at once. */
   isWanted?(glance: Glance<Read | Written, Options>): Promise<boolean>;
+  /** It is in no chain, and runs in any tick that finds it wanted. Two ticks may run it at once. */
+  runsOnItsOwn?: boolean;
   /** Asked in the same way before it runs as a step of a chain. True spares the step its process. */
   isIdle?(glance: Glance<Read | Written, Options>): Promise<boolean>;
   /** Steps to run first, in order. One that fails stops nothing. */
@@ -88,6 +91,10 @@ export interface Outgoing {
   exceptChannel?: string;
   /** The keys of this skill's earlier messages that this one makes untrue. */
   supersedes?: string[];
+  /** What it concerns, such as a watch's id, for the activity log. */
+  subject?: string;
+  /** The id of the request that it asks the owner to answer. Chat offers buttons for it. */
+  approval?: string;
 }
 
 export interface Context<Skill extends Manifest = Manifest> {
@@ -112,6 +119,8 @@ export interface Context<Skill extends Manifest = Manifest> {
   state: State<Skill['reads'][number] | typeof taskTz, Skill['writes'][number]['file']>;
   /** Queues a message, and says whether it was new. */
   send(message: Outgoing): Promise<boolean>;
+  /** Adds to this run's entry in the activity log, even if the run then fails. */
+  record(event: ActivityEvent): void;
 }
 
 export interface Finished {

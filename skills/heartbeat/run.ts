@@ -9,9 +9,12 @@ import { uniqueId } from '../../state/unique-id.ts';
 import { readWithRevision } from '../_kit/revision.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
 import type { Check, Finding } from './check.ts';
+import { checkHousehold } from './household-check.ts';
 import { review } from './incidents.ts';
 import { checkDisk, checkLogs } from './machine-checks.ts';
 import type { heartbeat } from './manifest.ts';
+import { checkOwnSkills } from './own-skills-check.ts';
+import { checkReplies } from './replies-check.ts';
 import { checkChannels, checkSources, ping } from './service-checks.ts';
 import { checkConfig, checkDeliveries, checkRuns, checkStateFiles } from './state-checks.ts';
 
@@ -24,6 +27,9 @@ const CHECKS: Record<string, Check> = {
   logs: checkLogs,
   channels: checkChannels,
   sources: checkSources,
+  household: checkHousehold,
+  replies: checkReplies,
+  skills: checkOwnSkills,
   ping,
 };
 

@@ -1,7 +1,13 @@
 import * as z from 'zod/mini';
 import { parseMoment, parseTime } from '../../rules/typed-dates.ts';
 import { type Stay, spotOf } from '../../rules/whereabouts.ts';
+import { approvals } from './approvals.ts';
+import { chat } from './chat.ts';
+import { commands } from './commands.ts';
 import { attempt, complain, hours, isFeature, isUrl, list, section, text, typed, zone } from './fields.ts';
+import { github } from './github.ts';
+import { household } from './household.ts';
+import { model } from './model.ts';
 import { caldav, channels, google, latitude, longitude, secret, weather, webUrl } from './services.ts';
 import { tessie } from './tessie.ts';
 
@@ -100,6 +106,12 @@ const core = {
   caldav,
   weather,
   tessie,
+  github,
+  model,
+  approvals,
+  household,
+  chat,
+  commands,
 };
 
 export type Settings = z.output<z.ZodMiniObject<typeof core>> & {

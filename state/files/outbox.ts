@@ -21,6 +21,8 @@ const queuedMessage = z.object({
   /** A message about a failing channel does not go to that channel. */
   except_channel: z.optional(z.string()),
   supersedes: z.optional(z.array(z.string())),
+  /** The request that it asks the owner to answer. */
+  approval: z.optional(z.string()),
 });
 export type QueuedMessage = z.output<typeof queuedMessage>;
 

@@ -1,0 +1,3 @@
+import { feature } from './fields.ts';
+
+export const chat = feature(() => ({}));
