@@ -69,22 +69,36 @@ function parseLine(line: string): ActivityEntry | undefined {
   }
 }
 
-/** The newest `limit` runs, oldest first. Reads no more months than it needs. */
-export function readActivity(
-  home: string,
-  { skill, limit = Infinity }: { skill?: string; limit?: number },
-): ActivityEntry[] {
+export interface ActivityQuery {
+  skill?: string;
+  /** Runs that started at or after `since` and before `until`. */
+  since?: number;
+  until?: number;
+  limit?: number;
+}
+
+const STARTED = '"started_at":"';
+
+/** The newest `limit` runs, oldest first. Reads no more months, and parses no more lines, than it needs. */
+export function readActivity(home: string, query: ActivityQuery): ActivityEntry[] {
+  const { skill, since = -Infinity, until = Infinity, limit = Infinity } = query;
   let found: ActivityEntry[] = [];
   for (const path of monthFiles(home).reverse()) {
-    if (found.length >= limit) break;
+    const monthStart = Date.parse(path.slice(-13, -6));
+    if (monthStart >= until) continue;
     const month = String(readBytes(path) ?? '')
       .split('\n')
       .filter((line) => line && (!skill || line.includes(skill)))
-      .flatMap((line) => parseLine(line) ?? [])
-      .filter((run) => !skill || run.skill === skill)
-      .map((run) => ({ run, started: Date.parse(run.started_at) }))
-      .sort((a, b) => a.started - b.started);
-    found = month.map(({ run }) => run).concat(found);
+      .map((line) => {
+        const from = line.indexOf(STARTED) + STARTED.length;
+        return { line, started: Date.parse(line.slice(from, line.indexOf('"', from))) };
+      })
+      .filter(({ started }) => started >= since && started < until)
+      .sort((a, b) => a.started - b.started)
+      .flatMap(({ line }) => parseLine(line) ?? [])
+      .filter((run) => !skill || run.skill === skill);
+    found = month.concat(found);
+    if (found.length >= limit || monthStart <= since) break;
   }
   return found.slice(Math.max(0, found.length - limit));
 }
