@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
+import { UsageError } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
-import { whereabouts, ZONE_REASONS } from '../../rules/whereabouts.ts';
+import { POSITION_LIFE, whereabouts, ZONE_REASONS } from '../../rules/whereabouts.ts';
 import { zone } from '../../state/config/fields.ts';
 import { latitude, longitude } from '../../state/config/services.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
@@ -36,15 +37,20 @@ export const pinZone = operation(
 
 // Maps copy a position as "48.85, 2.35".
 const position = z.pipe(
-  z.transform(({ position: typed }: { position: string }) => {
+  z.transform(({ position: typed, at }: { position: string; at?: number }) => {
     const [latitude, ...rest] = typed.trim().split(/\s/.test(typed.trim()) ? /[,;]?\s+/ : /[,;]/);
-    return { latitude, longitude: rest.join(' ') };
-  }) as z.ZodMiniType<{ latitude: string; longitude: string }>,
-  z.object({ latitude, longitude }),
+    return { latitude, longitude: rest.join(' '), at };
+  }) as z.ZodMiniType<{ latitude: string; longitude: string; at?: number }>,
+  z.object({ latitude, longitude, at: z.optional(z.number()) }),
 );
 
-export const locate = operation(position, async (session, exact) => {
-  const at = session.clock();
+/** `at` is when the owner was there, if that was not now. */
+export const locate = operation(position, async (session, { at = session.clock(), ...exact }) => {
+  const now = session.clock();
+  const newest = (await session.itinerary()).position?.at ?? 0;
+  if (at + POSITION_LIFE <= now) throw new UsageError('That position changes nothing: it is too old.');
+  if (at < newest && newest <= now)
+    throw new UsageError('That position changes nothing: you have reported a newer one.');
   const found = (await import('../../skills/_kit/zone-at.ts')).zoneAt(exact, at);
   if ('doubt' in found)
     throw new Error(

@@ -8,10 +8,10 @@ import type { Trouble } from '../../state/files/trouble.ts';
 import type { Check } from './check.ts';
 
 // Both in time and in attempts, so that two failures either side of a sleep are not an outage.
-const CHANNEL_OUTAGE = { time: 15 * MINUTE, failures: 3 };
+export const CHANNEL_OUTAGE = { time: 15 * MINUTE, failures: 3 };
 const SOURCE_OUTAGE = { time: 2 * HOUR, failures: 8 };
 
-function isOutage({ since, failures }: Trouble, now: number, outage: typeof CHANNEL_OUTAGE): boolean {
+export function isOutage({ since, failures }: Trouble, now: number, outage: typeof CHANNEL_OUTAGE): boolean {
   const length = now - Date.parse(since);
   return (length >= outage.time && failures >= outage.failures) || (length >= DAY && failures >= 3);
 }

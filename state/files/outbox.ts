@@ -10,6 +10,8 @@ export const message = z.object({
   skill: z.string(),
   created_at: instantField,
   text: z.string(),
+  /** The request that it asks the owner to answer. */
+  approval: z.optional(z.string()),
 });
 export type Message = z.output<typeof message>;
 
@@ -21,8 +23,6 @@ const queuedMessage = z.object({
   /** A message about a failing channel does not go to that channel. */
   except_channel: z.optional(z.string()),
   supersedes: z.optional(z.array(z.string())),
-  /** The request that it asks the owner to answer. */
-  approval: z.optional(z.string()),
 });
 export type QueuedMessage = z.output<typeof queuedMessage>;
 
@@ -85,8 +85,8 @@ export function messageId(skill: string, key: string): string {
   return `${skill}:${key}`;
 }
 
-export function plainMessage({ id, skill, created_at, text }: Message): Message {
-  return { id, skill, created_at, text };
+export function plainMessage({ id, skill, created_at, text, approval }: Message): Message {
+  return { id, skill, created_at, text, ...(approval && { approval }) };
 }
 
 export function hasMessage({ queued, settled }: Outbox, id: string): boolean {
