@@ -56,6 +56,7 @@ const largeLibrariesApart = {
     onResolve({ filter: /^[@a-z]/ }, ({ path }) =>
       LARGE_LIBRARIES.includes(path) ? setApart(path, path) : undefined,
     );
+    onResolve({ filter: /\/real-import\.cjs$/ }, () => ({ path: './real-import.cjs', external: true }));
     // Such a file gathers the parts of a library that has several entry points.
     onResolve({ filter: /\.library\.ts$/ }, ({ path, resolveDir }) =>
       setApart(basename(path, '.library.ts'), join(resolveDir, path)),
@@ -98,6 +99,7 @@ const id = hash('sha256', code).slice(0, 16);
 const files = new Map([
   ['bundle.cjs', `// ${id}\n(function (require, __filename) {${code}\n})`],
   ['daybell.cjs', readFileSync(join(import.meta.dirname, 'launcher.cjs'), 'utf8')],
+  ['real-import.cjs', readFileSync(join(root, 'scripts/runner/own/real-import.cjs'), 'utf8')],
 ]);
 for (const [name, source] of apart) {
   files.set(

@@ -3,9 +3,10 @@ import type * as z from 'zod/mini';
 import type { DateSpan } from '../../rules/due.ts';
 import type { Urgency } from '../../rules/quiet-hours.ts';
 import { isDaily, type Schedule } from '../../rules/schedule.ts';
+import { MINUTE } from '../../rules/time.ts';
 import type { ActivityEvent } from '../../state/activity.ts';
 import type { Settings } from '../../state/config/settings.ts';
-import type { Access, Right, State } from '../../state/contract.ts';
+import { type Access, type Right, type State, wholeFile } from '../../state/contract.ts';
 import { addMessages } from '../../state/files/outbox.ts';
 import { setOwnDate, taskTz } from '../../state/files/task-tz.ts';
 import type { Secrets } from '../../state/secrets.ts';
@@ -44,32 +45,41 @@ export interface Manifest<
   reportsInBrief?: boolean;
   /** Skills that go first when they are due at the same time. */
   after?: readonly string[];
+  /** In milliseconds. `defineSkill` gives a minute unless told. */
   timeLimit: number;
   /** The schema of the skill's own section in config.yaml. */
   options?: z.ZodMiniType<Options>;
   reads: readonly Read[];
   writes: readonly Right<Written>[];
+  /** Files that it may change at will. Those of an owner's skill are kept in state/skills/<name>/. */
+  owns?: readonly Written[];
 }
 
 export function defineSkill<
-  const Reads extends readonly StateFile[],
-  const Writes extends readonly Right[],
+  const Reads extends readonly StateFile[] = [],
+  const Writes extends readonly Right[] = [],
   Options = undefined,
+  const Owns extends readonly StateFile[] = [],
 >(
-  manifest: Omit<Manifest<Reads[number], Writes[number]['file'], Options>, 'reads' | 'writes'> & {
-    reads: Reads;
-    writes: Writes;
-  },
+  manifest: Omit<
+    Manifest<Reads[number], Writes[number]['file'] | Owns[number], Options>,
+    'reads' | 'writes' | 'owns' | 'timeLimit'
+  > & { reads?: Reads; writes?: Writes; owns?: Owns; timeLimit?: number },
 ) {
-  return manifest as Manifest<Reads[number], Writes[number]['file'], Options>;
+  const { reads = [], writes = [], timeLimit = MINUTE } = manifest;
+  return { ...manifest, reads, writes, timeLimit } as Manifest<
+    Reads[number],
+    Writes[number]['file'] | Owns[number],
+    Options
+  >;
 }
 
 /** What the manifest declares, and what every skill has. */
-export function accessOf({ name, schedule, reads, writes }: Manifest): Access {
+export function accessOf({ name, schedule, reads, writes, owns = [] }: Manifest): Access {
   return {
     actor: name,
     reads: [taskTz, ...reads],
-    writes: [addMessages, ...(isDaily(schedule) ? [setOwnDate] : []), ...writes],
+    writes: [addMessages, ...(isDaily(schedule) ? [setOwnDate] : []), ...writes, ...owns.map(wholeFile)],
   };
 }
 

@@ -1,0 +1,19 @@
+// What `import … from 'daybell'` gives: the same functions that the built-in skills are written with.
+export * as z from 'zod/mini';
+export { formatDate, localDate, localTime } from '../../rules/local-time.ts';
+export type { Schedule } from '../../rules/schedule.ts';
+export { addDays, DAY, daysBetween, HOUR, iso, MINUTE, SECOND } from '../../rules/time.ts';
+export { count, oneLine } from '../../rules/wording.ts';
+export { onlyFields, type Right, right, type State, wholeFile } from '../../state/contract.ts';
+export { addPending, type PendingItem } from '../../state/files/brief-pending.ts';
+export { dateField, defineFile, instantField, type StateFile, type ValueOf } from '../../state/state-file.ts';
+export { itemId, queueForBrief } from './for-brief.ts';
+export {
+  type Context,
+  defineSkill,
+  type Finished,
+  type Manifest,
+  type Outgoing,
+  type SkillResult,
+  type Waiting,
+} from './skill.ts';
