@@ -1,0 +1,48 @@
+// What a password, token or key looks like. Commit hashes and ordinary links must pass.
+const ISSUED = [
+  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/,
+  /\b(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|npm_|hf_|pypi-|tk_|[sr]k_(live|test)_|whsec_)[\w-]{16}/,
+  /\b(sk-(?=[\w-]{0,60}[\dA-Z])|AIza|GOCSPX-|ya29\.|1\/\/0|AGE-SECRET-KEY-)[\w-]{16}/,
+  /\bA[KS]IA[A-Z\d]{16}\b/,
+  /\beyJ[\w-]{8,}\.[\w-]{8,}\./,
+  /\d{6}:[\w-]{30}/,
+  /\b(bearer|basic) (?=\S{0,60}[\d=])[\w.~+/=-]{16}/i,
+  /:\/\/[^\s/:@]*:[^\s/@]+@/,
+  /[?&][\w-]{0,20}(token|key|secret|sig|signature|password)=[^\s&]{8}/i,
+  /hooks\.slack\.com\/services\/|discord(app)?\.com\/api\/webhooks\/|\/private-[\da-f]{16}/,
+];
+
+const WHAT_FOR = String.raw`(?:\s(?:for|to|of|on|at)(?:\s\S{1,40}){1,4}?)?`;
+const IS = String.raw`(?:["']?\s?[:=]\s?|(?:\s(?:is|was)|['’]s)(?:\snow)?:?\s)`;
+// "The password is in the safe" gives nothing away.
+const NO_VALUE = String.raw`(?!(?:in|on|at|with|under|behind|not|never|the|a|an|kept|stored|saved|written|changed|reset|due|expired|required|needed|too)\s)(?!(?:changed|reset|expired|required|needed)\.?$)`;
+const PASSWORD = '(?<![a-z])(?:pass(?:word|wd|phrase|code|wort)|pwd?)';
+const KEY =
+  '(?<![a-z])(?:token|secret|credentials?|(?:api|access|private|secret|licen[cs]e|recovery|wi-?fi)[ _-]?key)';
+
+const NAMED = [
+  String.raw`${PASSWORD}${WHAT_FOR}${IS}${NO_VALUE}\S`,
+  String.raw`${PASSWORD}\s(?=\S*\d)(?=\S*[a-z])\S{6}`,
+  String.raw`${KEY}${WHAT_FOR}${IS}(?=\S*\d|\S{20})\S{6}`,
+  String.raw`${KEY}\s(?=\S*\d)(?=\S*[a-z])\S{16}`,
+  String.raw`\b(?:pin|cvv|cvc|(?:pin|recovery|backup|security|2fa) (?:code|number))${WHAT_FOR}(?:${IS}|\s)\d{3}`,
+  String.raw`\b(?:seed|recovery) phrase${WHAT_FOR}${IS}${NO_VALUE}\S`,
+].map((shape) => new RegExp(shape, 'i'));
+
+/** A long run in which capitals, small letters and digits alternate as they do in no name. */
+function looksRandom(text: string): boolean {
+  const runs = text.match(/[A-Za-z\d]{32,}|(?<!\S)[A-Za-z\d+/]{40,}/g) ?? [];
+  return runs.some(
+    (run) =>
+      [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(run)) &&
+      (run.match(/[A-Z]?[a-z]+|[A-Z]|\d+/g) ?? []).length > run.length / 3,
+  );
+}
+
+export function looksLikeCredential(text: string): boolean {
+  const plain = text
+    .normalize('NFKC')
+    .replace(/\p{Cf}/gu, '')
+    .replace(/\s+/g, ' ');
+  return [...ISSUED, ...NAMED].some((shape) => shape.test(plain)) || looksRandom(plain);
+}
