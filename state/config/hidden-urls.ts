@@ -8,6 +8,10 @@ export function isHiddenUrl(url: string): boolean {
   return url.startsWith(STAND_IN);
 }
 
+export function hasHiddenUrls(text: string): boolean {
+  return text.includes(STAND_IN);
+}
+
 async function standInMaker(): Promise<(secret: string) => string> {
   const { hash } = await import('node:crypto');
   return (secret) => (isHiddenUrl(secret) ? secret : STAND_IN + hash('sha256', secret.trim()));
@@ -90,5 +94,5 @@ export async function revealInText(hiddenText: string, configText: string): Prom
 export function hiddenLines(configText: string): number[] {
   return configText
     .split('\n')
-    .flatMap((line, index) => (line.includes(STAND_IN) && !/^\s*#/.test(line) ? index + 1 : []));
+    .flatMap((line, index) => (hasHiddenUrls(line) && !/^\s*#/.test(line) ? index + 1 : []));
 }

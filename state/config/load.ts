@@ -6,8 +6,8 @@ import type { State } from '../contract.ts';
 import { configState } from '../files/config-state.ts';
 import { homePaths } from '../home.ts';
 import { decode, MIB, readBytes } from '../read-file.ts';
-import { withoutUrls, withUrls } from './hidden-urls.ts';
-import { parseConfig } from './parse.ts';
+import { hasHiddenUrls, withoutUrls, withUrls } from './hidden-urls.ts';
+
 import type { Settings } from './settings.ts';
 
 const LARGEST_CONFIG = MIB / 4;
@@ -22,11 +22,12 @@ export function readText(path: string): string {
   return decode(readBytes(path, LARGEST_CONFIG) ?? new Uint8Array());
 }
 
-export function readSettings(
+async function readSettings(
   home: string,
   schema: z.ZodMiniType<Settings>,
-): { settings: Settings; data: unknown } {
+): Promise<{ settings: Settings; data: unknown }> {
   const path = homePaths(home).config;
+  const { parseConfig } = await import('./parse.ts');
   try {
     return parseConfig(path, readText(path), schema);
   } catch (error) {
@@ -42,19 +43,28 @@ function textIfAny(home: string): string {
   }
 }
 
-/** Like readSettings, but remembers each good version and survives a broken one. */
+/** Remembers each good version, to survive a broken one and to spare a tick the YAML parser. */
 export async function loadConfig(
   home: string,
   schema: z.ZodMiniType<Settings>,
   state: State<never, typeof configState>,
 ): Promise<Config & { errorChanged: boolean }> {
   const stats = statSync(homePaths(home).config, { throwIfNoEntry: false });
-  const stamp = `${stats?.size} ${stats?.mtimeMs}`;
+  const stamp = `${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
   const known = await state.read(configState);
+
+  // A file system that keeps whole seconds could give two versions one stamp.
+  const isUnchanged = known.stamp === stamp && known.error === null && stats && stats.ctimeMs % 1000 !== 0;
+  const remembered =
+    isUnchanged &&
+    known.last_good &&
+    !hasHiddenUrls(known.last_good) &&
+    schema.safeParse(JSON.parse(known.last_good)).data;
+  if (remembered) return { settings: remembered, errorChanged: false };
 
   let read: { settings: Settings; data: unknown };
   try {
-    read = readSettings(home, schema);
+    read = await readSettings(home, schema);
   } catch (fault) {
     const settings =
       known.last_good && schema.safeParse(await withUrls(known.last_good, textIfAny(home))).data;

@@ -7,7 +7,7 @@ export const configState = defineFile({
   version: 1,
   backup: 'never',
   schema: z.object({
-    /** The size and time of the config.yaml that was last looked at. */
+    /** The size and times of the config.yaml that was last looked at. */
     stamp: z.string(),
     last_good: z.nullable(z.string()),
     error: z.nullable(z.string()),
