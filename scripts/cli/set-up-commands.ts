@@ -26,6 +26,14 @@ export const SET_UP_COMMANDS: CommandSpec[] = [
     play: async (invocation, options) => (await import('../setup/init.ts')).init(invocation, options),
   },
   {
+    usage: 'schema',
+    summary: 'print a JSON Schema of config.yaml, for your editor',
+    example: 'schema > ~/.daybell/config.schema.json',
+    mode: 'preview',
+    whenConfigIsBroken: 'warn',
+    load: async () => (await import('../operations/config-schema.ts')).configSchema,
+  },
+  {
     usage: 'connect google',
     summary: 'let Daybell read Google Calendar and Google Tasks',
     example: 'connect google --client-file ~/Downloads/client_secret.json',

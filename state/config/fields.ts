@@ -36,6 +36,14 @@ function unknownKey(typed: string, keys: readonly string[]): string {
 
 const features = new WeakSet<object>();
 
+/** What a field takes, in JSON Schema's words, where its parser would hide that. */
+export const HINTS = new WeakMap<object, z.core.JSONSchema.BaseSchema>();
+
+function hinted<Schema extends object>(hint: z.core.JSONSchema.BaseSchema, schema: Schema): Schema {
+  HINTS.set(schema, hint);
+  return schema;
+}
+
 /** A mapping with known keys. A key with nothing after it counts as absent, unless it is a feature. */
 export function section<Shape extends z.core.$ZodShape>(shape: Shape) {
   const keys = Object.keys(shape);
@@ -135,11 +143,14 @@ export const hours = typed((span) => {
 });
 
 export function wholeNumber(least: number, most: number) {
-  return typed((digits) => {
-    const value = Number(/^(\d+) ?%?$/.exec(digits)?.[1]);
-    if (value >= least && value <= most) return value;
-    throw new UsageError(`${quote(digits)} is not a whole number from ${least} to ${most}.`);
-  });
+  return hinted(
+    { type: ['integer', 'string'], minimum: least, maximum: most },
+    typed((digits) => {
+      const value = Number(/^(\d+) ?%?$/.exec(digits)?.[1]);
+      if (value >= least && value <= most) return value;
+      throw new UsageError(`${quote(digits)} is not a whole number from ${least} to ${most}.`);
+    }),
+  );
 }
 
 export function isUrl(value: string): boolean {
@@ -147,21 +158,27 @@ export function isUrl(value: string): boolean {
 }
 
 export function decimal(least: number, most: number) {
-  return typed((digits) => {
-    const value = Number(
-      /^[-+]?\d+(\.\d+)?$/.exec(digits.replace(',', '.').replace('\u2212', '-').replace(/°$/, ''))?.[0],
-    );
-    if (value >= least && value <= most) return value;
-    throw new UsageError(`${quote(digits)} is not a number from ${least} to ${most}.`);
-  });
+  return hinted(
+    { type: ['number', 'string'], minimum: least, maximum: most },
+    typed((digits) => {
+      const value = Number(
+        /^[-+]?\d+(\.\d+)?$/.exec(digits.replace(',', '.').replace('\u2212', '-').replace(/°$/, ''))?.[0],
+      );
+      if (value >= least && value <= most) return value;
+      throw new UsageError(`${quote(digits)} is not a number from ${least} to ${most}.`);
+    }),
+  );
 }
 
 export function choice<const Word extends string>(...words: Word[]) {
-  return typed((word) => {
-    const chosen = words.find((valid) => valid === word.toLowerCase());
-    if (!chosen) throw new UsageError(`${quote(word)} is not one of: ${words.join(', ')}.`);
-    return chosen;
-  });
+  return hinted(
+    { enum: words },
+    typed((word) => {
+      const chosen = words.find((valid) => valid === word.toLowerCase());
+      if (!chosen) throw new UsageError(`${quote(word)} is not one of: ${words.join(', ')}.`);
+      return chosen;
+    }),
+  );
 }
 
 export const yesOrNo = typed((word) => {
