@@ -3,15 +3,22 @@ import { DAY, MINUTE } from './time.ts';
 /** A zone's offset from UTC, in milliseconds, at an instant. */
 export type Offsets = (instant: number) => number;
 
+/** Does `work`, which must not wait, with `zone` as the process's own. */
+export function inZone<Result>(zone: string, work: () => Result): Result {
+  const outer = process.env.TZ;
+  process.env.TZ = zone;
+  try {
+    return work();
+  } finally {
+    if (outer === undefined) delete process.env.TZ;
+    else process.env.TZ = outer;
+  }
+}
+
 // Node applies TZ at once, from the same zone data that Intl uses. Intl's first formatter costs
 // nearly as much as starting Node, and 9 MB, in each of the processes that a tick starts.
 function lookUp(zone: string, instants: readonly number[]): number[] {
-  const outer = process.env.TZ;
-  process.env.TZ = zone;
-  const offsets = instants.map((instant) => 0 - new Date(instant).getTimezoneOffset() * MINUTE);
-  if (outer === undefined) delete process.env.TZ;
-  else process.env.TZ = outer;
-  return offsets;
+  return inZone(zone, () => instants.map((instant) => 0 - new Date(instant).getTimezoneOffset() * MINUTE));
 }
 
 // Switching zone is the dear part, so each switch looks up this many UTC midnights.

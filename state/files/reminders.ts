@@ -1,13 +1,41 @@
 import * as z from 'zod/mini';
-import { wholeFile } from '../contract.ts';
-import { defineFile } from '../state-file.ts';
+import { right } from '../contract.ts';
+import { defineFile, instantField } from '../state-file.ts';
+
+const reminder = () =>
+  z.object({
+    id: z.string(),
+    text: z.string(),
+    due_at: instantField,
+    /** Where the owner was when they set it. */
+    zone: z.string(),
+    created_at: instantField,
+    /** When it was found so overdue that the clock was doubted. */
+    held_at: z.optional(instantField),
+    /** Only one that was sent late is kept, in case the clock was wrong. */
+    sent_at: z.optional(instantField),
+  });
+export type Reminder = z.output<ReturnType<typeof reminder>>;
+
+export const MOST_REMINDERS = 500;
 
 export const reminders = defineFile({
   name: 'reminders.json',
-  holds: 'Reminders',
+  holds: `Reminders that are waiting, and the last ${MOST_REMINDERS} that were sent late`,
   version: 1,
-  schema: z.object({}),
-  empty: {},
+  schema: z.lazy(() => z.object({ reminders: z.array(reminder()) })),
+  empty: { reminders: [] },
 });
 
-export const remindersByOwner = wholeFile(reminders);
+const asSet = ({ id, text, due_at }: Reminder) => `${id} ${due_at} ${text}`;
+
+export const settleReminders = right(reminders, 'marks and removes', (before, after) => {
+  const known = new Set(before.reminders.map(asSet));
+  return after.reminders.every((kept) => known.has(asSet(kept)));
+});
+
+export const remindersByOwner = right(
+  reminders,
+  'adds or cancels one',
+  (before, after) => Math.abs(before.reminders.length - after.reminders.length) <= 1,
+);

@@ -1,0 +1,16 @@
+import { formatDate, formatSpan, localDate, localTime } from '../../rules/local-time.ts';
+import { MINUTE } from '../../rules/time.ts';
+import type { Reminder } from '../../state/files/reminders.ts';
+
+const ON_TIME = 5 * MINUTE;
+
+/** "Tue 5 Jan 2027 09:00" */
+export function formatDue(instant: number, zone: string): string {
+  return `${formatDate(localDate(instant, zone), 'ccc d LLL yyyy')} ${localTime(instant, zone)}`;
+}
+
+export function reminderText({ text, due_at }: Reminder, now: number, zone: string): string {
+  const due = Date.parse(due_at);
+  if (now - due <= ON_TIME) return `Reminder: ${text}`;
+  return `Reminder: ${text}\nThis is ${formatSpan(now - due)} late: it was due on ${formatDue(due, zone)}.`;
+}
