@@ -1,5 +1,7 @@
 import { MINUTE } from '../../rules/time.ts';
+import { askApproval } from '../../state/files/approvals.ts';
 import { addPending } from '../../state/files/brief-pending.ts';
+import { offerFacts } from '../../state/files/memory.ts';
 import { defineSkill } from '../_kit/skill.ts';
 
 export const nightlyHousekeeping = defineSkill({
@@ -9,5 +11,5 @@ export const nightlyHousekeeping = defineSkill({
   thenChain: ['check-watchlist', 'backup'],
   timeLimit: 5 * MINUTE,
   reads: [],
-  writes: [addPending],
+  writes: [addPending, offerFacts, askApproval],
 });

@@ -2,25 +2,33 @@ import { messageOf } from '../../rules/errors.ts';
 import { localDate, localTime } from '../../rules/local-time.ts';
 import { addDays } from '../../rules/time.ts';
 import { count, oneLine } from '../../rules/wording.ts';
+import { approvals } from '../../state/files/approvals.ts';
 import { UNDATED_SECTION } from '../../state/files/brief-pending.ts';
+import { blockedTasks } from '../_kit/approvals.ts';
 import { daysFrom } from '../_kit/calendar/event.ts';
 import { queueForBrief } from '../_kit/for-brief.ts';
+import { remember } from '../_kit/memory.ts';
 import { readAllTasks, readOwnerDay } from '../_kit/owner-sources.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
 import { byUrgency, isUndated, type Task, taskId, taskLabel } from '../_kit/tasks/lists.ts';
-import type { nightlyHousekeeping } from './manifest.ts';
+import { askForDueDates, useGrants } from './due-dates.ts';
+import { nightlyHousekeeping } from './manifest.ts';
 import { editMemory } from './memory-folder.ts';
+import { permanentEntries } from './proposals.ts';
 import { daySummary } from './summary.ts';
 import { tidyLogs } from './tidy.ts';
 
 type Housekeeping = Context<typeof nightlyHousekeeping>;
 
 async function queueUndated({ state }: Housekeeping, tasks: readonly Task[]): Promise<number> {
+  // A file that cannot be read has been named by the step before.
+  const blocked = blockedTasks((await state.read(approvals).catch(() => approvals.empty)).requests);
+  const label = (task: Task) => [taskLabel(task), blocked.get(taskId(task))].filter(Boolean).join(' — ');
   const undated = new Map(
     tasks
       .filter(isUndated)
       .sort(byUrgency)
-      .map((task) => [taskId(task), taskLabel(task)]),
+      .map((task) => [taskId(task), label(task)]),
   );
   await queueForBrief(
     state,
@@ -38,26 +46,48 @@ export async function run(context: Housekeeping): Promise<SkillResult> {
     localTime(scheduled.dueAt, zone) < '12:00' &&
     localDate(scheduled.dueAt, zone) === scheduled.occurrence;
   const date = addDays(scheduled?.occurrence ?? today, isSmallHours ? -1 : 0);
-  const { tasks, problems } = await readAllTasks(context, zone);
 
-  // Neither half waits on the other's success.
+  // No part waits on another's success.
   const failures: string[] = [];
   const failed = (error: unknown) => void failures.push(messageOf(error));
+  failures.push(...((await useGrants(context).catch(failed)) ?? []));
+  const { tasks, problems } = await readAllTasks(context, zone);
   const undated = await queueUndated(context, tasks).catch(failed);
+  const asked = (await askForDueDates(context, tasks).catch(failed)) ?? 0;
 
   const summary = oneLine(
     daySummary(date, await readOwnerDay(context, daysFrom(date, zone)), tasks, problems),
   );
   const time = date < today ? '23:59' : localTime(now, zone);
-  const tidied = await editMemory(home, dryRun, (memory) =>
-    tidyLogs(memory, { date, today, time, summary }),
-  ).catch(failed);
+  const tidied = await editMemory(home, dryRun, (memory) => {
+    const done = tidyLogs(memory, { date, today, time, summary });
+    return { ...done, offers: permanentEntries(memory, today, done.filed) };
+  }).catch(failed);
+  const { added = 0, refused = 0 } =
+    (await remember(context, nightlyHousekeeping.name, ...(tidied?.offers ?? [])).catch(failed)) ?? {};
 
   failures.push(...(tidied?.skipped ?? []));
   if (!tidied || undated === undefined || failures.length > 0) throw new Error(failures.join(' '));
   const { duplicates, filed } = tidied;
+  const done = [
+    `${count(undated, 'undated task')} queued, ${count(duplicates, 'repeat')} removed, ${count(filed.length, 'day')} filed`,
+    added > 0 && `${count(added, 'fact')} proposed`,
+    asked > 0 && `${count(asked, 'due date')} asked about`,
+  ];
   return {
-    summary: `${count(undated, 'undated task')} queued, ${count(duplicates, 'repeat')} removed, ${count(filed.length, 'day')} filed.`,
-    data: { date, summary, undated_tasks: undated, duplicates_removed: duplicates, days_filed: filed },
+    summary: `${done.filter(Boolean).join(', ')}.`,
+    data: {
+      date,
+      summary,
+      undated_tasks: undated,
+      duplicates_removed: duplicates,
+      days_filed: filed,
+      facts_proposed: added,
+      approvals_requested: asked,
+    },
+    warnings:
+      refused > 0
+        ? [`${count(refused, 'note')} not proposed for memory, for holding what looks like a credential.`]
+        : [],
   };
 }

@@ -1,3 +1,5 @@
-import { feature } from './fields.ts';
+import * as z from 'zod/mini';
+import { choice, feature } from './fields.ts';
 
-export const approvals = feature(() => ({}));
+// With `approvals: off` the section is absent, which is the default mode. Only a mode changes anything.
+export const approvals = feature(() => ({ mode: z.optional(choice('readonly', 'locked')) }));

@@ -1,13 +1,58 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
-import { wholeFile } from '../contract.ts';
-import { defineFile } from '../state-file.ts';
+import { followsByItself, STATUSES } from '../../rules/approvals.ts';
+import { right, wholeFile } from '../contract.ts';
+import { dateField, defineFile, instantField, type ValueOf } from '../state-file.ts';
+
+const request = () =>
+  z.object({
+    id: z.string(),
+    action: z.literal('set-due-date'),
+    target: z.object({ list: z.string(), title: z.string() }),
+    /** The date to write, and the rest of the task as it was when the owner was asked. */
+    scope: z.object({ due: dateField, priority: z.nullable(z.string()), created: z.nullable(z.string()) }),
+    status: z.enum(STATUSES),
+    requested_at: instantField,
+    decided_at: z.nullable(instantField),
+    /** Of the request and then, once approved, of the grant. */
+    expires_at: instantField,
+  });
 
 export const approvals = defineFile({
   name: 'approvals.json',
-  holds: 'Requests and grants',
+  holds: 'Requests for permission, grants and denials',
   version: 1,
-  schema: z.object({}),
-  empty: {},
+  schema: z.lazy(() =>
+    z.object({
+      requests: z.array(request()),
+      /** How many times the owner has been asked, which makes each round's ids new. */
+      rounds: z.number(),
+    }),
+  ),
+  empty: { requests: [], rounds: 0 },
 });
+export type Approvals = ValueOf<typeof approvals>;
+export type Request = Approvals['requests'][number];
+
+export const askApproval = right(
+  approvals,
+  'asks, and closes what has ended; never grants',
+  (before, after) => {
+    const earlier = new Map(before.requests.map((request) => [request.id, request]));
+    const kept = new Set(after.requests.map(({ id }) => id));
+    const isAllowed = (request: Request) => {
+      const was = earlier.get(request.id);
+      if (!was) return request.status === 'pending';
+      return (
+        followsByItself(was.status, request.status) &&
+        isDeepStrictEqual({ ...request, status: was.status }, was)
+      );
+    };
+    return (
+      after.requests.every(isAllowed) &&
+      before.requests.every(({ id, status }) => kept.has(id) || status === 'used' || status === 'lapsed')
+    );
+  },
+);
 
 export const approvalsByOwner = wholeFile(approvals);

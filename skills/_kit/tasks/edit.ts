@@ -6,7 +6,7 @@ import { oneLine, quote } from '../../../rules/wording.ts';
 import { decode, LINE_BREAK, readBytes } from '../../../state/read-file.ts';
 import { transact } from '../../../state/transaction.ts';
 import { CHECKBOX, parseTaskLine } from './line.ts';
-import { LARGEST_LIST, parseTasks, type Task, type TaskList } from './lists.ts';
+import { isUndated, LARGEST_LIST, parseTasks, type Task, type TaskList } from './lists.ts';
 
 async function editList(
   list: TaskList,
@@ -40,10 +40,13 @@ export interface NewTask {
   priority?: string;
 }
 
+function dueTag({ format }: TaskList, due: string): string {
+  return (format === 'markdown' ? '📅 ' : 'due:') + due;
+}
+
 export function addTask(list: TaskList, { text, due, priority }: NewTask): Promise<Task> {
   const isMarkdown = list.format === 'markdown';
-  const dueMark = isMarkdown ? '📅 ' : 'due:';
-  const line = [isMarkdown && '- [ ]', priority && `(${priority})`, oneLine(text), due && dueMark + due]
+  const line = [isMarkdown && '- [ ]', priority && `(${priority})`, oneLine(text), due && dueTag(list, due)]
     .filter(Boolean)
     .join(' ');
   const task = parseTaskLine(line, list.format);
@@ -66,14 +69,35 @@ function markDone(line: string, today: string): string {
   return `x ${today} ${line.trim().slice(mark.length)}${priority ? ` pri:${priority.toUpperCase()}` : ''}`;
 }
 
+function withLine(text: string, line: number, change: (written: string) => string) {
+  // Splitting on a capture keeps each line's own break, at the odd places.
+  const parts = text.split(new RegExp(`(${LINE_BREAK.source})`));
+  return { text: parts.with(2 * (line - 1), change(parts[2 * (line - 1)] ?? '')).join(''), line };
+}
+
 export function completeTask(list: TaskList, { line = 0, title }: Task, today: string): Promise<Task> {
+  return editList(list, (before) =>
+    withLine(before, line, (written) => {
+      const current = parseTaskLine(written, list.format);
+      if (current?.title !== title || current.done)
+        throw new Error(`${list.name} has just changed. Try again.`);
+      return markDone(written, today);
+    }),
+  );
+}
+
+/** Dates the first undated task that `isMeant`, wherever in the list it now is. */
+export function setDueDate(list: TaskList, isMeant: (task: Task) => boolean, due: string): Promise<Task> {
   return editList(list, (before) => {
-    // Splitting on a capture keeps each line's own break, at the odd places.
-    const parts = before.split(new RegExp(`(${LINE_BREAK.source})`));
-    const written = parts[2 * (line - 1)] ?? '';
-    const current = parseTaskLine(written, list.format);
-    if (current?.title !== title || current.done)
-      throw new Error(`${list.name} has just changed. Try again.`);
-    return { text: parts.with(2 * (line - 1), markDone(written, today)).join(''), line };
+    const task = parseTasks(list, before).tasks.find((each) => isUndated(each) && isMeant(each));
+    if (!task?.line) throw new Error(`${list.name} is missing, or has just changed.`);
+    return withLine(before, task.line, (written) => {
+      // Obsidian's block id has to stay last.
+      const end = written.trimEnd().replace(/\s\^[\w-]+$/, '').length;
+      const dated = `${written.slice(0, end)} ${dueTag(list, due)}${written.slice(end)}`;
+      if (parseTaskLine(dated, list.format)?.due !== due)
+        throw new Error(`Line ${task.line} of ${list.name} would not read as dated. Edit it by hand.`);
+      return dated;
+    });
   });
 }

@@ -9,6 +9,8 @@ export interface TaskLine {
   title: string;
   done: boolean;
   doneOn?: string;
+  /** When an open task was written, if its line says. */
+  created?: string;
   priority?: string;
   due?: string;
   /** Why its due date could not be read. The task is then neither dated nor undated. */
@@ -22,6 +24,7 @@ export const DUE_MARK = /(?:(?<![\p{L}\p{N}])due ?[:\uff1a]{1,2}|[📅📆🗓]\
 
 // The other marks of Obsidian's Tasks plug-in.
 const DONE_MARK = /✅\ufe0f?\s*(\d{4}-\d\d-\d\d)/u;
+const CREATED_MARK = /➕\ufe0f?\s*(\d{4}-\d\d-\d\d)/u;
 const PRIORITY_MARK = /[🔺⏫🔼]\ufe0f?/u;
 const UNUSED_MARKS = /[⏳🛫➕]\ufe0f?\s*\d{4}-\d\d-\d\d|[🔽⏬]\ufe0f?|\s\^[\w-]+$/gu;
 const PRIORITIES: Record<string, string> = { '🔺': 'A', '⏫': 'B', '🔼': 'C' };
@@ -69,6 +72,7 @@ export function parseTaskLine(line: string, format: TaskFormat): TaskLine | unde
     title: oneLine(title) || '(no title)',
     done: isDone,
     doneOn: isDone ? (first?.trim() ?? DONE_MARK.exec(body)?.[1]) : undefined,
+    created: isDone ? undefined : (first?.trim() ?? CREATED_MARK.exec(body)?.[1]),
     priority:
       priority?.toUpperCase() ?? PRIORITIES[PRIORITY_MARK.exec(body)?.[0].replace('\ufe0f', '') ?? ''],
     due,

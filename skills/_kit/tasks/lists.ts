@@ -88,7 +88,7 @@ export function isUndated({ done, due, fault }: Task): boolean {
 }
 
 /** Survives a task moving to another line. */
-export function taskId({ list, title }: Task): string {
+export function taskId({ list, title }: Pick<Task, 'list' | 'title'>): string {
   return `task:${list}:${title}`;
 }
 

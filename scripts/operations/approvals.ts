@@ -1,0 +1,133 @@
+import * as z from 'zod/mini';
+import { DECISIONS, type Decision, isOpen, modeOf, type Status } from '../../rules/approvals.ts';
+import { UsageError } from '../../rules/errors.ts';
+import { formatMoment } from '../../rules/local-time.ts';
+import { iso } from '../../rules/time.ts';
+import { asTheyStand, describeAction } from '../../skills/_kit/approvals.ts';
+import {
+  type Acting,
+  closeEnded,
+  holdingGrants,
+  recordStatus,
+  useGrant,
+} from '../../skills/nightly-housekeeping/use-grants.ts';
+import { type ActivityEvent, logActivity } from '../../state/activity.ts';
+import { approvals, type Request } from '../../state/files/approvals.ts';
+import type { Session } from '../session.ts';
+import { type Answer, operation } from './operation.ts';
+
+const LOCKED = 'The mode is locked, so nothing is asked or changed. See approvals.mode in config.yaml.';
+
+function standingText({ id, status, expires_at }: Request, zone: string): string {
+  const until = formatMoment(Date.parse(expires_at), zone);
+  const texts: Record<Status, string> = {
+    pending: `waiting for you until ${until}: \`daybell approvals approve ${id}\`, or \`deny\``,
+    granted: `granted until ${until}, for the next housekeeping run: \`daybell approvals revoke ${id}\` stops it`,
+    expired: `expired, so the task is blocked: \`daybell approvals ask ${id}\` opens it again, and \`deny\` ends it`,
+    used: 'approved and written; to undo it, edit the task',
+    denied: 'denied, and will not be asked again',
+    revoked: `revoked: \`daybell approvals ask ${id}\` opens it again`,
+    lapsed: 'lapsed, since the task was edited, finished or removed',
+  };
+  return texts[status];
+}
+
+function requestJson(request: Request) {
+  return { ...request, summary: describeAction(request), blocked: request.status === 'expired' };
+}
+
+function describe(request: Request, zone: string): string {
+  return `${request.id}  ${describeAction(request)}\n  ${standingText(request, zone)}`;
+}
+
+export const listApprovals = operation(
+  z.object({ all: z.optional(z.boolean()) }),
+  async (session, { all }) => {
+    const now = session.clock();
+    const zone = await session.zone(now);
+    const mode = modeOf(session.settings.approvals);
+    const { requests } = await session.asOwner.read(approvals);
+    const shown = asTheyStand(requests, { ...session, now }).filter(({ status }) => all || isOpen(status));
+    return {
+      json: shown.map(requestJson),
+      text: () =>
+        [
+          mode === 'locked'
+            ? LOCKED
+            : 'The mode is readonly: Daybell asks before it changes a task list by itself.',
+          shown.map((request) => describe(request, zone)).join('\n') || 'Nothing needs your permission.',
+        ].join('\n'),
+    };
+  },
+);
+
+async function storeDecision(acting: Acting, id: string, decision: Decision, zone: string): Promise<Request> {
+  const rule = DECISIONS[decision];
+  const request = (await closeEnded(acting)).find((known) => known.id === id);
+  if (!request) throw new UsageError('No request has that id. See `daybell approvals list --all`.');
+  // A button pressed twice is no mistake, and must not lengthen a grant.
+  if (request.status === rule.to || (decision === 'approve' && request.status === 'used')) return request;
+  if (!rule.from.some((status) => status === request.status))
+    throw new UsageError(`Nothing was changed. Request ${id} is ${standingText(request, zone)}.`);
+
+  const decided: Request = {
+    ...request,
+    status: rule.to,
+    decided_at: rule.to === 'pending' ? null : iso(acting.now),
+    expires_at: 'life' in rule ? iso(acting.now + rule.life) : request.expires_at,
+  };
+  await acting.state.update(approvals, (stored) => ({
+    ...stored,
+    requests: stored.requests.map((known) => (known.id === id ? decided : known)),
+  }));
+  recordStatus(acting, decided);
+  return decided;
+}
+
+async function decide(session: Session, decision: Decision, id: string, writesNow = false): Promise<Answer> {
+  const { home, settings, asOwner: state } = session;
+  if (modeOf(settings.approvals) === 'locked' && 'life' in DECISIONS[decision]) throw new UsageError(LOCKED);
+  const now = session.clock();
+  const zone = await session.zone(now);
+  const events: ActivityEvent[] = [];
+  const dryRun = session.mode === 'preview';
+  const acting: Acting = { home, settings, state, now, dryRun, record: (event) => void events.push(event) };
+  let failure: string | undefined;
+  try {
+    const request = await holdingGrants(acting, async () => {
+      const decided = await storeDecision(acting, id, decision, zone);
+      if (writesNow) failure = await useGrant(acting, decided);
+      // A reopened request may have lost its task meanwhile.
+      return (await closeEnded(acting)).find((known) => known.id === id) ?? decided;
+    });
+    return {
+      json: requestJson(request),
+      text: () => describe(request, zone),
+      failures: failure ? [failure] : [],
+    };
+  } finally {
+    if (events.length > 0 && !dryRun) {
+      const outcome = failure ? 'failed' : 'ok';
+      const detail = failure ?? `${decision} ${id}`;
+      logActivity(home, {
+        skill: 'approvals',
+        occurrence: 'manual',
+        started_at: iso(now),
+        outcome,
+        zone,
+        detail,
+        events,
+      });
+    }
+  }
+}
+
+const byId = z.object({ id: z.string().check(z.trim(), z.toLowerCase()) });
+
+export const approve = operation(
+  z.extend(byId, { later: z.optional(z.boolean()) }),
+  (session, { id, later }) => decide(session, 'approve', id, !later),
+);
+export const deny = operation(byId, (session, { id }) => decide(session, 'deny', id));
+export const revoke = operation(byId, (session, { id }) => decide(session, 'revoke', id));
+export const askAgain = operation(byId, (session, { id }) => decide(session, 'ask', id));
