@@ -46,10 +46,16 @@ export const DAILY_COMMANDS: CommandSpec[] = [
   },
   {
     usage: 'activity',
-    summary: 'show what ran, oldest first',
-    example: 'activity --skill morning-brief --last 7',
+    summary: 'show what ran, with its checks, failures, retries and notifications, oldest first',
+    example: 'activity --kind failure --since 7d',
     options: [
       ['--skill <name>', 'only this skill'],
+      ['--kind <kind>', 'check, failure, retry, notification, approval or command'],
+      ['--watch <id>', 'only what concerns this watch'],
+      ['--subject <id>', 'only what concerns this reminder, request or other subject'],
+      ['--outcome <outcome>', 'ok, waiting, failed, stuck, killed, interrupted or missed'],
+      ['--since <time>', 'a date, an instant, or a span back from now such as 12h or 3d'],
+      ['--until <time>', 'the same; a date is included'],
       ['--last <n>', 'only the newest n (default: 50, or all with --json)'],
     ],
     mode: 'preview',

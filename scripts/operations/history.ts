@@ -1,11 +1,18 @@
 import * as z from 'zod/mini';
-import { formatMoment } from '../../rules/local-time.ts';
-import { readActivity } from '../../state/activity.ts';
-import { wholeNumber } from '../../state/config/fields.ts';
-import { inboxMonths } from '../../state/files/inbox.ts';
+import { UsageError } from '../../rules/errors.ts';
+import { formatMoment, localDate } from '../../rules/local-time.ts';
+import { OUTCOMES } from '../../rules/run-record.ts';
+import { parseUntil } from '../../rules/snooze.ts';
+import { parseMoment } from '../../rules/typed-dates.ts';
+import { type ActivityEntry, EVENT_KINDS, readActivity } from '../../state/activity.ts';
+import { choice, text, wholeNumber } from '../../state/config/fields.ts';
+import { inboxMonths, inboxOf } from '../../state/files/inbox.ts';
 import type { Message } from '../../state/files/outbox.ts';
+import { selectActivity } from '../activity/select.ts';
+import { describeActivity } from '../activity/wording.ts';
 import { findSkill } from '../runner/manifests.ts';
-import { operation, table } from './operation.ts';
+import type { Session } from '../session.ts';
+import { operation } from './operation.ts';
 
 const last = z.optional(wholeNumber(1, 10_000_000));
 
@@ -28,31 +35,56 @@ export const inbox = operation(z.object({ last }), async (session, { last = Infi
 
 const RUNS_SHOWN = 50;
 
+/** A date, an instant, or a span such as 3d, which counts back from now. */
+function parseEdge(typed: string, edge: 'start' | 'end', now: number, zone: string): number {
+  return /^[1-9]\d{0,3} ?[mhdw][a-z]*$/i.test(typed)
+    ? 2 * now - Date.parse(parseUntil(typed, now, zone))
+    : parseMoment(typed, zone, edge, localDate(now, zone));
+}
+
+/** The log holds only a message's id, since its text can be private. */
+async function messagesSentIn({ asOwner }: Session, runs: readonly ActivityEntry[]) {
+  const sending = runs.filter(({ events }) => events?.some(({ kind }) => kind === 'notification'));
+  const months = new Set(sending.map(({ started_at }) => started_at.slice(0, 7)));
+  const files = await Promise.all([...months].map((month) => asOwner.read(inboxOf(month))));
+  return new Map(files.flatMap(({ messages }) => messages.map(({ id, text }) => [id, text] as const)));
+}
+
 export const activity = operation(
-  z.object({ skill: z.optional(z.string()), last, json: z.optional(z.boolean()) }),
-  async (session, input) => {
+  z.object({
+    skill: z.optional(text),
+    kind: z.optional(choice(...EVENT_KINDS)),
+    subject: z.optional(text),
+    watch: z.optional(text),
+    outcome: z.optional(choice(...OUTCOMES)),
+    since: z.optional(text),
+    until: z.optional(text),
+    last,
+    json: z.optional(z.boolean()),
+  }),
+  async (session, { last, json, ...typed }) => {
+    const { home } = session;
+    const now = session.clock();
+    const zone = await session.zone(now);
+    const since = typed.since ? parseEdge(typed.since, 'start', now, zone) : -Infinity;
+    const until = typed.until ? parseEdge(typed.until, 'end', now, zone) : Infinity;
+    if (since >= until) throw new UsageError('--since must be before --until.');
+    if (typed.watch && typed.subject) throw new UsageError('Give --watch or --subject, not both.');
+    // The log also has names that are not, or are no longer, skills.
+    const skill = typed.skill?.toLowerCase();
+    if (skill && readActivity(home, { skill, limit: 1 }).length === 0) findSkill(session, skill);
+
     // Years of heartbeats suit a program, but not a terminal.
-    const limit = input.last ?? (input.json ? Infinity : RUNS_SHOWN);
-    const entries = readActivity(session.home, {
-      skill: input.skill && findSkill(session, input.skill).name,
-      limit,
-    });
-    const rows = () =>
-      entries.map((run) => [
-        formatMoment(Date.parse(run.started_at), run.zone),
-        run.skill,
-        run.occurrence,
-        run.outcome,
-        run.detail ?? '',
-      ]);
+    const limit = last ?? (json ? Infinity : RUNS_SHOWN);
+    const subject = typed.watch ?? typed.subject;
+    const runs = selectActivity(home, { ...typed, skill, subject, since, until, limit });
+    const messages = await messagesSentIn(session, json ? [] : runs);
+    const nothing = Object.values(typed).some(Boolean) ? 'No run matches.' : 'Nothing has run yet.';
     return {
-      json: entries,
-      text: () =>
-        entries.length > 0
-          ? table([['Started', 'Skill', 'For', 'Outcome'], ...rows()])
-          : 'Nothing has run yet.',
+      json: runs,
+      text: () => (runs.length > 0 ? describeActivity(runs, messages) : nothing),
       warnings:
-        !input.last && entries.length === limit
+        !last && runs.length === limit
           ? [`These are the last ${limit} runs. Use --last or --json for more.`]
           : [],
     };

@@ -1,0 +1,62 @@
+// Which runs, and which of their events, the filters of `daybell activity` ask for.
+import { isFailure, type Outcome } from '../../rules/run-record.ts';
+import { DAY } from '../../rules/time.ts';
+import {
+  type ActivityEntry,
+  type ActivityEvent,
+  type ActivityQuery,
+  isFrequent,
+  readActivity,
+} from '../../state/activity.ts';
+
+export interface Filters extends Omit<ActivityQuery, 'pick'> {
+  kind?: ActivityEvent['kind'];
+  subject?: string;
+  outcome?: Outcome;
+}
+
+/** How far before `since` to look for the failure that a run was the retry of. */
+const LOOK_BACK = 31 * DAY;
+
+function narrowed(run: ActivityEntry, { kind, subject, outcome }: Filters): ActivityEntry | undefined {
+  if (outcome && run.outcome !== outcome) return undefined;
+  if (!kind && !subject) return run;
+  const concerned = run.events?.filter(
+    (event) => !subject || event.subject?.toLowerCase() === subject.toLowerCase(),
+  );
+  if (subject && !concerned?.length) return undefined;
+  const events = concerned?.filter((event) => !kind || event.kind === kind);
+  if (events?.length) return { ...run, events };
+  const hasFailed = isFailure(run.outcome) || run.outcome === 'missed';
+  return kind === 'failure' && hasFailed ? { ...run, events: undefined } : undefined;
+}
+
+/** A daily skill tries the same date again. Any other skill's next run is its next try. */
+function isRetryOf(failed: ActivityEntry, run: ActivityEntry): boolean {
+  const isCommand = run.events?.some(({ kind }) => kind === 'command') && run.duration_ms === undefined;
+  const isSameWork = run.occurrence === failed.occurrence || (isFrequent(run) && isFrequent(failed));
+  return isSameWork && run.outcome !== 'missed' && !isCommand;
+}
+
+/** The log does not mark a retry: it shows in the run before. */
+function withRetries(runs: readonly ActivityEntry[]): ActivityEntry[] {
+  const unfinished = new Map<string, ActivityEntry>();
+  return runs.map((run) => {
+    const failed = unfinished.get(run.skill);
+    if (isFailure(run.outcome) || run.outcome === 'interrupted') unfinished.set(run.skill, run);
+    else unfinished.delete(run.skill);
+    if (!failed || !isRetryOf(failed, run)) return run;
+    const detail = `the run before ended as ${failed.outcome}${failed.detail ? `: ${failed.detail}` : ''}`;
+    return { ...run, events: [{ kind: 'retry', detail }, ...(run.events ?? [])] };
+  });
+}
+
+export function selectActivity(home: string, filters: Filters): ActivityEntry[] {
+  if (filters.kind !== 'retry')
+    return readActivity(home, { ...filters, pick: (run) => narrowed(run, filters) });
+  const { skill, since = -Infinity, until, limit = Infinity } = filters;
+  return withRetries(readActivity(home, { skill, since: since - LOOK_BACK, until }))
+    .flatMap((run) => narrowed(run, filters) ?? [])
+    .filter((run) => Date.parse(run.started_at) >= since)
+    .slice(-limit);
+}
