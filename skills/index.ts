@@ -9,6 +9,7 @@ import { deliver } from './deliver/manifest.ts';
 import { heartbeat } from './heartbeat/manifest.ts';
 import { morningBrief } from './morning-brief/manifest.ts';
 import { nightlyHousekeeping } from './nightly-housekeeping/manifest.ts';
+import { pet } from './pet/manifest.ts';
 import { remindersSkill } from './reminders/manifest.ts';
 import { tessieBrief } from './tessie-brief/manifest.ts';
 import { tzSync } from './tz-sync/manifest.ts';
@@ -28,5 +29,6 @@ export const SKILLS: readonly Skill[] = [
   skill(morningBrief, () => import('./morning-brief/run.ts')),
   skill(watchPrs, () => import('./watch-prs/run.ts')),
   skill(remindersSkill, () => import('./reminders/run.ts')),
+  skill(pet, () => import('./pet/run.ts')),
   skill(deliver, () => import('./deliver/run.ts')),
 ];

@@ -17,6 +17,10 @@ interface Asking extends Described, Conduct {
   load(): Promise<Operation>;
   /** Arguments that may be typed without quotes, and are joined. */
   words?: string;
+  /** The option with which it only reads. Without this, `dryRun`. */
+  readsOnlyWith?: string;
+  /** It writes its own entry in the activity log. */
+  logsItself?: boolean;
 }
 
 /** A command that prints as it goes. */

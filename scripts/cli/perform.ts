@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { UsageError } from '../../rules/errors.ts';
 import { createHome } from '../../state/create-home.ts';
+import { logCommand } from '../command-log.ts';
 import type { Operation } from '../operations/operation.ts';
 import { inChildProcess } from '../runner/child-process.ts';
 import { openSession, type SessionOptions } from '../session.ts';
@@ -20,7 +21,7 @@ export async function perform(
   operation: Operation,
   input: object,
   invocation: Invocation,
-  { mode, whenConfigIsBroken = 'refuse', runsSkills }: Conduct,
+  { mode, whenConfigIsBroken = 'refuse', runsSkills, loggedAs }: Conduct & { loggedAs?: string },
 ): Promise<number> {
   const { home, json, pretendNow, program } = invocation;
   if (mode !== 'preview') createHome(home);
@@ -33,6 +34,7 @@ export async function perform(
   if (configError) warnOfBrokenConfig(configError);
 
   const { warnings = [], failures = [], ...answer } = await operation(session, input);
+  if (loggedAs) await logCommand(session, loggedAs);
   print(json ? JSON.stringify(answer.json) : answer.text());
   if (mode === 'preview') {
     for (const name of store.damaged)

@@ -5,18 +5,22 @@ import { COMMANDS, GROUPS } from './commands.ts';
 import { type CommonOptions, invocationOf } from './invocation.ts';
 
 async function act(spec: CommandSpec, command: Command, program: string): Promise<number> {
-  const options = command.optsWithGlobals<CommonOptions & { dryRun?: boolean }>();
+  const options = command.optsWithGlobals<CommonOptions & Record<string, unknown>>();
   if ('play' in spec) return spec.play(invocationOf(options, program, spec.writesHome), options);
   const named = command.registeredArguments.map((argument, index) => {
     const value = command.processedArgs[index];
     return [argument.name(), argument.name() === spec.words ? value.join(' ') : value];
   });
-  const mode = options.dryRun ? 'preview' : spec.mode;
+  const mode = options[spec.readsOnlyWith ?? 'dryRun'] ? 'preview' : spec.mode;
   const invocation = invocationOf(options, program, mode !== 'preview');
   const { perform } = await import('./perform.ts');
   return perform(await spec.load(), { ...options, ...Object.fromEntries(named), program }, invocation, {
     ...spec,
     mode,
+    loggedAs:
+      mode === 'write' && !spec.logsItself && spec.usage !== 'run <skill>'
+        ? spec.usage.replace(/ [<[].*/, '')
+        : undefined,
   });
 }
 

@@ -1,4 +1,5 @@
 // Questions for a person at a terminal.
+import { createInterface } from 'node:readline';
 import { text as readAll } from 'node:stream/consumers';
 import { confirm, isCancel, password, select, text } from '@clack/prompts';
 
@@ -44,6 +45,13 @@ export async function askChoice<Value extends string>(
 
 export function askYes(message: string): Promise<boolean> {
   return answered(confirm({ message }));
+}
+
+/** One line, asked for on stderr so that stdout keeps to the result. Empty if the input ends first. */
+export async function readAnswer(question: string): Promise<string> {
+  process.stderr.write(`${question}\n> `);
+  for await (const line of createInterface({ input: process.stdin })) return line.trim();
+  return '';
 }
 
 /** Typed unseen at a terminal, or else piped in. */

@@ -1,11 +1,16 @@
 // What `import … from 'daybell'` gives: the same functions that the built-in skills are written with.
 export * as z from 'zod/mini';
+export { codeOf, messageOf, UsageError } from '../../rules/errors.ts';
 export { formatDate, localDate, localTime } from '../../rules/local-time.ts';
 export type { Schedule } from '../../rules/schedule.ts';
 export { addDays, DAY, daysBetween, HOUR, iso, MINUTE, SECOND } from '../../rules/time.ts';
+export { parseMoment } from '../../rules/typed-dates.ts';
 export { count, oneLine } from '../../rules/wording.ts';
+export { readActivity } from '../../state/activity.ts';
+export { feature, text } from '../../state/config/fields.ts';
 export { onlyFields, type Right, right, type State, wholeFile } from '../../state/contract.ts';
 export { addPending, type PendingItem } from '../../state/files/brief-pending.ts';
+export { decode, LINE_BREAK, MIB, readBytes } from '../../state/read-file.ts';
 export { dateField, defineFile, instantField, type StateFile, type ValueOf } from '../../state/state-file.ts';
 export { itemId, queueForBrief } from './for-brief.ts';
 export {
@@ -17,3 +22,4 @@ export {
   type SkillResult,
   type Waiting,
 } from './skill.ts';
+export { resolveSource } from './sources.ts';

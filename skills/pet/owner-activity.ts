@@ -1,0 +1,70 @@
+// When the owner was active. Only times are read, never what was said.
+import {
+  decode,
+  LINE_BREAK,
+  MIB,
+  messageOf,
+  parseMoment,
+  readActivity,
+  readBytes,
+  resolveSource,
+  SECOND,
+} from '../_kit/api.ts';
+import type { Seen } from './adaptation.ts';
+import type { Adaptation } from './files.ts';
+import type { PetContext } from './keeping.ts';
+
+const LARGEST_FILE = 32 * MIB;
+const CELLS_TRIED = 4;
+const MOST_WARNINGS = 5;
+const EPOCH = /^1\d{9}(\d{3}|\.\d+)?$/;
+// A line of a long message may start with a number, but seldom with a date.
+const ATTEMPT_AT_DATE =
+  /^\p{Nd}{1,4}([-/.]\p{Nd}{1,2}[-/.]\p{Nd}{2}|[-/ ]\p{L}{3,9}\.?,?[-/ ]\p{Nd}{2})|^\p{L}{3,9}\.? \d\d?, \d{4}/u;
+
+/** The time in the first cell that holds one. Undefined for a title, a header or the rest of a message. */
+export function timeInRow(row: string, zone: string): number | undefined {
+  const separator = row.includes('\t') ? '\t' : /[;|]|,(?! ?\d{4}\b| ?\d\d?:)/;
+  for (const typed of row.split(separator, CELLS_TRIED)) {
+    const cell = typed
+      .slice(0, 80)
+      .trim()
+      .replace(/^["']|["']$/g, '');
+    if (EPOCH.test(cell)) return /^\d{13}$/.test(cell) ? Number(cell) : Number(cell) * SECOND;
+    if (ATTEMPT_AT_DATE.test(cell)) return parseMoment(cell, zone);
+  }
+  return undefined;
+}
+
+function readMessages(path: string, zone: string): { instants: number[]; warnings: string[] } {
+  const bytes = readBytes(path, LARGEST_FILE);
+  if (!bytes)
+    return { instants: [], warnings: [`${path} does not exist. Check pet.messages_file in config.yaml.`] };
+  const instants: number[] = [];
+  const warnings: string[] = [];
+  const rows = decode(bytes).split(LINE_BREAK);
+  for (const [index, row] of rows.entries()) {
+    try {
+      const instant = timeInRow(row, zone);
+      if (instant !== undefined) instants.push(instant);
+    } catch (error) {
+      if (warnings.length < MOST_WARNINGS)
+        warnings.push(`${path}, line ${index + 1} was not counted: ${messageOf(error)}`);
+    }
+  }
+  if (instants.length + warnings.length === 0 && rows.filter((row) => row.trim()).length > 1)
+    warnings.push(`No line of ${path} has a time. Start each with one, like 2027-01-04T09:30Z, and a tab.`);
+  return { instants, warnings };
+}
+
+export function ownerActivity(
+  { home, zone, options }: PetContext,
+  { counted }: Adaptation,
+): Seen & { warnings: string[] } {
+  if (options?.messages_file)
+    return { source: 'messages', ...readMessages(resolveSource(home, options.messages_file), zone) };
+  const byHand = readActivity(home, { since: Date.parse(counted.log.floor) }).filter(
+    ({ skill, events }) => skill !== 'pet' && events?.some(({ kind }) => kind === 'command'),
+  );
+  return { source: 'log', instants: byHand.map(({ started_at }) => Date.parse(started_at)), warnings: [] };
+}
