@@ -15,7 +15,7 @@ const MENTION = new RegExp(
     '(?<near>today|tonight|tomorrow)',
     String.raw`in (?<amount>\d\d?) (?<unit>day|week)s?`,
     `(?<weekday>${WEEKDAYS.join('|')})`,
-  ].join('|')})(?![\\p{L}\\d'’%/-]|[.:]\\w)`,
+  ].join('|')})(?![\p{L}\d'’%/-]|[.:]\w)`,
   'giu',
 );
 

@@ -66,7 +66,7 @@ function question(first: Request, others: number, heldBack: number, zone: string
     `No: daybell approvals deny ${first.id}`,
     `Without an answer by ${formatMoment(Date.parse(first.expires_at), zone)}, nothing is changed.`,
     others > 0 && `${count(others, 'more request')} like it: daybell approvals list`,
-    heldBack > 0 && `Another ${count(heldBack, 'task')} can be asked about once some are answered.`,
+    heldBack > 0 && `${count(heldBack, 'further task')} can be asked about once some are answered.`,
   ]
     .filter(Boolean)
     .join('\n');
