@@ -2,7 +2,6 @@
 // so that no wrong clock can erase history.
 import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf } from '../rules/errors.ts';
 import { homePaths, PRIVATE_FILE, PRIVATE_FOLDER } from './home.ts';
 import { listFolder, MIB, readBytes } from './read-file.ts';
 import { uniqueId } from './unique-id.ts';
@@ -10,15 +9,15 @@ import { uniqueId } from './unique-id.ts';
 const KEPT_BYTES = 40 * MIB;
 /** A busy month is cut into parts, so that it too can be thinned while lines are still being added. */
 const PART_BYTES = 4 * MIB;
-const NAME = /^activity-(\d{4}-\d\d)(?:\.(\d+)-[\w-]+)?\.jsonl$/;
+const NAME = /^activity-(\d{4}-\d\d)(?:_(\d+))?\.jsonl$/;
 
 const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size;
 
-/** Oldest first. A month's parts sort before the file that it is still adding to. */
+/** Oldest first. */
 export function activityFiles(home: string): { path: string; month: string; part: number }[] {
   const { logs } = homePaths(home);
   return listFolder(logs).flatMap((name) => {
-    const [, month, part = 0] = NAME.exec(name) ?? [];
+    const [, month, part = 1] = NAME.exec(name) ?? [];
     return month ? { path: join(logs, name), month, part: Number(part) } : [];
   });
 }
@@ -51,25 +50,12 @@ function replace(path: string, text: string): void {
   }
 }
 
-function closePart(home: string, path: string, month: string): void {
-  const parts = activityFiles(home).flatMap((file) => (file.month === month ? file.part : []));
-  const number = String(Math.max(0, ...parts) + 1).padStart(4, '0');
-  try {
-    // Named apart, so that two processes which do this at once overwrite nothing.
-    renameSync(path, path.replace(/jsonl$/, `${number}-${uniqueId()}.jsonl`));
-  } catch (error) {
-    if (codeOf(error) !== 'ENOENT') throw error;
-  }
-}
-
 /** The file to add a line of that month to. Room is made whenever a new one is begun. */
 export function fileFor(home: string, month: string, isWorthKeeping: (line: string) => boolean): string {
+  const last = activityFiles(home).findLast((file) => file.month === month);
+  if (last && (sizeOf(last.path) ?? 0) < PART_BYTES) return last.path;
   const { logs } = homePaths(home);
-  const path = join(logs, `activity-${month}.jsonl`);
-  const size = sizeOf(path);
-  if (size !== undefined && size < PART_BYTES) return path;
-  if (size === undefined) mkdirSync(logs, PRIVATE_FOLDER);
-  else closePart(home, path, month);
+  mkdirSync(logs, PRIVATE_FOLDER);
   prune(home, isWorthKeeping);
-  return path;
+  return join(logs, `activity-${month}${last ? `_${String(last.part + 1).padStart(4, '0')}` : ''}.jsonl`);
 }

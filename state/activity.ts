@@ -34,18 +34,13 @@ const entry = z.lazy(() =>
 );
 export type ActivityEntry = z.output<typeof entry>;
 
-// Nearly every line has this shape, and matching it is several times quicker than parsing and checking it.
+// Nearly every line has this shape, and matching it is several times quicker than checking it with zod.
 const PLAIN_LINE =
-  /^\{"skill":"([\w-]+)","occurrence":"([\w:.-]+)","started_at":"(\d{4}-\d\d-\d\dT[\d:.]+Z)","outcome":"ok","zone":"([\w/+-]+)","duration_ms":(\d+)\}$/;
+  /^\{"skill":"[\w-]+","occurrence":"[\w:.-]+","started_at":"\d{4}-\d\d-\d\dT[\d:.]+Z","outcome":"ok","zone":"[\w/+-]+","duration_ms":(?:0|[1-9]\d*)\}$/;
 
 function parseLine(line: string): ActivityEntry | undefined {
-  const plain = PLAIN_LINE.exec(line) as [string, string, string, string, string, string] | null;
-  if (plain) {
-    const [, skill, occurrence, started_at, zone, duration] = plain;
-    return { skill, occurrence, started_at, outcome: 'ok', zone, duration_ms: Number(duration) };
-  }
   try {
-    return entry.parse(JSON.parse(line));
+    return PLAIN_LINE.test(line) ? JSON.parse(line) : entry.parse(JSON.parse(line));
   } catch {
     return undefined;
   }
@@ -68,11 +63,14 @@ export function logActivity(home: string, run: ActivityEntry): void {
   appendFileSync(path, `\n${JSON.stringify(run)}`, { mode: PRIVATE_FILE });
 }
 
-export interface ActivityQuery {
+export interface ActivitySpan {
   skill?: string;
   /** Runs that started at or after `since` and before `until`. */
   since?: number;
   until?: number;
+}
+
+export interface ActivityQuery extends ActivitySpan {
   /** Gives the run, or the part of it that is wanted, or nothing. */
   pick?(run: ActivityEntry): ActivityEntry | undefined;
   limit?: number;
@@ -85,27 +83,42 @@ function startOf(line: string): number {
   return Date.parse(line.slice(from, line.indexOf('"', from)));
 }
 
-/** The newest `limit` runs, oldest first. Reads no more months, and parses no more lines, than it needs. */
-export function readActivity(home: string, query: ActivityQuery): ActivityEntry[] {
-  const { skill, since = -Infinity, until = Infinity, pick = (run) => run, limit = Infinity } = query;
+/** Each month's lines in order, from the newest month back. None is parsed, and no other month is read. */
+function* monthsOf(home: string, { skill, since = -Infinity, until = Infinity }: ActivitySpan) {
   const files = activityFiles(home);
-  const newestFirst: ActivityEntry[] = [];
+  const name = skill && `"skill":${JSON.stringify(skill)}`;
   for (const month of new Set(files.map((file) => file.month).reverse())) {
     if (Date.parse(month) >= until) continue;
     const lines: { line: string; started: number }[] = [];
     for (const { path } of files.filter((file) => file.month === month)) {
       for (const line of linesOf(path)) {
-        const started = !skill || line.includes(skill) ? startOf(line) : Number.NaN;
+        const started = !name || line.includes(name) ? startOf(line) : Number.NaN;
         if (started >= since && started < until) lines.push({ line, started });
       }
     }
     // A line is written when its run ends, and clocks go back.
-    for (const { line } of lines.sort((a, b) => a.started - b.started).reverse()) {
+    yield lines.sort((a, b) => a.started - b.started).map(({ line }) => line);
+    if (Date.parse(month) <= since) return;
+  }
+}
+
+/** The newest `limit` runs, oldest first. */
+export function readActivity(home: string, query: ActivityQuery): ActivityEntry[] {
+  const { pick = (run) => run, limit = Infinity } = query;
+  const newestFirst: ActivityEntry[] = [];
+  for (const lines of monthsOf(home, query)) {
+    for (const line of lines.reverse()) {
       const run = parseLine(line);
-      const picked = run && (!skill || run.skill === skill) && pick(run);
+      const picked = run && pick(run);
       if (picked && newestFirst.push(picked) >= limit) return newestFirst.reverse();
     }
-    if (Date.parse(month) <= since) break;
   }
   return newestFirst.reverse();
+}
+
+/** What readActivity gives, as JSON. Plain lines are passed on as they are, which is far quicker for years of them. */
+export function readActivityAsJson(home: string, span: ActivitySpan): string {
+  const checked = (line: string) => (PLAIN_LINE.test(line) ? line : JSON.stringify(parseLine(line)));
+  const months = Array.from(monthsOf(home, span), (lines) => lines.map(checked).filter(Boolean).join());
+  return `[${months.filter(Boolean).reverse().join()}]`;
 }

@@ -31,17 +31,18 @@ function narrowed(run: ActivityEntry, { kind, subject, outcome }: Filters): Acti
   return kind === 'failure' && hasFailed ? { ...run, events: undefined } : undefined;
 }
 
-/** A daily skill tries the same date again. Any other skill's next run is its next try. */
+/** A daily skill tries the same date again, and a frequent one with its next run. */
 function isRetryOf(failed: ActivityEntry, run: ActivityEntry): boolean {
-  const isCommand = run.events?.some(({ kind }) => kind === 'command') && run.duration_ms === undefined;
-  const isSameWork = run.occurrence === failed.occurrence || (isFrequent(run) && isFrequent(failed));
-  return isSameWork && run.outcome !== 'missed' && !isCommand;
+  if (run.outcome === 'missed') return false;
+  return run.occurrence === failed.occurrence || (isFrequent(run) && isFrequent(failed));
 }
 
 /** The log does not mark a retry: it shows in the run before. */
 function withRetries(runs: readonly ActivityEntry[]): ActivityEntry[] {
   const unfinished = new Map<string, ActivityEntry>();
   return runs.map((run) => {
+    // A run by hand neither is a retry nor takes the place of one.
+    if (run.occurrence === 'manual') return run;
     const failed = unfinished.get(run.skill);
     if (isFailure(run.outcome) || run.outcome === 'interrupted') unfinished.set(run.skill, run);
     else unfinished.delete(run.skill);

@@ -58,9 +58,18 @@ export const DAILY_COMMANDS: CommandSpec[] = [
       ['--until <time>', 'the same; a date is included'],
       ['--last <n>', 'only the newest n (default: 50, or all with --json)'],
     ],
-    mode: 'preview',
-    whenConfigIsBroken: 'warn',
-    load: async () => (await import('../operations/history.ts')).activity,
+    writesHome: false,
+    async play(invocation, options) {
+      const { activity, exportActivity } = await import('../operations/history.ts');
+      const { perform } = await import('./perform.ts');
+      const conduct = { mode: 'preview', whenConfigIsBroken: 'warn' } as const;
+      return perform(
+        invocation.json ? exportActivity : activity,
+        options,
+        { ...invocation, json: false },
+        conduct,
+      );
+    },
   },
   {
     usage: 'agenda [files...]',

@@ -4,11 +4,11 @@ import { formatMoment, localDate } from '../../rules/local-time.ts';
 import { OUTCOMES } from '../../rules/run-record.ts';
 import { parseUntil } from '../../rules/snooze.ts';
 import { parseMoment } from '../../rules/typed-dates.ts';
-import { type ActivityEntry, EVENT_KINDS, readActivity } from '../../state/activity.ts';
+import { type ActivityEntry, EVENT_KINDS, readActivity, readActivityAsJson } from '../../state/activity.ts';
 import { choice, text, wholeNumber } from '../../state/config/fields.ts';
 import { inboxMonths, inboxOf } from '../../state/files/inbox.ts';
 import type { Message } from '../../state/files/outbox.ts';
-import { selectActivity } from '../activity/select.ts';
+import { type Filters, selectActivity } from '../activity/select.ts';
 import { describeActivity } from '../activity/wording.ts';
 import { findSkill } from '../runner/manifests.ts';
 import type { Session } from '../session.ts';
@@ -50,43 +50,53 @@ async function messagesSentIn({ asOwner }: Session, runs: readonly ActivityEntry
   return new Map(files.flatMap(({ messages }) => messages.map(({ id, text }) => [id, text] as const)));
 }
 
-export const activity = operation(
-  z.object({
-    skill: z.optional(text),
-    kind: z.optional(choice(...EVENT_KINDS)),
-    subject: z.optional(text),
-    watch: z.optional(text),
-    outcome: z.optional(choice(...OUTCOMES)),
-    since: z.optional(text),
-    until: z.optional(text),
-    last,
-    json: z.optional(z.boolean()),
-  }),
-  async (session, { last, json, ...typed }) => {
-    const { home } = session;
-    const now = session.clock();
-    const zone = await session.zone(now);
-    const since = typed.since ? parseEdge(typed.since, 'start', now, zone) : -Infinity;
-    const until = typed.until ? parseEdge(typed.until, 'end', now, zone) : Infinity;
-    if (since >= until) throw new UsageError('--since must be before --until.');
-    if (typed.watch && typed.subject) throw new UsageError('Give --watch or --subject, not both.');
-    // The log also has names that are not, or are no longer, skills.
-    const skill = typed.skill?.toLowerCase();
-    if (skill && readActivity(home, { skill, limit: 1 }).length === 0) findSkill(session, skill);
+const activityInput = z.object({
+  skill: z.optional(text),
+  kind: z.optional(choice(...EVENT_KINDS)),
+  subject: z.optional(text),
+  watch: z.optional(text),
+  outcome: z.optional(choice(...OUTCOMES)),
+  since: z.optional(text),
+  until: z.optional(text),
+  last,
+});
 
-    // Years of heartbeats suit a program, but not a terminal.
-    const limit = last ?? (json ? Infinity : RUNS_SHOWN);
-    const subject = typed.watch ?? typed.subject;
-    const runs = selectActivity(home, { ...typed, skill, subject, since, until, limit });
-    const messages = await messagesSentIn(session, json ? [] : runs);
-    const nothing = Object.values(typed).some(Boolean) ? 'No run matches.' : 'Nothing has run yet.';
-    return {
-      json: runs,
-      text: () => (runs.length > 0 ? describeActivity(runs, messages) : nothing),
-      warnings:
-        !last && runs.length === limit
-          ? [`These are the last ${limit} runs. Use --last or --json for more.`]
-          : [],
-    };
-  },
-);
+async function filtersOf(session: Session, typed: z.output<typeof activityInput>): Promise<Filters> {
+  const now = session.clock();
+  const zone = await session.zone(now);
+  const since = typed.since ? parseEdge(typed.since, 'start', now, zone) : -Infinity;
+  const until = typed.until ? parseEdge(typed.until, 'end', now, zone) : Infinity;
+  if (since >= until) throw new UsageError('--since must be before --until.');
+  if (typed.watch && typed.subject) throw new UsageError('Give --watch or --subject, not both.');
+  // The log also has names that are not, or are no longer, skills.
+  const skill = typed.skill?.toLowerCase();
+  if (skill && readActivity(session.home, { skill, limit: 1 }).length === 0) findSkill(session, skill);
+  const { kind, outcome, watch, subject = watch, last: limit } = typed;
+  return { skill, kind, subject, outcome, since, until, limit };
+}
+
+export const activity = operation(activityInput, async (session, input) => {
+  const filters = await filtersOf(session, input);
+  // Years of heartbeats suit a program, but not a terminal.
+  const runs = selectActivity(session.home, { ...filters, limit: filters.limit ?? RUNS_SHOWN });
+  const messages = await messagesSentIn(session, runs);
+  const nothing = Object.values(input).some(Boolean) ? 'No run matches.' : 'Nothing has run yet.';
+  const isCut = !filters.limit && runs.length === RUNS_SHOWN;
+  return {
+    json: runs,
+    text: () => (runs.length > 0 ? describeActivity(runs, messages) : nothing),
+    warnings: isCut ? [`These are the last ${RUNS_SHOWN} runs. Use --last or --json for more.`] : [],
+  };
+});
+
+/** Every run that matches. Its text is JSON too, made without building years of runs in memory. */
+export const exportActivity = operation(activityInput, async (session, input) => {
+  const filters = await filtersOf(session, input);
+  const { kind, subject, outcome, limit } = filters;
+  const runs = () => selectActivity(session.home, filters);
+  const isWhole = !(kind || subject || outcome || limit);
+  return {
+    json: { toJSON: runs },
+    text: () => (isWhole ? readActivityAsJson(session.home, filters) : JSON.stringify(runs())),
+  };
+});

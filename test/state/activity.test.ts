@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, statSync } from 'node:fs';
 import t from 'tap';
 import { iso } from '../../rules/time.ts';
-import { activity } from '../../scripts/operations/history.ts';
-import { logActivity, readActivity } from '../../state/activity.ts';
+import { activity, exportActivity } from '../../scripts/operations/history.ts';
+import { logActivity, readActivity, readActivityAsJson } from '../../state/activity.ts';
 import { makeFolder } from '../support/home.ts';
 import { DAY, HOUR, MINUTE, makeWorld, skillsWith } from '../support/world.ts';
 
@@ -29,6 +29,8 @@ t.test('runs come back oldest first, past torn and foreign lines, and between tw
   logActivity(home.path, runs[2]);
   const [, second, third] = times.map(Date.parse);
   t.strictSame(readActivity(home.path, {}), runs);
+  t.strictSame(JSON.parse(readActivityAsJson(home.path, {})), runs);
+  t.equal(readActivityAsJson(home.path, { skill: 'heart' }), '[]');
   t.same(readActivity(home.path, { limit: 2 }), runs.slice(1));
   t.same(readActivity(home.path, { since: second }), runs.slice(1));
   t.same(readActivity(home.path, { since: second, until: third }), [runs[1]]);
@@ -121,6 +123,11 @@ t.test('the filters find checks, failures, retries and notifications', async (t)
   t.same(await found({ since: '3h', until: '90m' }), ['watch-prs ok']);
   t.same(await found({ skill: 'morning-brief', until: '2027-01-31' }), [], 'a date is the owner’s');
   t.same(await found({ skill: 'Owner' }), ['owner ok']);
+
+  for (const input of [{}, { skill: 'deliver' }, { kind: 'retry' }, { last: '2' }]) {
+    const { text, json } = await world.ask(exportActivity, input);
+    t.same([text(), JSON.stringify(json)], Array(2).fill(JSON.stringify((await ask(input)).json)));
+  }
 
   await t.rejects(ask({ skill: 'hartbeat' }), /Did you mean heartbeat/);
   await t.rejects(ask({ kind: 'errors' }), /kind: "errors" is not one of: check, failure/);
