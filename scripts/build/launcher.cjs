@@ -5,12 +5,16 @@
 const { existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
-const filename = `${__dirname}/bundle.cjs`;
+/** The program file of each frequent command. The build fills it in. */
+const PROGRAM_OF = new Map();
+
+const [, , first = ''] = process.argv;
+const command = PROGRAM_OF.has(first) ? first : first.startsWith('host-') ? 'host' : 'other';
+const filename = `${__dirname}/${PROGRAM_OF.get(command) ?? 'bundle'}.cjs`;
 const bundle = readFileSync(filename, 'latin1');
 // V8 checks only the length of the source, so the name carries the hash from the bundle's first line.
 const build = bundle.slice(3, bundle.indexOf('\n'));
-const command =
-  /^(tick|status|agenda|start|daemon-pass|host-[a-z-]{1,40})$/.exec(process.argv[2] ?? '')?.[0] ?? 'other';
+
 const cachePath = `${__dirname}/${build}-${command}-${process.version}-${process.arch}.cache`;
 
 const cachedData = existsSync(cachePath) ? readFileSync(cachePath) : undefined;
