@@ -18,7 +18,7 @@ const LONGEST_SUMMARY = 400;
 
 // Chat and mail programs also make links of bare domains, addresses, @names and /commands.
 const LINK =
-  /:\/\/|[\p{L}\p{N}][.。]\p{L}{2}|\d\.\d+\.\d+\.\d|@[\p{L}\p{N}]|^\/\p{L}|\b(?:mailto|tel|sms|data):\S/iu;
+  /:\/\/|[\p{L}\p{N}][.。]\p{L}{2}|\d\.\d+\.\d+\.\d|@[\p{L}\p{N}]|(?<![\p{L}\p{N}])\/\p{L}|\b(?:mailto|tel|sms|data):\S/iu;
 const PUNCTUATION_AROUND = /^[("'“‘]+|[)"'”’.,;:!?]+$/g;
 
 /** Without markup, invisible characters, or any link that is not a word of `known`. */
