@@ -15,24 +15,41 @@ export interface Answer {
   failures?: string[];
 }
 
+/** Who will read the answer. An operation that draws on several things leaves out what they may not see. */
+export interface Audience {
+  /** The conversation's id. The command line has none. */
+  id?: string;
+  /** The owner, with every tool and nobody else listening. */
+  seesAll: boolean;
+  may(tool: string): boolean;
+}
+
+const AT_HOME: Audience = { seesAll: true, may: () => true };
+
+/** A fault in what was asked. It tells of nothing that is stored, so whoever asked may read it. */
+export class InputError extends UsageError {}
+
 export interface Operation {
-  (session: Session, input: unknown): Promise<Answer>;
+  (session: Session, input: unknown, audience?: Audience): Promise<Answer>;
   input: z.ZodMiniType;
 }
 
 export function parseInput<Input extends z.ZodMiniType>(schema: Input, input: unknown): z.output<Input> {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, {
+    error: (issue) => (issue.code === 'invalid_type' ? `Give a ${issue.expected}.` : undefined),
+  });
   if (parsed.success) return parsed.data;
-  throw new UsageError(
+  throw new InputError(
     parsed.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join('\n'),
   );
 }
 
 export function operation<Input extends z.ZodMiniType>(
   schema: Input,
-  perform: (session: Session, input: z.output<Input>) => Promise<Answer>,
+  perform: (session: Session, input: z.output<Input>, audience: Audience) => Promise<Answer>,
 ): Operation {
-  const checked = async (session: Session, input: unknown) => perform(session, parseInput(schema, input));
+  const checked = async (session: Session, input: unknown, audience = AT_HOME) =>
+    perform(session, parseInput(schema, input), audience);
   return Object.assign(checked, { input: schema });
 }
 

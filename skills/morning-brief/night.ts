@@ -9,7 +9,10 @@ import type { SourceProblem } from '../_kit/sources.ts';
 import { cfpLines } from './cfps.ts';
 import type { morningBrief } from './manifest.ts';
 
-export async function readNight({ state, settings }: Context<typeof morningBrief>, date: string) {
+export async function readNight(
+  { state, settings }: Pick<Context<typeof morningBrief>, 'state' | 'settings'>,
+  date: string,
+) {
   const problems: SourceProblem[] = [];
   const orEmpty =
     <Value>({ name, empty }: { name: string; empty: Value }) =>

@@ -17,8 +17,9 @@ export interface Brief {
   /** When it was due, if it is late. */
   lateSince?: number;
   missed?: DateSpan;
-  agenda: Agenda;
-  calendarFolder: string;
+  /** These two are absent for a reader who may not see them. */
+  agenda?: Agenda;
+  calendarFolder?: string;
   overdue: Task[];
   dueToday: Task[];
   queued: Queued;
@@ -28,16 +29,16 @@ export interface Brief {
 }
 
 /** A day is called free only when every calendar was read. */
-function eventsAtAGlance({ agenda: { events, problems, sources } }: Brief): string {
+function eventsAtAGlance({ events, problems, sources }: Agenda): string {
   if (events.length > 0) return `${count(events.length, 'event')}${problems.length > 0 ? ' known' : ''}`;
   if (problems.length > 0) return 'Events unknown';
   return sources.length > 0 ? 'A free day: no events' : 'No events known';
 }
 
 function atAGlance(brief: Brief): string {
-  const { overdue, dueToday } = brief;
+  const { agenda, overdue, dueToday } = brief;
   const parts = [
-    eventsAtAGlance(brief),
+    agenda ? eventsAtAGlance(agenda) : 'Events are not shown to you',
     dueToday.length > 0 && `${count(dueToday.length, 'task')} due`,
     overdue.length > 0 && `${overdue.length} overdue`,
   ];
@@ -57,8 +58,8 @@ function heading(brief: Brief): string[] {
     brief.weather && `Weather: ${brief.weather}`,
     lateSince !== undefined && `This brief is late: it was due at ${localTime(lateSince, day.zone)}.`,
     missed && missedLine(missed),
-    agenda.sources.length === 0 &&
-      `The day looks free, but no calendar is set up. Put .ics files in ${calendarFolder}`,
+    agenda?.sources.length === 0 &&
+      `The day looks free, but no calendar is set up.${calendarFolder ? ` Put .ics files in ${calendarFolder}` : ''}`,
   ].filter((line) => typeof line === 'string');
 }
 
@@ -82,7 +83,7 @@ export function briefText(brief: Brief): string {
     ],
   );
   const sections: [string, string[]][] = [
-    ['Today', eventLines(agenda.events, day)],
+    ['Today', eventLines(agenda?.events ?? [], day)],
     ['Vehicles', bullets(brief.vehicles)],
     ['Overdue', bullets(overdue.map((task) => overdueLine(task, day.date)))],
     ['Due today', bullets(dueToday.map(taskLabel))],

@@ -1,0 +1,134 @@
+// Gathers what a brief says. It changes nothing, so the scheduled brief and a preview share it.
+import { MINUTE } from '../../rules/time.ts';
+import { type Itinerary, whereabouts } from '../../rules/whereabouts.ts';
+import { type PendingItem, UNDATED_SECTION } from '../../state/files/brief-pending.ts';
+import { taskTz } from '../../state/files/task-tz.ts';
+import { homePaths } from '../../state/home.ts';
+import { itineraryOf } from '../../state/itinerary.ts';
+import { type Days, eventJson } from '../_kit/calendar/event.ts';
+import { type Reader, readAllTasks, readOwnerDay, requestOf } from '../_kit/owner-sources.ts';
+import type { Context } from '../_kit/skill.ts';
+import { type SourceProblem, serviceProblem } from '../_kit/sources.ts';
+import { byUrgency, type Task } from '../_kit/tasks/lists.ts';
+import { readWeather, weatherSpot } from '../_kit/weather.ts';
+import type { morningBrief } from './manifest.ts';
+import { readNight } from './night.ts';
+import { chooseQueued } from './queued.ts';
+import { type Brief, briefText } from './wording.ts';
+
+export type Sources = Reader & Pick<Context<typeof morningBrief>, 'state' | 'steps' | 'scheduled'>;
+
+/** Whether the reader may see a part: `agenda`, `tasks`, `faults` in detail, or what the skill of that name found. */
+export type Shows = (part: string) => boolean;
+
+const LATE_AFTER = 15 * MINUTE;
+export const VEHICLE_STEP = 'tessie-brief';
+
+/** The brief never waits for the weather. */
+async function weatherFor(
+  context: Sources,
+  itinerary: Itinerary,
+  day: Days,
+): Promise<{ forecast?: string; problems: SourceProblem[] }> {
+  const { weather } = context.settings;
+  if (!weather) return { problems: [] };
+  try {
+    const spot = weatherSpot(weather, whereabouts(itinerary, context.now), itinerary.home);
+    return { forecast: await readWeather(weather, spot, day), problems: [] };
+  } catch (error) {
+    return { problems: [serviceProblem('Weather', error, requestOf(context))] };
+  }
+}
+
+function vehiclesIn(steps: Context['steps']): { lines: string[]; problems: SourceProblem[] } {
+  const { data, failure } = steps[VEHICLE_STEP] ?? {};
+  if (failure === undefined) return { lines: (data as { lines?: string[] })?.lines ?? [], problems: [] };
+  const text = `Vehicles could not be checked: ${failure}`;
+  return { lines: [], problems: [{ source: VEHICLE_STEP, text, extent: 'whole' }] };
+}
+
+const partOf = ({ id, section }: PendingItem) =>
+  section === UNDATED_SECTION ? 'tasks' : (id.split(':')[0] ?? '');
+
+/** A fault's own words name paths, and quote what could not be read. */
+function vaguely(source: string, problems: readonly SourceProblem[]): SourceProblem[] {
+  return problems.length > 0 ? [{ source, text: `${source}, in whole or in part.`, extent: 'whole' }] : [];
+}
+
+/** `unread` are the faults of calendars and task lists. */
+export async function composeBrief(
+  context: Sources,
+  day: Days,
+  shows: Shows = () => true,
+): Promise<{ brief: Brief; unread: SourceProblem[] }> {
+  const { home, now, settings, scheduled, state } = context;
+  const itinerary = itineraryOf(settings, await state.read(taskTz));
+  const [agenda, { tasks, problems }, weather] = await Promise.all([
+    shows('agenda') ? readOwnerDay(context, day) : undefined,
+    shows('tasks') ? readAllTasks(context, day.zone) : { tasks: [], problems: [] },
+    weatherFor(context, itinerary, day),
+  ]);
+  const allListsRead = problems.every(({ extent }) => extent === 'part');
+  const night = await readNight(context, day.date);
+  const vehicles = vehiclesIn(context.steps);
+  const nightProblems = night.problems.filter(({ source }) => source !== VEHICLE_STEP);
+
+  // An account that fails does so for its calendars and its tasks alike, and is named once.
+  const ofCalendars = agenda?.problems ?? [];
+  const unread = [
+    ...ofCalendars,
+    ...problems.filter(
+      ({ source, service }) => !service || !ofCalendars.some((other) => other.source === source),
+    ),
+  ];
+  const open = tasks.filter(({ done }) => !done).sort(byUrgency);
+  const brief: Brief = {
+    day,
+    isAway: day.zone !== itinerary.home,
+    weather: weather.forecast,
+    lateSince: scheduled && now - scheduled.dueAt > LATE_AFTER ? scheduled.dueAt : undefined,
+    missed: scheduled?.missed,
+    agenda,
+    calendarFolder: shows('faults') ? homePaths(home).calendars : undefined,
+    overdue: open.filter(({ due }) => due && due < day.date),
+    dueToday: open.filter(({ due }) => due === day.date),
+    cfps: shows('check-cfps') ? night.cfps : [],
+    vehicles: vehicles.lines,
+    queued: chooseQueued(
+      night.items.filter((item) => shows(partOf(item))),
+      tasks,
+      allListsRead,
+    ),
+    problems: shows('faults')
+      ? [...unread, ...nightProblems, ...vehicles.problems, ...weather.problems]
+      : [
+          ...vaguely('Calendars', ofCalendars),
+          ...vaguely('Tasks', problems),
+          ...vaguely(
+            'The night’s findings',
+            nightProblems.filter(({ source }) => shows(source)),
+          ),
+          ...vaguely('Vehicles', vehicles.problems),
+          ...vaguely('Weather', weather.problems),
+        ],
+  };
+  return { brief, unread };
+}
+
+export function briefJson(brief: Brief) {
+  const taskJson = ({ title, due, priority }: Task) => ({ title, due, priority: priority ?? null });
+  return {
+    date: brief.day.date,
+    zone: brief.day.zone,
+    text: briefText(brief),
+    weather: brief.weather ?? null,
+    late: brief.lateSince !== undefined,
+    events: brief.agenda?.events.map(eventJson) ?? [],
+    overdue: brief.overdue.map(taskJson),
+    due_today: brief.dueToday.map(taskJson),
+    queued: brief.queued.shown,
+    cfps: brief.cfps,
+    vehicles: brief.vehicles,
+    unreadable: brief.problems.map(({ source, text }) => ({ source, text })),
+  };
+}
