@@ -6,7 +6,7 @@ import { count } from '../../rules/wording.ts';
 import { dismissals, isDismissed } from '../../state/files/dismissals.ts';
 import { health } from '../../state/files/health.ts';
 import { outbox } from '../../state/files/outbox.ts';
-import { operation, table } from './operation.ts';
+import { type Answer, operation, table } from './operation.ts';
 import { undelivered } from './outbox.ts';
 import { describeNext, doubtAboutHealth, type Outlook, outlookJson, outlookOf } from './outlook.ts';
 
@@ -19,10 +19,23 @@ function runsTable(outlook: Outlook): string {
   return table([['Skill', 'Last run', 'Next run'], ...rows]);
 }
 
-export const status = operation(z.object({}), async (session) => {
+/** For anyone but the owner. Problems, messages and even the names of skills tell of private things. */
+function plainStatus(outlook: Outlook): Answer {
+  const { now, zone } = outlook;
+  const isRunning = !doubtAboutHealth(outlook);
+  const rows = [
+    ['Now', formatMoment(now, zone)],
+    ['Zone', zone],
+    ['Daybell', isRunning ? 'running' : 'not known to be running'],
+  ];
+  return { json: { now: iso(now), zone, running: isRunning }, text: () => table(rows) };
+}
+
+export const status = operation(z.object({}), async (session, _, audience) => {
   const { asOwner: state, settings, home } = session;
   const outlook = await outlookOf(session);
   const { now, zone, source } = outlook;
+  if (!audience.seesAll) return plainStatus(outlook);
   const silenced = await state.read(dismissals);
   const waiting = undelivered(await state.read(outbox), { settings, now, zone });
   const queued = waiting.filter(({ status }) => status === 'pending');

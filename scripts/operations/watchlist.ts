@@ -11,7 +11,7 @@ import type { Session } from '../session.ts';
 import { prepareShow } from '../watchlist/add-show.ts';
 import { CREDIT, entryJson, standingOf } from '../watchlist/describe.ts';
 import { titleKey } from '../watchlist/find-show.ts';
-import { operation, table } from './operation.ts';
+import { type Audience, InputError, operation, table } from './operation.ts';
 
 const MOST_ENTRIES = 1000;
 const GENERATED_SECRET = /^DAYBELL_FEED_[\dA-F]{8}$/;
@@ -33,12 +33,14 @@ const addition = z.object({
   json: z.optional(z.boolean()),
 });
 
-async function prepare(session: Session, asked: z.output<typeof addition>) {
+async function prepare(session: Session, asked: z.output<typeof addition>, { seesAll }: Audience) {
   const { title, secret, id } = asked;
   if (!title && !secret && !id) throw new UsageError('Give a show’s title, a feed’s URL, or --secret.');
   if (title && secret) throw new UsageError('--secret stands for the feed’s URL. Give one or the other.');
   // An address without its scheme may hold a token, and must not be sent to TVmaze as a title.
   const isFeed = secret !== undefined || /:\/\/|^[\w.:@-]+\.[a-z]{2,}[/?]/.test(title);
+  // Daybell would fetch it from inside the home's network.
+  if (isFeed && !seesAll) throw new InputError('Only the owner can add a feed. Give a show’s title.');
   const foreign = isFeed
     ? (['id', 'season', 'platform', 'episodes', 'expected'] as const)
     : (['keyword'] as const);
@@ -65,9 +67,9 @@ function refuseIfFull(entries: readonly Entry[]): void {
 const wishOf = (entry: Entry) =>
   isShow(entry) ? JSON.stringify([entry.platform, entry.episodes, entry.expected]) : '';
 
-export const addToWatchlist = operation(addition, async (session, asked) => {
+export const addToWatchlist = operation(addition, async (session, asked, audience) => {
   refuseIfFull((await session.asOwner.read(watchlist)).entries);
-  const { entry, warnings } = await prepare(session, asked);
+  const { entry, warnings } = await prepare(session, asked, audience);
   // Starting afresh would swallow whatever has come out since the last check.
   const isRepeat = (other: Entry) => other.id === entry.id && wishOf(other) === wishOf(entry);
   const { before } = await session.asOwner.update(watchlist, ({ entries }) => {
@@ -76,7 +78,7 @@ export const addToWatchlist = operation(addition, async (session, asked) => {
     refuseIfFull(others);
     return { entries: [...others, entry] };
   });
-  const earlier = before.entries.find(({ id }) => id === entry.id);
+  const earlier = audience.may('list_watchlist') && before.entries.find(({ id }) => id === entry.id);
   const verb = !earlier ? 'Added' : isRepeat(earlier) ? 'Already following' : 'Changed';
   return {
     json: entryJson(entry),

@@ -1,3 +1,4 @@
-import { feature } from './fields.ts';
+import * as z from 'zod/mini';
+import { feature, text } from './fields.ts';
 
-export const household = feature(() => ({}));
+export const household = feature(() => ({ tiers_file: z.optional(text) }));

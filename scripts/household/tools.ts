@@ -1,0 +1,278 @@
+// Every tool that chat and MCP have. An operation that is not here cannot be reached from either.
+import { UNTIL_HELP } from '../../rules/snooze.ts';
+import type { Tool } from './tool.ts';
+
+const memory = () => import('../operations/memory.ts');
+const orders = () => import('../operations/orders.ts');
+const reminders = () => import('../operations/reminders.ts');
+const tasks = () => import('../operations/tasks.ts');
+const tiers = () => import('../operations/tiers.ts');
+const trips = () => import('../operations/trips.ts');
+const watchlist = () => import('../operations/watchlist.ts');
+const zone = () => import('../operations/zone.ts');
+
+const DAY = 'A date as YYYY-MM-DD, or today, tomorrow or yesterday';
+const UNTIL = `When the silence ends: ${UNTIL_HELP}.`;
+
+const THE_DAY: Tool[] = [
+  {
+    name: 'get_brief',
+    description: 'The brief for today, or a preview of another day’s. It sends nothing and changes nothing.',
+    load: async () => (await import('../operations/brief.ts')).brief,
+    fields: { day: `${DAY}. Today if left out.` },
+  },
+  {
+    name: 'get_agenda',
+    description: 'One day’s events from the owner’s calendars.',
+    load: async () => (await import('../operations/agenda.ts')).agenda,
+    fields: {
+      day: `${DAY}. Today if left out.`,
+      zone: 'An IANA zone such as Europe/Berlin. The owner’s current zone if left out.',
+    },
+  },
+  {
+    name: 'get_status',
+    description: 'The current time and zone, what ran and runs next, and what needs attention.',
+    load: async () => (await import('../operations/status.ts')).status,
+  },
+  {
+    name: 'vehicle_summary',
+    description: 'Alerts for the owner’s vehicles, and which checks are unknown. It wakes no vehicle.',
+    load: async () => (await import('../operations/vehicles.ts')).vehicleSummary,
+    reach: 'named',
+  },
+  {
+    name: 'add_note',
+    description: 'Adds a line to today’s log.',
+    load: async () => (await import('../operations/note.ts')).note,
+    fields: { text: 'The note.' },
+    writes: 'adds',
+    only: 'chat',
+    isPublic: true,
+  },
+];
+
+const TASKS: Tool[] = [
+  {
+    name: 'list_tasks',
+    description: 'Open tasks, soonest first, with their ids.',
+    load: async () => (await tasks()).listTasks,
+    fields: { all: 'Finished ones too.' },
+  },
+  {
+    name: 'add_task',
+    description: 'Adds a task to the owner’s first list.',
+    load: async () => (await tasks()).addTask,
+    fields: { text: 'What is to be done.', due: `${DAY}.`, priority: 'One letter. A is the highest.' },
+    writes: 'adds',
+    isPublic: true,
+  },
+  {
+    name: 'complete_task',
+    description: 'Marks a task in a local list as done.',
+    load: async () => (await tasks()).completeTask,
+    fields: { task: 'Its id, or words from its title.' },
+    writes: 'removes',
+    quotes: 'list_tasks',
+  },
+];
+
+const REMINDERS: Tool[] = [
+  {
+    name: 'list_reminders',
+    description: 'The reminders that are waiting, soonest first, with their ids.',
+    load: async () => (await reminders()).listReminders,
+  },
+  {
+    name: 'add_reminder',
+    description:
+      'Sets a reminder for the owner, in their current zone, and answers with the time it understood.',
+    load: async () => (await reminders()).addReminder,
+    fields: { text: 'When and what, such as "tomorrow 9am call the dentist".' },
+    writes: 'adds',
+    isPublic: true,
+  },
+  {
+    name: 'cancel_reminder',
+    description: 'Cancels a reminder that is waiting.',
+    load: async () => (await reminders()).cancelReminder,
+    fields: { id: 'Its id, or words from its text.' },
+    writes: 'removes',
+    quotes: 'list_reminders',
+  },
+];
+
+const MEMORY: Tool[] = [
+  {
+    name: 'list_memory',
+    description: 'What Daybell remembers, with each fact’s source and whether the owner has confirmed it.',
+    load: async () => (await memory()).listMemory,
+    fields: { all: 'Lapsed proposals and forgotten ids too.' },
+  },
+  {
+    name: 'propose_memory',
+    description: 'Proposes a fact to remember. It lapses in 14 days unless the owner confirms it.',
+    load: async () => (await memory()).proposeMemory,
+    fields: { text: 'One durable fact, in a line. No credentials.', evidence: 'What bears it out.' },
+    fixed: (by) => ({ by }),
+    writes: 'adds',
+    isPublic: true,
+  },
+];
+
+const OWNERS_WORD: Tool[] = [
+  {
+    name: 'add_memory',
+    description: 'States a fact, which is confirmed at once.',
+    load: async () => (await memory()).addMemory,
+    fields: { text: 'The fact.' },
+    writes: 'adds',
+    quotes: 'list_memory',
+  },
+  {
+    name: 'confirm_memory',
+    description: 'Confirms a proposed fact.',
+    load: async () => (await memory()).confirmMemory,
+    fields: { id: 'The fact’s id.' },
+    writes: 'adds',
+    quotes: 'list_memory',
+  },
+  {
+    name: 'correct_memory',
+    description: 'Replaces a fact’s text.',
+    load: async () => (await memory()).correctMemory,
+    fields: { id: 'The fact’s id.', text: 'What is true.' },
+    writes: 'removes',
+  },
+  {
+    name: 'forget_memory',
+    description: 'Forgets a fact.',
+    load: async () => (await memory()).forgetMemory,
+    fields: { id: 'The fact’s id.' },
+    writes: 'removes',
+  },
+  {
+    name: 'locate',
+    description: 'Reports where the owner is, which decides the zone for four hours.',
+    load: async () => (await zone()).locate,
+    fields: { position: 'Latitude and longitude.', at: 'When, in epoch milliseconds.' },
+    writes: 'removes',
+  },
+  {
+    name: 'set_tier',
+    description: 'Puts a conversation in a tier.',
+    load: async () => (await tiers()).setTier,
+    fields: { id: 'A conversation’s id, or a prefix and "*". Never your own.', tier: 'The tier.' },
+    writes: 'removes',
+  },
+  {
+    name: 'forget_tier',
+    description: 'Removes a conversation’s entry from the tiers.',
+    load: async () => (await tiers()).forgetTier,
+    fields: { id: 'The entry. Never your own.' },
+    writes: 'removes',
+  },
+];
+
+const HOUSEHOLD: Tool[] = [
+  {
+    name: 'household_tiers',
+    description: 'Who is in which tier, and who was refused what.',
+    load: async () => (await tiers()).summariseTiers,
+    fields: { days: 'How many days to look back. Seven if left out.' },
+    reach: 'named',
+  },
+];
+
+const IN_CHAT: Tool[] = [
+  {
+    name: 'set_zone',
+    description: 'Pins the owner’s current zone.',
+    load: async () => (await zone()).pinZone,
+    fields: { zone: 'An IANA zone such as Asia/Tokyo.' },
+    writes: 'removes',
+  },
+  {
+    name: 'auto_zone',
+    description: 'Removes the pin, and follows travel again.',
+    load: async () => (await zone()).pinZone,
+    writes: 'removes',
+  },
+  {
+    name: 'list_watchlist',
+    description: 'The shows and feeds that are followed.',
+    load: async () => (await watchlist()).listWatchlist,
+  },
+  {
+    name: 'add_to_watchlist',
+    description: 'Follows a show. The owner can also follow a feed.',
+    load: async () => (await watchlist()).addToWatchlist,
+    fields: {
+      title: 'A show’s title, or a feed’s URL.',
+      id: 'The show’s id on TVmaze.',
+      season: 'The season to wait for.',
+      platform: 'Only when it is out on this service.',
+      episodes: 'Tell of each new episode too.',
+      expected: 'A date, a month, a quarter or a year.',
+      keyword: 'Only a feed’s items that mention this.',
+    },
+    writes: 'adds',
+  },
+  {
+    name: 'remove_from_watchlist',
+    description: 'Stops following a show or feed.',
+    load: async () => (await watchlist()).removeFromWatchlist,
+    fields: { entry: 'Its id, or words from its title.' },
+    writes: 'removes',
+    quotes: 'list_watchlist',
+  },
+  {
+    name: 'list_trips',
+    description: 'The trips ahead, and gaps in their bookings.',
+    load: async () => (await trips()).listTrips,
+  },
+  {
+    name: 'snooze_trip',
+    description: 'Silences a trip’s gaps for a while.',
+    load: async () => (await trips()).snoozeTrip,
+    fields: { id: 'The trip’s id.', until: UNTIL },
+    writes: 'removes',
+    quotes: 'list_trips',
+  },
+  {
+    name: 'list_orders',
+    description: 'Open orders found in the owner’s mail.',
+    load: async () => (await orders()).listOrders,
+    fields: { all: 'Finished ones too.' },
+  },
+  {
+    name: 'snooze_order',
+    description: 'Silences an order for a while.',
+    load: async () => (await orders()).snoozeOrder,
+    fields: { id: 'The order’s id or number.', until: UNTIL },
+    writes: 'removes',
+    quotes: 'list_orders',
+  },
+  {
+    name: 'dismiss_problem',
+    description: 'Silences a problem that the heartbeat reported.',
+    load: async () => (await import('../operations/dismiss.ts')).dismiss,
+    fields: { problem: 'The problem’s id.', until: UNTIL, undo: 'Report it again.' },
+    writes: 'removes',
+    reach: 'owner',
+  },
+];
+
+export const TOOLS: readonly Tool[] = [
+  ...THE_DAY,
+  ...TASKS,
+  ...REMINDERS,
+  ...MEMORY,
+  ...HOUSEHOLD,
+  ...IN_CHAT.map((tool): Tool => ({ ...tool, only: 'chat' })),
+  ...OWNERS_WORD.map((tool): Tool => ({ ...tool, only: 'chat', reach: 'owner' })),
+];
+
+export function findTool(name: string): Tool | undefined {
+  return TOOLS.find((tool) => tool.name === name);
+}

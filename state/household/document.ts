@@ -1,0 +1,54 @@
+// Finds and reads household-tiers.json.
+import { lstatSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { messageOf, UsageError } from '../../rules/errors.ts';
+import { tiersWithout } from '../../rules/tiers.ts';
+import type { Settings } from '../config/settings.ts';
+import { decode, MIB, readBytes } from '../read-file.ts';
+import { USUAL_AUDIT } from './audit.ts';
+import type { TiersDocument } from './parse.ts';
+
+export const TIERS_FILE = 'household-tiers.json';
+export const LARGEST_DOCUMENT = MIB / 4;
+
+export interface Household {
+  home: string;
+  settings: Pick<Settings, 'household' | 'channels'>;
+}
+
+export function tiersPath({ home, settings }: Household): string {
+  const configured = settings.household?.tiers_file;
+  return configured ? resolve(home, configured.replace(/^~(?=\/)/, homedir())) : join(home, TIERS_FILE);
+}
+
+/** The chat that Daybell delivers to, when that is one person's. */
+export function ownerIdOf({ settings }: Household): string | undefined {
+  const chat = settings.channels?.telegram?.chat_id ?? '';
+  return /^\d+$/.test(chat) ? `telegram-${chat}` : undefined;
+}
+
+/** The document's bytes, or undefined if the household has none. */
+export function readTiersBytes(household: Household): Buffer | undefined {
+  const path = tiersPath(household);
+  try {
+    const bytes = readBytes(path, LARGEST_DOCUMENT);
+    if (bytes) return bytes;
+    if (lstatSync(path, { throwIfNoEntry: false }))
+      throw new Error(`${path} is a link to a file that is missing. Put that back, or remove the link.`);
+    if (household.settings.household?.tiers_file)
+      throw new Error(`${path} is missing. Put it back, or change household.tiers_file in config.yaml.`);
+    return undefined;
+  } catch (error) {
+    throw new UsageError(messageOf(error), { cause: error });
+  }
+}
+
+/** The rules as they are now. Throws, with the place and the remedy, if the document is in any doubt. */
+export async function readTiers(household: Household): Promise<TiersDocument & { exists: boolean }> {
+  const bytes = readTiersBytes(household);
+  if (!bytes)
+    return { ...tiersWithout(ownerIdOf(household)), audit: USUAL_AUDIT, ignored: [], exists: false };
+  const { parseTiers } = await import('./parse.ts');
+  return { ...parseTiers(tiersPath(household), decode(bytes)), exists: true };
+}

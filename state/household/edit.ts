@@ -1,0 +1,58 @@
+// Changes one entry under "sessions", and leaves every other character of the document as it is.
+import { existsSync, realpathSync } from 'node:fs';
+import { isMap, type YAMLMap } from 'yaml';
+import { UsageError } from '../../rules/errors.ts';
+import { tiersWithout } from '../../rules/tiers.ts';
+import { decode } from '../read-file.ts';
+import { transact } from '../transaction.ts';
+import { USUAL_AUDIT } from './audit.ts';
+import { type Household, LARGEST_DOCUMENT, ownerIdOf, readTiersBytes, tiersPath } from './document.ts';
+import { fieldsOf, parseJson, withField, withoutField } from './json-text.ts';
+import { parseTiers, type TiersDocument } from './parse.ts';
+
+/** It says what applied while there was none, so writing it locks nobody out. */
+function firstDocument(household: Household): string {
+  const rules = tiersWithout(ownerIdOf(household));
+  const document = {
+    sessions: Object.fromEntries(rules.sessions),
+    default: rules.default,
+    tiers: Object.fromEntries(rules.tiers),
+    audit: { enabled: USUAL_AUDIT.isEnabled, retention_days: USUAL_AUDIT.retentionDays },
+  };
+  return `${JSON.stringify(document, null, 2).replace(/\[\s+("\*")\s+\]/, '[$1]')}\n`;
+}
+
+function withEntry(text: string, entry: string, tier: string | undefined): string {
+  const root = parseJson(text) as YAMLMap.Parsed;
+  const sessions = fieldsOf(root, '').get('sessions')?.value;
+  const json = JSON.stringify(tier);
+  if (!isMap(sessions)) return withField(text, root, 'sessions', `{${JSON.stringify(entry)}: ${json}}`);
+  const field = fieldsOf(sessions, '').get(entry);
+  return field && tier === undefined ? withoutField(text, field) : withField(text, sessions, entry, json);
+}
+
+/** `choose` sees the document under its lock, and gives the entry's tier, or undefined to remove it. */
+export async function changeEntry(
+  household: Household,
+  entry: string,
+  choose: (before: TiersDocument) => string | undefined,
+): Promise<{ before: TiersDocument; after: TiersDocument }> {
+  const named = tiersPath(household);
+  const path = existsSync(named) ? realpathSync(named) : named;
+  let change!: { before: TiersDocument; after: TiersDocument };
+  await transact(path, () => {
+    const bytes = readTiersBytes(household);
+    const text = bytes ? decode(bytes) : firstDocument(household);
+    const before = parseTiers(named, text);
+    const tier = choose(before);
+    const changed = tier === before.sessions.get(entry) ? text : withEntry(text, entry, tier);
+    change = { before, after: parseTiers(named, changed) };
+    if (changed === text) return [];
+
+    const content = (bytes?.toString().startsWith('\ufeff') ? '\ufeff' : '') + changed;
+    if (Buffer.byteLength(content) > LARGEST_DOCUMENT)
+      throw new UsageError(`${named} is full. Make room with \`daybell tiers forget\`.`);
+    return [{ path, content }];
+  });
+  return change;
+}
