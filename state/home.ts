@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 
-/** Where everything lives inside a home. */
-export function homePaths(home: string) {
+function layOut(home: string) {
   return {
     config: join(home, 'config.yaml'),
     secrets: join(home, 'secrets.env'),
@@ -18,6 +17,14 @@ export function homePaths(home: string) {
     logs: join(home, 'logs'),
     copies: join(home, 'cache'),
   };
+}
+
+let last: { home: string; paths: Readonly<ReturnType<typeof layOut>> } | undefined;
+
+/** Where everything lives inside a home. Remembered, since a tick asks dozens of times. */
+export function homePaths(home: string) {
+  if (last?.home !== home) last = { home, paths: layOut(home) };
+  return last.paths;
 }
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;

@@ -39,8 +39,10 @@ async function bundle(options) {
     target: 'node20',
     minify: true,
     supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': 'bundleUrl' },
-    banner: { js: `const bundleUrl = require('node:url').pathToFileURL(__filename).href;` },
+    define: { 'import.meta.url': 'bundleMeta.url' },
+    banner: {
+      js: `const bundleMeta = { get url() { return require('node:url').pathToFileURL(__filename).href; } };`,
+    },
     ...options,
     metafile: true,
     write: false,

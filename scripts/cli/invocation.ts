@@ -1,7 +1,7 @@
 // The options that every command takes, turned into a home and a clock.
 import { realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, resolve, sep } from 'node:path';
+
+import { dirname, resolve, sep } from 'node:path';
 import { UsageError } from '../../rules/errors.ts';
 import { existingDay } from '../../rules/time.ts';
 import { quote } from '../../rules/wording.ts';
@@ -37,11 +37,11 @@ function parseNow(typed: string): number {
 
 function findHome(given: string | undefined, program: string, writes: boolean): string {
   if (given === '') throw new UsageError('--home is empty. Give it a folder.');
-  const home = resolveSource('.', given ?? (process.env.DAYBELL_HOME || join(homedir(), '.daybell')));
+  const home = resolveSource('.', given ?? (process.env.DAYBELL_HOME || '~/.daybell'));
   if (statSync(home, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new UsageError(`The home ${home} is not a folder. Choose another with --home.`);
   }
-  const checkout = resolve(dirname(realpathSync(program)), '..');
+  const checkout = resolve(dirname(realpathSync.native(program)), '..');
   if (writes && (home + sep).startsWith(checkout + sep)) {
     throw new UsageError(
       `The home ${home} is inside Daybell's own folder, where an upgrade or a commit could take it. Choose another.`,

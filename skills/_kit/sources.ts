@@ -1,5 +1,5 @@
 // What calendars and task lists have in common.
-import { homedir } from 'node:os';
+
 import { resolve } from 'node:path';
 import { messageOf } from '../../rules/errors.ts';
 import { formatSpan } from '../../rules/local-time.ts';
@@ -34,7 +34,10 @@ export interface EntryFault {
 }
 
 export function resolveSource(home: string, file: string): string {
-  return resolve(home, file.replace(/^~(?=\/|$)/, homedir()));
+  return resolve(
+    home,
+    file.replace(/^~(?=\/|$)/, () => process.getBuiltinModule('node:os').homedir()),
+  );
 }
 
 /** A path as the owner knows it: short when it is inside the home. */
