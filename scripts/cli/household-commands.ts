@@ -23,4 +23,12 @@ export const HOUSEHOLD_COMMANDS: CommandSpec[] = [
     mode: 'write',
     load: async () => (await import('../operations/tiers.ts')).forgetTier,
   },
+  {
+    usage: 'mcp',
+    summary: 'serve the tools that a conversation’s tier allows to an agent, over MCP on stdio',
+    example: 'mcp --session mcp-claude',
+    options: [['--session <id>', 'the conversation’s id, which picks its tier', 'required']],
+    writesHome: true,
+    play: async (invocation, options) => (await import('../mcp/serve.ts')).serveMcp(invocation, options),
+  },
 ];

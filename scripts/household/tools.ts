@@ -2,6 +2,7 @@
 import { UNTIL_HELP } from '../../rules/snooze.ts';
 import type { Tool } from './tool.ts';
 
+const approvals = () => import('../operations/approvals.ts');
 const memory = () => import('../operations/memory.ts');
 const orders = () => import('../operations/orders.ts');
 const reminders = () => import('../operations/reminders.ts');
@@ -120,7 +121,43 @@ const MEMORY: Tool[] = [
   },
 ];
 
+const REQUEST = { id: 'The request’s id.' };
+
 const OWNERS_WORD: Tool[] = [
+  {
+    name: 'list_approvals',
+    description: 'Requests for permission, unused grants, and tasks blocked by an expired request.',
+    load: async () => (await approvals()).listApprovals,
+    fields: { all: 'Closed ones too.' },
+  },
+  {
+    name: 'approve',
+    description: 'Grants one request, and carries it out.',
+    load: async () => (await approvals()).approve,
+    fields: REQUEST,
+    writes: 'removes',
+  },
+  {
+    name: 'deny',
+    description: 'Refuses a request, which is never asked again.',
+    load: async () => (await approvals()).deny,
+    fields: REQUEST,
+    writes: 'removes',
+  },
+  {
+    name: 'revoke',
+    description: 'Takes back a grant that has not been used.',
+    load: async () => (await approvals()).revoke,
+    fields: REQUEST,
+    writes: 'removes',
+  },
+  {
+    name: 'ask_again',
+    description: 'Opens an expired or revoked request again.',
+    load: async () => (await approvals()).askAgain,
+    fields: REQUEST,
+    writes: 'adds',
+  },
   {
     name: 'add_memory',
     description: 'States a fact, which is confirmed at once.',

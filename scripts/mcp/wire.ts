@@ -1,0 +1,36 @@
+// The gate's tools and outcomes, in MCP's shapes.
+import type { Outcome } from '../household/gate.ts';
+import { inputSchemaOf } from '../household/input-schema.ts';
+import type { Tool } from '../household/tool.ts';
+import type { CallToolResult, ListedTool } from './mcp-sdk.library.ts';
+
+export async function listed(tool: Tool): Promise<ListedTool> {
+  const { name, description, writes } = tool;
+  return {
+    name,
+    description,
+    inputSchema: await inputSchemaOf(tool),
+    annotations: { readOnlyHint: !writes, destructiveHint: writes === 'removes' },
+  };
+}
+
+/** Structured content has to be an object. Some hosts show only it, so it carries the warnings too. */
+function structured(result: Outcome): Record<string, unknown> {
+  if (result.outcome === 'refused') return { error: result.code, message: result.text };
+  if (result.outcome === 'failed')
+    return { error: result.isUsage ? 'bad_request' : 'failed', message: result.text };
+  const { json } = result;
+  const warnings = [...new Set([...result.warnings, ...result.failures])];
+  return {
+    ...(Array.isArray(json) ? { items: json } : (json as object)),
+    ...(warnings.length > 0 && { warnings }),
+  };
+}
+
+export function resultOf(result: Outcome): CallToolResult {
+  return {
+    content: [{ type: 'text', text: result.text }],
+    structuredContent: structured(result),
+    isError: result.outcome !== 'done',
+  };
+}
