@@ -1,0 +1,106 @@
+// Puts Daybell through a year of faults, and prints each figure beside its target. Run it with `npm run soak`.
+import { execFile, spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import { messageOf } from '../../rules/errors.ts';
+import { HOUR, SECOND } from '../../rules/time.ts';
+import { table } from '../operations/operation.ts';
+import { buildProgram, buildWorker, REMOVALS, type Removal, ROOT } from './builds.ts';
+import { atLeast, type Figure, none, type Order } from './figure.ts';
+import type { JobName } from './worker.ts';
+
+const MISSES_SHOWN = 5;
+const OWN_MOUNTS = ['unshare', '--map-root-user', '--mount'];
+
+const PARTS = {
+  year: () => work('year'),
+  signals: () => work('signals'),
+  disk: () => work('disk'),
+  damage: () => work('damage'),
+  'no-fence': async () => mustFail(await work('suspensions', REMOVALS.fence), 'Acknowledged updates lost'),
+  'no-keys': async () => [
+    ...mustFail(await work('kills', REMOVALS.keys), 'Briefs doubled', ', by kills'),
+    ...mustFail(await work('year', REMOVALS.keys), 'Briefs doubled', `, in two weeks' travel`),
+  ],
+} satisfies Record<string, () => Promise<Figure[]>>;
+
+function wholeNumber(typed: string): number {
+  if (!/^\d{1,9}$/.test(typed)) throw new InvalidArgumentError('Give a whole number of up to nine digits.');
+  return Number(typed);
+}
+
+const command = new Command('npm run soak --')
+  .addArgument(new Argument('[parts...]', 'the parts to run; all by default').choices(Object.keys(PARTS)))
+  .option('--seed <number>', 'decides every fault', wholeNumber, 1)
+  .option('--short', 'the form that CI runs', false)
+  .option('--keep', 'leave the homes behind, to look into a miss', false)
+  .parse(process.argv.slice(3), { from: 'user' });
+const { seed, short, keep } = command.opts<{ seed: number; short: boolean; keep: boolean }>();
+const chosen = (command.args.length > 0 ? command.args : Object.keys(PARTS)) as (keyof typeof PARTS)[];
+
+const builds = mkdtempSync(join(ROOT, 'node_modules', '.cache', 'daybell-soak-'));
+// A signal cannot undo a write, synced or not, so a disk would only make the soak slower.
+const homes = mkdtempSync(join(existsSync('/dev/shm') ? '/dev/shm' : tmpdir(), 'daybell-soak-'));
+const stopping = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopping.abort());
+
+async function work(job: JobName, removal?: Removal): Promise<Figure[]> {
+  const built = mkdtempSync(join(builds, `${job}-`));
+  const order: Order = {
+    seed,
+    short: short || !!removal,
+    program:
+      removal && job !== 'year' ? await buildProgram(built, removal) : join(ROOT, 'dist', 'daybell.cjs'),
+    trap: join(ROOT, 'scripts', 'soak', 'processes', 'trap.cjs'),
+    folder: mkdtempSync(join(homes, `${job}-`)),
+    mayMount: job === 'disk' && spawnSync('unshare', [...OWN_MOUNTS.slice(1), 'true']).status === 0,
+  };
+  const node = [process.execPath, await buildWorker(built, removal), job, JSON.stringify(order)];
+  const [file = '', ...words] = order.mayMount ? [...OWN_MOUNTS, ...node] : node;
+  const { stdout } = await promisify(execFile)(file, words, {
+    env: { PATH: process.env.PATH },
+    timeout: HOUR,
+    signal: stopping.signal,
+    maxBuffer: Infinity,
+  });
+  return JSON.parse(stdout);
+}
+
+/** Without its safeguard, the check of that name has to go red. */
+function mustFail(figures: readonly Figure[], name: string, where = ''): Figure[] {
+  return [atLeast(name + where, figures.find((figure) => figure.name === name)?.misses.length ?? 0, 1)];
+}
+
+async function runPart(part: keyof typeof PARTS): Promise<(Figure & { part: string })[]> {
+  const started = performance.now();
+  const figures = await PARTS[part]().catch((error) => [none('Errors that ended it', [messageOf(error)])]);
+  console.error(`${part} took ${Math.round((performance.now() - started) / SECOND)} s.`);
+  return figures.map((figure) => ({ ...figure, part }));
+}
+
+// Side by side, since much of the time goes in waiting for locks to go stale.
+const figures = (await Promise.all(chosen.map(runPart))).flat();
+for (const folder of keep ? [builds] : [builds, homes])
+  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+
+console.log(`Seed ${seed}${short ? ', short form' : ''}, Node ${process.version}\n`);
+console.log(
+  table([
+    ['Part', 'Figure', 'Measured', 'Target', ''],
+    ...figures.map(({ part, name, value, target = '', misses }) => [
+      part,
+      name,
+      String(value),
+      target,
+      target && (misses.length > 0 ? 'MISSED' : 'met'),
+    ]),
+  ]),
+);
+for (const { part, name, misses } of figures.filter(({ misses }) => misses.length > 0)) {
+  console.log([`\n${part}: ${name}`, ...misses.slice(0, MISSES_SHOWN)].join('\n  '));
+  process.exitCode = 1;
+}
+if (keep) console.log(`\nThe homes are in ${homes}.`);

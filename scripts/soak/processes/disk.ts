@@ -1,0 +1,99 @@
+// A disk that is full or nearly so, and a home that is read-only.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { atLeast, counted, type Figure, none, type Order } from '../figure.ts';
+import { daybell, type Ended, failureOf } from './command.ts';
+import { figuresOf, morning, openLedger, unreadableIn, WRITES } from './ledger.ts';
+
+interface Hardship {
+  /** How it was brought about. */
+  means: string;
+  /** Returns the command that processes are to run under, if any. `room` is in blocks. */
+  begin(room: number): string[];
+  end(): void;
+}
+
+const run = (command: string, ...words: string[]) => void execFileSync(command, words);
+
+function realDisk(disk: string): [full: Hardship, readOnly: Hardship] {
+  run('mount', '-t', 'tmpfs', '-o', 'size=8m', 'tmpfs', disk);
+  const ballast = join(disk, 'ballast');
+  const remount = (how: string) => {
+    run('mount', '-o', `remount,bind,${how}`, disk);
+    return [];
+  };
+  const fill = (room: number) => {
+    const { bavail, bsize } = statfsSync(disk);
+    writeFileSync(ballast, Buffer.alloc((bavail - room) * bsize));
+    return [];
+  };
+  return [
+    { means: 'a full tmpfs', begin: fill, end: () => rmSync(ballast) },
+    { means: 'a read-only mount', begin: () => remount('ro'), end: () => remount('rw') },
+  ];
+}
+
+function withoutMounts(disk: string): [full: Hardship, readOnly: Hardship] {
+  // Root ignores modes for as long as it has its capabilities.
+  const humbly = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-all', '--inh-caps=-all'] : [];
+  const forbid = () => {
+    run('chmod', '-R', 'a-w', disk);
+    return humbly;
+  };
+  return [
+    { means: 'a file size limit', begin: (room) => ['prlimit', `--fsize=${room * 200}`], end() {} },
+    { means: 'modes that forbid writing', begin: forbid, end: () => run('chmod', '-R', 'u+w', disk) },
+  ];
+}
+
+const CLEAR = /the disk is full|no space left|file too large|read-only|permission (was )?denied/i;
+const isClear = ({ stderr }: Ended) => CLEAR.test(stderr) && !/^\s+at /m.test(stderr);
+
+export async function soakDisk(order: Order): Promise<Figure[]> {
+  const disk = join(order.folder, 'disk');
+  mkdirSync(disk);
+  const [full, readOnly] = order.mayMount ? realDisk(disk) : withoutMounts(disk);
+  const place = { ...order, home: join(disk, 'home') };
+  const ledger = await openLedger(place);
+  const unreadable: string[] = [];
+  const unanswered: string[] = [];
+  let day = 0;
+  for (const write of WRITES) await ledger.write(write, morning(day));
+  await ledger.recover(day);
+
+  /** One morning under the hardship, which is then lifted. Returns the commands that it refused. */
+  async function endure(hardship: Hardship, room: number): Promise<Ended[]> {
+    const now = morning(++day);
+    const under = hardship.begin(room);
+    const ends = [await daybell({ ...place, under }, ['tick'], now)];
+    for (const write of WRITES) ends.push(await ledger.write(write, now, undefined, under));
+    for (const words of room === 0 ? [['status'], ['inbox'], ['task', 'list']] : []) {
+      const ended = await daybell({ ...place, under }, words, now);
+      if (!ended.ok) unanswered.push(failureOf(ended));
+    }
+    unreadable.push(...unreadableIn(place.home));
+    hardship.end();
+    await ledger.recover(day);
+    return ends.filter(({ ok }) => !ok);
+  }
+
+  // With a block more each morning, the disk fills at each write of a tick in turn.
+  const rooms = order.short ? [0, 3] : Array.from({ length: 24 }, (_, room) => room);
+  const whenFull: Ended[] = [];
+  for (const room of rooms) whenFull.push(...(await endure(full, room)));
+  const whenReadOnly = await endure(readOnly, 0);
+
+  return [
+    counted(`Mornings with ${full.means}`, rooms.length),
+    atLeast('… commands that it refused', whenFull.length, WRITES.length + 1),
+    counted(`Mornings with ${readOnly.means}`, 1),
+    atLeast('… commands that it refused', whenReadOnly.length, WRITES.length + 1),
+    none(
+      'Refusals that did not name the cause',
+      [...whenFull, ...whenReadOnly].filter((ended) => !isClear(ended)).map(failureOf),
+    ),
+    none('Reading commands that failed', unanswered),
+    ...figuresOf([await ledger.close(day), { unreadable }]),
+  ];
+}

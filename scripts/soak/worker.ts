@@ -1,0 +1,19 @@
+// Runs one part of the soak in a process of its own, and prints its figures as JSON.
+import type { Figure, Order } from './figure.ts';
+import { soakDamage } from './processes/damage.ts';
+import { soakDisk } from './processes/disk.ts';
+import { killBriefs, soakSignals, suspendWriters } from './processes/storm.ts';
+import { soakYear } from './year/play.ts';
+
+const JOBS = {
+  year: soakYear,
+  signals: soakSignals,
+  disk: soakDisk,
+  damage: soakDamage,
+  suspensions: suspendWriters,
+  kills: killBriefs,
+} satisfies Record<string, (order: Order) => Promise<Figure[]>>;
+export type JobName = keyof typeof JOBS;
+
+const [job, order = ''] = process.argv.slice(2);
+console.log(JSON.stringify(await JOBS[job as JobName](JSON.parse(order))));

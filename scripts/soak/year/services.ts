@@ -1,0 +1,94 @@
+// A home with every skill on, and the loopback services that it talks to.
+import { writeFileSync } from 'node:fs';
+import { request as forward, type RequestListener } from 'node:http';
+import { addDays, dateOfWall, iso } from '../../../rules/time.ts';
+import { createHome } from '../../../state/create-home.ts';
+import { homePaths } from '../../../state/home.ts';
+import { workload as vehicles } from '../../bench/vehicles.ts';
+import { sample as cfps } from '../../demo/night/check-cfps.ts';
+import { sample as orders } from '../../demo/night/check-orders.ts';
+import { sample as trips } from '../../demo/night/check-travel-bookings.ts';
+import { sample as shows } from '../../demo/night/check-watchlist.ts';
+import { type Fixture, serveOnLoopback } from '../../fixture.ts';
+import { serveReceiver } from '../receiver.ts';
+import { MEETING_LENGTH, QUIET_HOURS } from './oracle.ts';
+import type { Plan, Service, Tick } from './plan.ts';
+import { HOME_ZONE } from './route.ts';
+
+export const NO_DISK_ALERTS = 'heartbeat: { disk_warn_percent: 101, disk_critical_percent: 101 }\n';
+
+function calendarOf({ meetings }: Plan): string {
+  const stamp = (at: number) => iso(at).replace(/[-:]/g, '');
+  const events = meetings.map(
+    ({ name, at }) =>
+      `BEGIN:VEVENT\nUID:${name}\nSUMMARY:${name}\nDTSTART:${stamp(at)}\nDTEND:${stamp(at + MEETING_LENGTH)}\nEND:VEVENT\n`,
+  );
+  return `BEGIN:VCALENDAR\n${events.join('')}END:VCALENDAR\n`;
+}
+
+function feedOf({ releases }: Plan, now: number): string {
+  const items = releases
+    .filter(({ at }) => at <= now)
+    .slice(-10)
+    .map(({ name }) => `<item><guid>${name}</guid><title>${name}</title></item>`);
+  return `<rss version="2.0"><channel><title>Releases</title>${items.join('')}</channel></rss>`;
+}
+
+/** The services answer as they would at the tick that `current` gives. */
+export async function furnish(home: string, plan: Plan, current: () => Pick<Tick, 'at' | 'down'>) {
+  const servers: Pick<Fixture, 'close'>[] = [];
+  async function serve(service: Service, answer: RequestListener): Promise<string> {
+    const server = await serveOnLoopback((request, response) => {
+      const outage = current().down[service];
+      if (!outage) answer(request, response);
+      else if (outage === 'error') response.writeHead(503).end();
+      else response.destroy();
+    });
+    servers.push(server);
+    return server.url;
+  }
+  /** Puts a fixture's own server behind one that has outages. */
+  async function unreliable(fixture: Fixture): Promise<string> {
+    servers.push(fixture);
+    const [behind] = /http:[^"]+/.exec(fixture.config) ?? [];
+    if (!behind) return fixture.config;
+    const front = await serve('others', ({ url, headers }, response) => {
+      forward(behind + url, { headers, agent: false }, (reply) =>
+        reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers)),
+      ).end();
+    });
+    return fixture.config.replace(behind, front);
+  }
+
+  createHome(home);
+  const date = (day: number) => addDays(dateOfWall(plan.from), day);
+  const fixtures = [trips, orders, cfps, shows].map((sample) => sample(home, date));
+  const sections = await Promise.all(
+    [...fixtures, vehicles(home, 1)].map(async (it) => unreliable(await it)),
+  );
+  const receiver = await serveReceiver(() => ({ at: current().at, outage: current().down.channel }));
+  servers.push(receiver);
+  const ics = calendarOf(plan);
+  const calendar = await serve('calendar', (_, response) => response.end(ics));
+  const feed = await serve('others', (_, response) => response.end(feedOf(plan, current().at)));
+  const stays = plan.stays.map(({ zone, from, to }) => ({ zone, from: iso(from), to: iso(to) }));
+
+  const paths = homePaths(home);
+  writeFileSync(paths.todo, `Send the invoice due:${date(3)}\nFind a piano teacher\n`);
+  writeFileSync(
+    paths.config,
+    `home_zone: ${HOME_ZONE}
+quiet_hours: "${QUIET_HOURS.from}:00-${QUIET_HOURS.to}:00"
+calendars: ["${calendar}/work.ics"]
+travel: { itinerary: itinerary.ics, stays: ${JSON.stringify(stays)} }
+backup:
+${[NO_DISK_ALERTS, receiver.config, ...sections].join('')}`,
+  );
+  return {
+    feed: `${feed}/releases.xml`,
+    receipts: receiver.receipts,
+    close() {
+      for (const { close } of servers) close?.();
+    },
+  };
+}
