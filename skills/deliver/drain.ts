@@ -116,21 +116,28 @@ async function sendAll(name: ChannelName, context: Delivering, drained: Drained)
   }
 }
 
-export async function drain(name: ChannelName, context: Delivering): Promise<Drained> {
+async function takeTurn(name: ChannelName, context: Delivering, drained: Drained): Promise<boolean> {
   const { state, now } = context;
-  const drained: Drained = { sent: [], failures: [] };
-  if (!isChannelDue(await state.read(outbox), name, context)) return drained;
+  if (!isChannelDue(await state.read(outbox), name, context)) return false;
 
   const claim = newClaim(now, LEASE);
   const isMine = (box: Outbox) => box.channels[name]?.claim?.id === claim.id;
   const { after } = await state.update(outbox, (box) =>
     isChannelDue(box, name, context) ? withChannel(box, name, { claim }) : box,
   );
-  if (!isMine(after)) return drained;
+  if (!isMine(after)) return false;
   try {
     await sendAll(name, context, drained);
   } finally {
     await state.update(outbox, (box) => (isMine(box) ? withChannel(box, name, { claim: null }) : box));
   }
+  return true;
+}
+
+export async function drain(name: ChannelName, context: Delivering): Promise<Drained> {
+  const drained: Drained = { sent: [], failures: [] };
+  // Another run may have left a message to this one just as it was giving up the channel.
+  while (await takeTurn(name, context, drained))
+    if (drained.failures.length > 0 || context.clock() - context.now > SENDING_TIME) break;
   return drained;
 }

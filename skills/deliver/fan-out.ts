@@ -11,7 +11,7 @@ import {
 } from '../../state/files/outbox.ts';
 import type { Context } from '../_kit/skill.ts';
 import type { deliver } from './manifest.ts';
-import { channelNames, isReady, lapse } from './work.ts';
+import { channelNames, expiredEarly, expiredForItsAge, isReady, lapse } from './work.ts';
 
 // One write settles a batch, and every key in it has to fit among those remembered.
 const BATCH = REMEMBERED_KEYS / 2;
@@ -23,12 +23,16 @@ function withLapses(
   superseded: ReadonlySet<string>,
   context: Context<typeof deliver>,
 ): Delivery[] {
-  const marked = deliveries.map((delivery): Delivery => {
+  const marked = deliveries.map((stored): Delivery => {
+    const delivery: Delivery = expiredEarly(stored, context)
+      ? { ...stored, status: 'pending', error: null }
+      : stored;
     // A waiting alert still goes, in order, so the last word is the true one. A refused one could come after.
     const { status, message } = delivery;
     const isUntrue =
       superseded.has(message.id) &&
-      (status === 'refused' || (status === 'pending' && message.urgency === 'timely'));
+      (status === 'refused' ||
+        (message.urgency === 'timely' && (status === 'pending' || expiredForItsAge(delivery))));
     const reason = isUntrue ? 'a later message made it untrue' : lapse(delivery, context);
     const error = [reason, delivery.error && `last error: ${delivery.error}`].filter(Boolean).join('; ');
     return reason ? { ...delivery, status: 'expired', retry_at: null, error } : delivery;

@@ -19,14 +19,27 @@ export function isReady({ urgency }: QueuedMessage, { settings, now, zone }: Mom
   return !isHeld(urgency, settings.quiet_hours, now, zone);
 }
 
+const OUTLIVED = 'it was of no more use';
+
+function endOfUse({ expires_at, created_at }: QueuedMessage): number {
+  return expires_at ? Date.parse(expires_at) : Date.parse(created_at) + DEFAULT_LIFE;
+}
+
+export function expiredForItsAge({ status, error }: Delivery): boolean {
+  return status === 'expired' && !!error?.startsWith(OUTLIVED);
+}
+
+/** It expired under a clock that was ahead, and is still of use. */
+export function expiredEarly(delivery: Delivery, { now }: Moment): boolean {
+  const { message } = delivery;
+  return expiredForItsAge(delivery) && Date.parse(message.created_at) <= now && now < endOfUse(message);
+}
+
 /** Why a pending delivery is of no more use, if it is not. */
 export function lapse({ message, channel, status }: Delivery, { settings, now }: Moment): string | undefined {
   if (status !== 'pending') return undefined;
   if (!channelNames(settings).some((name) => name === channel)) return 'its channel was removed';
-  const end = message.expires_at
-    ? Date.parse(message.expires_at)
-    : Date.parse(message.created_at) + DEFAULT_LIFE;
-  return now >= end ? 'it was of no more use' : undefined;
+  return now >= endOfUse(message) ? OUTLIVED : undefined;
 }
 
 /** Oldest first. */
@@ -53,7 +66,7 @@ export function isChannelDue(box: Outbox, name: string, moment: Moment): boolean
 export function hasWork(box: Outbox, moment: Moment): boolean {
   return (
     box.queued.some((message) => isReady(message, moment)) ||
-    box.deliveries.some((delivery) => lapse(delivery, moment)) ||
+    box.deliveries.some((delivery) => lapse(delivery, moment) || expiredEarly(delivery, moment)) ||
     channelNames(moment.settings).some((name) => isChannelDue(box, name, moment))
   );
 }

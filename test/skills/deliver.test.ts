@@ -7,11 +7,12 @@ import { answerWith, calendar, event, serve } from '../support/calendars.ts';
 import { serveNtfy } from '../support/ntfy.ts';
 import { until } from '../support/processes.ts';
 import { serveTelegram } from '../support/telegram.ts';
-import { MINUTE, makeWorld } from '../support/world.ts';
+import { MINUTE, makeWorld, skillsWith } from '../support/world.ts';
 
-async function setUp(t, { config = '', events = [] } = {}) {
+async function setUp(t, { config = '', events = [], skills = undefined } = {}) {
   const [bot, ntfy] = await Promise.all([serveTelegram(t), serveNtfy(t)]);
   const world = makeWorld(t, {
+    skills,
     config: `channels:
   telegram: { chat_id: ${bot.chatId}, base_url: "${bot.url}" }
   ntfy: { topic: my-private-topic, base_url: "${ntfy.url}" }
@@ -139,6 +140,17 @@ t.test('a reminder for a meeting that has ended expires, visibly', async (t) => 
   t.same((await world.do(clearOutbox, {})).json, { cleared: 0 });
 });
 
+t.test('a clock that is a year ahead for one tick costs no waiting message', async (t) => {
+  const { bot, world, outbox } = await setUp(t);
+  bot.fail(503);
+  await world.tick('2027-01-04T08:00Z');
+  await world.tick('2028-01-04T06:00Z');
+  t.match(await outbox(), [{ status: 'expired', text: /^Monday 4 January 2027/ }]);
+  await world.tick('2027-01-04T08:02Z');
+  t.equal(bot.texts().filter((text) => text.startsWith('Monday 4 January 2027')).length, 1);
+  t.same(await outbox(), []);
+});
+
 t.test('a reminder that is still waiting is withdrawn when its event is cancelled', async (t) => {
   const { bot, world } = await setUp(t, { events: [event('Call', 'DTSTART:20270104T020000Z')] });
   bot.fail(503);
@@ -146,6 +158,26 @@ t.test('a reminder that is still waiting is withdrawn when its event is cancelle
   world.write('calendars/a.ics', calendar());
   await world.tick('2027-01-04T01:46Z');
   t.match(bot.texts(), { length: 1, 0: /^Cancelled: Call/ });
+});
+
+t.test('a message that is left to a run as it gives up the channel is sent by that run', async (t) => {
+  let interrupted = false;
+  const skills = skillsWith('deliver', (context, run) => {
+    const update = async (file, change) => {
+      const before = await context.state.read(file);
+      const isLettingGo = before.channels?.telegram?.claim && !change(before).channels.telegram.claim;
+      if (isLettingGo && !interrupted) {
+        interrupted = true;
+        await context.send({ key: 'late', text: 'Just too late', urgency: 'timely' });
+        await run(context);
+      }
+      return context.state.update(file, change);
+    };
+    return run({ ...context, state: { ...context.state, update } });
+  });
+  const { bot, world } = await setUp(t, { skills });
+  await world.do(run, { skill: 'morning-brief' }, '2027-01-04T08:00Z');
+  t.match(bot.texts(), [/^Monday/, 'Just too late']);
 });
 
 t.test('a channel that hangs delays no other, for this message or the next', async (t) => {
