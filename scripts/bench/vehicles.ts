@@ -66,8 +66,11 @@ DESCRIPTION:Vehicle: ${vin}\\nDistance: 200 km\nEND:VEVENT\n`;
 }
 
 /** For the instant MORNING in ZONE. The server answers from this process, so run Daybell asynchronously. */
-export async function workload(home: string, scale: 1 | 10): Promise<Fixture & { size: string }> {
-  const size = 10 * scale;
+export function workload(home: string, scale: 1 | 10): Promise<Fixture & { size: string }> {
+  return fleet(home, 10 * scale);
+}
+
+export async function fleet(home: string, size: number): Promise<Fixture & { size: string }> {
   const vins = Array.from({ length: size }, (_, index) => `5YJBENCH${String(index).padStart(9, '0')}`);
   const rows = (length: number, row: (index: number) => object) =>
     JSON.stringify({ results: Array.from({ length }, (_, index) => row(index)) });

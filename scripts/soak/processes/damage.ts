@@ -8,11 +8,12 @@ import { homePaths } from '../../../state/home.ts';
 import { listFolder } from '../../../state/read-file.ts';
 import { deserialise, type StateFile, serialise } from '../../../state/state-file.ts';
 import { seededRandom } from '../../bench/random.ts';
-import { briefDate, repeatsIn } from '../briefs.ts';
 import { counted, type Figure, none, type Order } from '../figure.ts';
+import { briefDate, repeatsIn } from '../oracle/reading.ts';
 import type { Letter } from '../receiver.ts';
 import { makePlan } from '../year/plan.ts';
 import { moveIn } from '../year/play.ts';
+import { WHOLE_YEAR } from '../year/route.ts';
 import { daybell, failureOf } from './command.ts';
 import type { Random } from './faults.ts';
 
@@ -45,7 +46,7 @@ export async function soakDamage(order: Order): Promise<Figure[]> {
   const paths = homePaths(home);
   const pathOf = (file: StateFile) => join(paths.state, nameOf(file));
   const copyOf = (file: StateFile) => join(paths.lastGood, nameOf(file));
-  const life = await moveIn(home, makePlan(order.seed, { from: '2027-01-01', days: 7 }));
+  const life = await moveIn(home, makePlan(order.seed, { ...WHOLE_YEAR, days: 14 }));
   for (const at of [-28, -13, -4, 0].map((hours) => NOON + hours * HOUR))
     await life.play({ at, clock: at, down: {}, copies: 1 });
   for (const file of STATE_FILES.filter((it) => !existsSync(pathOf(it))))
@@ -94,11 +95,10 @@ export async function soakDamage(order: Order): Promise<Figure[]> {
   }
 
   const ways = Object.keys(WAYS).filter((way) => !order.short || way !== NO_GOOD_COPY);
-  // The short form damages every file at once, in each way.
-  const rounds = ways.flatMap((way) => {
-    const cases = STATE_FILES.map((file) => [file, way] as const);
-    return order.short ? [cases] : cases.map((one) => [one]);
-  });
+  // The short form damages every file at once, each in one of the ways.
+  const rounds = order.short
+    ? [STATE_FILES.map((file, index) => [file, ways[(index + order.seed) % ways.length] ?? ''] as const)]
+    : STATE_FILES.flatMap((file) => ways.map((way) => [[file, way] as const]));
   for (const cases of rounds) await harm(cases);
   life.close();
   return [

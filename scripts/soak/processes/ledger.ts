@@ -4,8 +4,8 @@ import { extname, join } from 'node:path';
 import { DAY, dateOfWall, HOUR } from '../../../rules/time.ts';
 import { createHome } from '../../../state/create-home.ts';
 import { listFolder } from '../../../state/read-file.ts';
-import { briefDate, repeatsIn } from '../briefs.ts';
 import { type Figure, none } from '../figure.ts';
+import { briefDate, repeatsIn } from '../oracle/reading.ts';
 import { type Letter, serveReceiver } from '../receiver.ts';
 import { NO_DISK_ALERTS } from '../year/services.ts';
 import { daybell, type Ended, type Fault, failureOf, type Place } from './command.ts';
@@ -19,6 +19,8 @@ export interface Write {
 export const WRITES: Write[] = [
   { words: (token) => ['task', 'add', token, '--due', '2029-01-01'], keptIn: ['todo.txt'] },
   { words: (token) => ['note', token], keptIn: ['memory/daily', 'memory/archive'] },
+  { words: (token) => ['memory', 'add', token], keptIn: ['state/memory.json'] },
+  { words: (token) => ['remind', `2029-01-01T09:00Z "${token}"`], keptIn: ['state/reminders.json'] },
 ];
 
 export const morning = (day: number) => Date.parse('2027-01-04T08:00Z') + day * DAY;

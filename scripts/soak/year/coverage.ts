@@ -33,10 +33,9 @@ export function coverageOf(plan: Plan, flights: number): Figure[] {
       '… east over the date line',
       landings.filter(({ shift }) => shift < -HALF_A_DAY),
     ),
-    some(
-      '… to a zone off the hour',
-      landings.filter(({ offset }) => offset % 60 !== 0),
-    ),
+    some('Zones off the hour', [
+      ...new Set(steps.filter(({ offset }) => offset % 60 !== 0).map(({ zone }) => zone)),
+    ]),
     some(
       'Clock changes, north',
       changes.filter(({ zone }) => !isSouthern(zone)),

@@ -2,11 +2,14 @@
 import { DateTime } from 'luxon';
 import { seededRandom } from '../../bench/random.ts';
 import { OUTAGES, type Outage } from '../receiver.ts';
-import { HOME_ZONE, ROUTE } from './route.ts';
+import { HOME_ZONE, ROUTE, type Stretch } from './route.ts';
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
+
+export const QUIET_HOURS = { from: 22, to: 7 };
+export const MEETING_LENGTH = HOUR;
 
 export const SERVICES = ['channel', 'calendar', 'others'] as const;
 export type Service = (typeof SERVICES)[number];
@@ -59,7 +62,8 @@ export function localAt({ stays }: Pick<Plan, 'stays'>, at: number): DateTime<tr
   return DateTime.fromMillis(at, { zone: stays.find(within(at))?.zone ?? HOME_ZONE }) as DateTime<true>;
 }
 
-export function makePlan(seed: number, stretch: { from: string; days: number }, trouble = 1): Plan {
+export function makePlan(seed: number, stretch: Stretch): Plan {
+  const { trouble, longestGap } = stretch;
   const random = seededRandom(seed);
   const minutes = (least: number, most: number) => (least + random(most - least + 1)) * MINUTE;
   const pick = <Item>(items: readonly Item[]) => items[random(items.length)] as Item;
@@ -103,7 +107,7 @@ export function makePlan(seed: number, stretch: { from: string; days: number }, 
   const [meetings, errands] = [named('Meeting', 2), named('Errand', 3)];
 
   const instants = new Set<number>();
-  for (let at = from; at < to; at += minutes(15, 135)) instants.add(at);
+  for (let at = from; at < to; at += minutes(15, longestGap)) instants.add(at);
   for (let day = from; day < to; day += DAY / 2) {
     const local = localAt({ stays }, day);
     for (const hour of [8, 23]) instants.add(local.set({ hour, minute: 0 }).toMillis());
@@ -135,7 +139,13 @@ export function makePlan(seed: number, stretch: { from: string; days: number }, 
       };
     });
   for (const [index, at] of every(12 / trouble).entries()) {
-    const tick = ticks.find((candidate) => candidate.at >= at && candidate.at < calm);
+    // Every other leap comes at the end of an outage, when messages are waiting.
+    const tick = ticks.find(
+      (candidate, place) =>
+        candidate.at >= at &&
+        candidate.at < calm &&
+        (index % 2 === 1 || (candidate.down.channel && !ticks[place + 1]?.down.channel)),
+    );
     if (tick) tick.clock = tick.at + (LEAPS[index % LEAPS.length] as number) + WRONG_SECONDS;
   }
   const [releases, merges] = [named('Release', 5), named('Change', 10)];

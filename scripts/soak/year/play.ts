@@ -1,23 +1,24 @@
 // Plays the plan through the real runner, store and outbox, with the skills hosted in this process.
 import { join } from 'node:path';
+import { iso } from '../../../rules/time.ts';
 import { SKILLS } from '../../../skills/index.ts';
 import { readActivity } from '../../../state/activity.ts';
 import { inbox } from '../../operations/history.ts';
+import { addMemory } from '../../operations/memory.ts';
+import { checkInPet } from '../../operations/pet.ts';
+import { addReminder } from '../../operations/reminders.ts';
 import { addToWatchlist } from '../../operations/watchlist.ts';
 import { hostJob } from '../../runner/host.ts';
 import type { StartHost } from '../../runner/job.ts';
 import { tick } from '../../runner/tick.ts';
 import { openSession, type SessionOptions } from '../../session.ts';
 import { counted, type Figure, none, type Order } from '../figure.ts';
+import { judgeYear } from '../oracle/year.ts';
 import type { Letter } from '../receiver.ts';
 import { coverageOf } from './coverage.ts';
-import { judgeYear } from './oracle.ts';
 import { makePlan, type Plan, type Tick } from './plan.ts';
 import { ROUTE, SHORT_STRETCH, WHOLE_YEAR } from './route.ts';
 import { furnish } from './services.ts';
-
-// The short form has as much go wrong in a day as the year has in so many.
-const SHORT_TROUBLE = 3;
 
 /** Each dies with its message queued, and before it can change the state that would stop a second. */
 const DYING_AFTER_A_MESSAGE: typeof SKILLS = SKILLS.map((skill) => ({
@@ -48,7 +49,11 @@ export async function moveIn(home: string, plan: Plan) {
   const services = await furnish(home, plan, () => current);
   const open = (mode: SessionOptions['mode']) =>
     openSession({ home, mode, startHost: hostsAt(current), clock: () => current.clock });
-  await addToWatchlist(await open('write'), { title: services.feed });
+  const owner = await open('write');
+  await addToWatchlist(owner, { title: services.feed });
+  await addMemory(owner, { text: 'I prefer an aisle seat' });
+  await checkInPet(owner, {});
+  for (const { name, at } of plan.errands) await addReminder(owner, { text: `${iso(at)} "${name}"` });
   return {
     ...services,
     async play(next: Tick) {
@@ -61,7 +66,7 @@ export async function moveIn(home: string, plan: Plan) {
 
 export async function soakYear({ seed, short, folder }: Order): Promise<Figure[]> {
   const stretch = short ? SHORT_STRETCH : WHOLE_YEAR;
-  const plan = makePlan(seed, stretch, short ? SHORT_TROUBLE : 1);
+  const plan = makePlan(seed, stretch);
   const home = join(folder, 'home');
   const life = await moveIn(home, plan);
   try {
@@ -76,7 +81,7 @@ export async function soakYear({ seed, short, folder }: Order): Promise<Figure[]
         'Skills that never succeeded',
         SKILLS.map(({ name }) => name).filter((name) => !ran.has(name)),
       ),
-      ...judgeYear(plan, { inbox: await life.inbox(), receipts: life.receipts }),
+      ...judgeYear(plan, await life.inbox(), life.receipts),
     ];
   } finally {
     life.close();

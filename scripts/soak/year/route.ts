@@ -46,9 +46,18 @@ export const ROUTE: readonly (readonly [day: string, zone: string])[] = [
   ['12-19', HOME_ZONE],
 ];
 
-export const WHOLE_YEAR = { from: '2027-01-01', days: 365 };
+export interface Stretch {
+  from: string;
+  days: number;
+  /** How many times the year's rate of faults it has. */
+  trouble: number;
+  /** The most minutes between two ticks of a machine that is awake. */
+  longestGap: number;
+}
+
+export const WHOLE_YEAR: Stretch = { from: '2027-01-01', days: 365, trouble: 1, longestGap: 135 };
 /** Two clock changes, a half-hour zone, and the date line both ways. */
-export const SHORT_STRETCH = { from: '2027-03-26', days: 15 };
+export const SHORT_STRETCH: Stretch = { from: '2027-03-27', days: 13, trouble: 3, longestGap: 480 };
 
 export function isSouthern(zone: string): boolean {
   return /^Australia|Santiago|Auckland|Chatham/.test(zone);

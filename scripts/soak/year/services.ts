@@ -4,15 +4,14 @@ import { request as forward, type RequestListener } from 'node:http';
 import { addDays, dateOfWall, iso } from '../../../rules/time.ts';
 import { createHome } from '../../../state/create-home.ts';
 import { homePaths } from '../../../state/home.ts';
-import { workload as vehicles } from '../../bench/vehicles.ts';
+import { fleet } from '../../bench/vehicles.ts';
 import { sample as cfps } from '../../demo/night/check-cfps.ts';
 import { sample as orders } from '../../demo/night/check-orders.ts';
 import { sample as trips } from '../../demo/night/check-travel-bookings.ts';
 import { sample as shows } from '../../demo/night/check-watchlist.ts';
 import { type Fixture, serveOnLoopback } from '../../fixture.ts';
 import { serveReceiver } from '../receiver.ts';
-import { MEETING_LENGTH, QUIET_HOURS } from './oracle.ts';
-import type { Plan, Service, Tick } from './plan.ts';
+import { MEETING_LENGTH, type Plan, QUIET_HOURS, type Service, type Tick } from './plan.ts';
 import { HOME_ZONE } from './route.ts';
 
 export const NO_DISK_ALERTS = 'heartbeat: { disk_warn_percent: 101, disk_critical_percent: 101 }\n';
@@ -63,9 +62,7 @@ export async function furnish(home: string, plan: Plan, current: () => Pick<Tick
   createHome(home);
   const date = (day: number) => addDays(dateOfWall(plan.from), day);
   const fixtures = [trips, orders, cfps, shows].map((sample) => sample(home, date));
-  const sections = await Promise.all(
-    [...fixtures, vehicles(home, 1)].map(async (it) => unreliable(await it)),
-  );
+  const sections = await Promise.all([...fixtures, fleet(home, 1)].map(async (it) => unreliable(await it)));
   const receiver = await serveReceiver(() => ({ at: current().at, outage: current().down.channel }));
   servers.push(receiver);
   const ics = calendarOf(plan);

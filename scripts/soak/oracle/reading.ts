@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import type { Letter } from './receiver.ts';
+import type { Letter } from '../receiver.ts';
 
 /** The date that a brief is for, as its reader would tell: from its heading, and not from its key. */
 export function briefDate({ skill, text }: Letter): string | undefined {
@@ -10,4 +10,8 @@ export function briefDate({ skill, text }: Letter): string | undefined {
 export function repeatsIn<Item>(items: readonly Item[]): Item[] {
   const seen = new Set<Item>();
   return items.filter((item) => seen.size === seen.add(item).size);
+}
+
+export function titleOf({ created_at, text }: Letter): string {
+  return `${created_at} "${text.split('\n')[0]}"`;
 }

@@ -1,0 +1,45 @@
+import { atLeast, counted, type Figure, none } from '../figure.ts';
+import { DAY, localAt, MINUTE } from '../year/plan.ts';
+import type { Moment, Past } from './hindsight.ts';
+import { repeatsIn, titleOf } from './reading.ts';
+
+const WAIT_FOR_CALENDAR = 10 * MINUTE;
+
+const isBriefTime = (hour: number) => hour >= 8 && hour < 18;
+
+/** For each date, the first tick at which nothing stood in the way of its brief. */
+function firstChances(moments: readonly Moment[]): Moment[] {
+  const firstTried = new Map<string, number>();
+  const chances = new Map<string, Moment>();
+  for (const moment of moments) {
+    const { at, clock, date, hour, isFair, down } = moment;
+    if (clock !== at || !isBriefTime(hour) || chances.has(date)) continue;
+    const since = firstTried.get(date) ?? at;
+    firstTried.set(date, since);
+    if (isFair && (!down.calendar || at >= since + WAIT_FOR_CALENDAR)) chances.set(date, moment);
+  }
+  return [...chances.values()];
+}
+
+export function judgeBriefs({ plan, moments, letters }: Past): Figure[] {
+  const briefs = letters.filter(({ date }) => date);
+  // No program can know that its clock is wrong. A brief that is days early does not stand for the real one.
+  const standing = briefs.filter(({ made }) => Math.abs(made.clock - made.at) < 2 * DAY);
+  const madeAt = new Map(standing.map(({ date, made }) => [date, made.at]));
+  const chances = firstChances(moments);
+  const missed = chances.filter(({ date }) => !madeAt.has(date));
+  const late = chances.filter(({ date, at }) => (madeAt.get(date) ?? at) > at);
+  const untimely = briefs.filter(({ date, made }) => {
+    const local = localAt(plan, made.clock);
+    return local.toISODate() !== date || !isBriefTime(local.hour);
+  });
+  const show = ({ date, at }: Moment) => `${date}, possible at ${new Date(at).toISOString()}`;
+  return [
+    atLeast('Briefs that could be sent', chances.length, Math.floor((plan.to - plan.from) / DAY / 3)),
+    none('Briefs missed', missed.map(show)),
+    none('Briefs doubled', repeatsIn(standing.map(({ date = '' }) => date))),
+    none('Briefs later than their first chance', late.map(show)),
+    none('Briefs outside 08:00–18:00 of their day', untimely.map(titleOf)),
+    counted('Briefs for a far-off day, under a wrong clock', briefs.length - standing.length),
+  ];
+}
