@@ -38,7 +38,7 @@ export interface Refusal {
   member: Member;
 }
 
-const LONGEST_ID = 128;
+export const LONGEST_ID = 128;
 export const HOW_TO_WRITE_AN_ID = `Write it like telegram-100001 or mcp-claude, in up to ${LONGEST_ID} characters with no spaces.`;
 
 export function isConversationId(id: string): boolean {

@@ -31,7 +31,8 @@ const STARTER_CONFIG = `# Daybell's settings. Every key is optional: remove the 
 #     - { zone: Europe/Berlin, from: "2027-01-10 09:00", to: "2027-01-15 18:00" }
 `;
 
-const OWN_NAMES = /^(config\.yaml|secrets\.env|calendars|memory|backup|logs|cache|.*\.(txt|md|ics))$/;
+const OWN_NAMES =
+  /^(config\.yaml|secrets\.env|household-tiers\.json|calendars|memory|backup|logs|cache|.*\.(txt|md|ics))$/;
 
 function createFile(path: string, text: string): void {
   try {

@@ -1,26 +1,20 @@
 // The one way from chat and MCP to the operations. It reads the tiers afresh for each call, refuses
 // before anything runs, and writes the audit.
 import { messageOf } from '../../rules/errors.ts';
-import { agentId, EVERY_TOOL, isGroupId, type Member, memberOf, refusalOf } from '../../rules/tiers.ts';
+import { EVERY_TOOL, LONGEST_ID, type Refusal, refusalOf } from '../../rules/tiers.ts';
 import { HOUR, iso } from '../../rules/time.ts';
 import { quote } from '../../rules/wording.ts';
 import { type AuditEntry, appendAudit, pruneAudit } from '../../state/household/audit.ts';
-import { ownerIdOf, readTiers } from '../../state/household/document.ts';
-import type { TiersDocument } from '../../state/household/parse.ts';
+import { logCommand } from '../command-log.ts';
 import { openSession, type SessionOptions } from '../session.ts';
 import { Flood } from './flood.ts';
 import { type Done, type Failed, perform } from './perform.ts';
 import { CLOSED, closedForOwner, refusalText, TOO_MANY } from './refusals.ts';
+import { allows, type Caller, type Standing, standingOf } from './standing.ts';
 import type { Surface, Tool } from './tool.ts';
 import { findTool, TOOLS } from './tools.ts';
 
-export interface Caller {
-  surface: Surface;
-  /** `telegram-<user id>`, or the value of `--session`. */
-  sender: string;
-  /** `telegram-<chat id>`, in a group. */
-  room?: string;
-}
+export type { Caller };
 
 export interface Refused {
   outcome: 'refused';
@@ -32,29 +26,14 @@ export interface Refused {
 
 export type Outcome = Done | Failed | Refused;
 
-type Decision =
-  | 'allowed'
-  | NonNullable<ReturnType<typeof refusalOf>>['code']
-  | 'unknown_tool'
-  | 'tiers_unreadable'
-  | 'rate_limited';
+type Decision = 'allowed' | Refusal['code'] | 'unknown_tool' | 'tiers_unreadable' | 'rate_limited';
 
 export interface GateOptions extends Omit<SessionOptions, 'mode'> {
   /** Tells the owner's own log what a caller may not be told. */
   report?(fault: string): void;
 }
 
-/** Where a caller stands at one moment. */
-type Standing = { now: number; isStranger: boolean } & (
-  | { tiers: TiersDocument; sender: Member; room?: Member; zone: string }
-  | { tiers?: undefined; fault: string; text: string }
-);
-
 const isOn = (tool: Tool, surface: Surface) => (tool.only ?? surface) === surface;
-
-function allows(standing: Standing, tool: Tool | undefined): boolean {
-  return !!tool && !!standing.tiers && !refusalOf(tool, standing, standing.now, standing.zone);
-}
 
 /** Make one for the life of the process: it holds the rate limits. */
 export class Gate {
@@ -68,25 +47,25 @@ export class Gate {
 
   /** The tools that the caller may use here and now. */
   async tools(caller: Caller): Promise<Tool[]> {
-    const standing = await this.#standingOf(caller);
+    const standing = await standingOf(this.#options, caller);
     return TOOLS.filter((tool) => isOn(tool, caller.surface) && allows(standing, tool));
   }
 
   /** Why every call is refused, in words for this caller, if every call is. */
   async whyClosed(caller: Caller): Promise<string | undefined> {
-    const standing = await this.#standingOf(caller);
+    const standing = await standingOf(this.#options, caller);
     return standing.tiers ? undefined : standing.text;
   }
 
   /** Ask before any reply that follows no call, such as help. It counts towards a stranger's rate limit. */
   async mayAnswer(caller: Caller): Promise<boolean> {
-    const { isStranger, now } = await this.#standingOf(caller);
+    const { isStranger, now } = await standingOf(this.#options, caller);
     return !isStranger || this.#flood.count(caller.sender, true, now) === 'below';
   }
 
   /** Never rejects: whatever becomes of the call is an outcome, in words that the caller may read. */
   async call(caller: Caller, name: string, input: object = {}): Promise<Outcome> {
-    const standing = await this.#standingOf(caller);
+    const standing = await standingOf(this.#options, caller);
     const tool = TOOLS.find((known) => known.name === name && isOn(known, caller.surface));
     const refuse = (code: Decision, text: string) => this.#refuse(caller, standing, name, code, text);
     if (!standing.tiers) return refuse('tiers_unreadable', standing.text);
@@ -103,40 +82,20 @@ export class Gate {
     if (level !== 'below')
       return { outcome: 'refused', code: 'rate_limited', text: TOO_MANY, isSilent: level === 'above' };
 
+    const { report } = this.#options;
     try {
       const session = await openSession({ ...this.#options, mode: tool.writes ? 'write' : 'preview' });
-      return await perform(session, tool, input, {
+      const result = await perform(session, tool, input, {
         id: sender.id,
         seesAll: sender.isOwner && sender.tools.includes(EVERY_TOOL) && !room,
         may: (other) => allows(standing, findTool(other)),
       });
+      if (tool.writes && result.outcome === 'done')
+        await logCommand(session, `${name} (${caller.surface})`).catch((error) => report?.(messageOf(error)));
+      return result;
     } catch (error) {
-      this.#options.report?.(messageOf(error));
+      report?.(messageOf(error));
       return { outcome: 'failed', text: CLOSED[caller.surface], isUsage: false };
-    }
-  }
-
-  async #standingOf({ surface, sender: named, room: roomId }: Caller): Promise<Standing> {
-    const now = this.#options.clock();
-    let ownerId: string | undefined;
-    try {
-      const session = await openSession({ ...this.#options, mode: 'preview' });
-      ownerId = ownerIdOf(session);
-      const tiers = await readTiers(session);
-      const sender = memberOf(tiers, surface === 'mcp' ? agentId(tiers, named) : named, ownerId);
-      // An agent that serves a group writes its answers there.
-      const room = roomId ? memberOf(tiers, roomId, ownerId) : isGroupId(named) ? sender : undefined;
-      const zone = (await session.itinerary()).home;
-      return { now, isStranger: sender.isStranger, tiers, sender, room, zone };
-    } catch (error) {
-      const fault = messageOf(error);
-      const isOwner = named === ownerId;
-      return {
-        now,
-        isStranger: !isOwner,
-        fault,
-        text: isOwner && !roomId ? closedForOwner(fault) : CLOSED[surface],
-      };
     }
   }
 
@@ -161,11 +120,11 @@ export class Gate {
     const entry: AuditEntry = {
       at: iso(now),
       decision,
-      session: sender?.id ?? caller.sender,
+      session: (sender?.id ?? caller.sender).slice(0, LONGEST_ID),
       tier: sender?.tier ?? null,
       // Any other name is text that the caller chose.
       tool: findTool(name)?.name ?? null,
-      room: caller.room,
+      room: caller.room?.slice(0, LONGEST_ID),
     };
     try {
       if (tiers && Math.abs(now - this.#prunedAt) >= HOUR) {

@@ -39,38 +39,43 @@ function checked({ name, fields = {} }: Tool, input: object): object {
   return Object.fromEntries(given);
 }
 
+/** Absolute paths are cut down to their last part. */
+function withoutPaths(home: string, fault: string): string {
+  return shortPath(home, fault)
+    .replaceAll(home, 'the home')
+    .replace(/(?<=^|\s)\/(?:[^/\n]*[^/\s]\/)+/g, '');
+}
+
 export async function perform(
   session: Session,
   tool: Tool,
   input: object,
   audience: Required<Audience>,
 ): Promise<Done | Failed> {
-  const { seesAll } = audience;
-  const isBlind = tool.quotes !== undefined && !audience.may(tool.quotes);
-  const withoutPaths = (text: string) => (seesAll ? text : shortPath(session.home, text));
+  const { home, secrets } = session;
+  const { id, seesAll, may } = audience;
+  const isBlind = tool.quotes !== undefined && !may(tool.quotes);
   const told = (faults: string[] = []) =>
-    seesAll
-      ? faults.map((fault) => session.secrets.redact(fault))
-      : faults.slice(0, 1).map(() => SOME_UNREAD);
+    seesAll ? faults.map((fault) => secrets.redact(fault)) : faults.slice(0, 1).map(() => SOME_UNREAD);
   try {
-    const operation = await tool.load();
-    const answer = await operation(
-      session,
-      { ...checked(tool, input), ...tool.fixed?.(audience.id) },
-      audience,
-    );
+    const given = { ...checked(tool, input), ...tool.fixed?.(id) };
+    const answer = await (await tool.load())(session, given, audience);
+    const { text, json } = isBlind
+      ? (tool.blindly?.(answer.json) ?? { text: 'Done.', json: {} })
+      : { text: answer.text(), json: answer.json };
     const [warnings, failures] = [told(answer.warnings), told(answer.failures)];
-    const text = [isBlind ? 'Done.' : withoutPaths(answer.text()), ...new Set([...warnings, ...failures])];
-    return { outcome: 'done', text: text.join('\n\n'), json: isBlind ? {} : answer.json, warnings, failures };
+    const whole = [text, ...new Set([...warnings, ...failures])].join('\n\n');
+    return { outcome: 'done', text: whole, json, warnings, failures };
   } catch (error) {
     const isUsage = error instanceof UsageError;
+    const fault = secrets.redact(messageOf(error));
     const failed = (text: string): Failed => ({ outcome: 'failed', text, isUsage });
-    if (seesAll || error instanceof InputError || (isUsage && !isBlind))
-      return failed(withoutPaths(session.secrets.redact(messageOf(error))));
+    if (seesAll || error instanceof InputError) return failed(fault);
+    if (!isUsage) return failed(`${tool.name} failed. The owner can see why by trying it.`);
     return failed(
-      isUsage
-        ? `${tool.name} changed nothing. Check what you gave it: it has to match exactly one thing.`
-        : `${tool.name} failed. The owner can see why by trying it.`,
+      isBlind
+        ? `${tool.name} changed nothing. Check what you gave it. The reason is not shown without ${tool.quotes}.`
+        : withoutPaths(home, fault),
     );
   }
 }

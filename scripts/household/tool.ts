@@ -17,4 +17,6 @@ export interface Tool extends Guarded {
   only?: Surface;
   /** Its answers and errors quote what this other tool lists, so a caller without that one is told less. */
   quotes?: string;
+  /** What such a caller is told, where "Done." could be untrue. */
+  blindly?(json: unknown): { text: string; json: object } | undefined;
 }

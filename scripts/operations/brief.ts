@@ -48,7 +48,9 @@ export const brief = operation(input, async (session, asked, audience) => {
   const state = openState(new Store(home, { preview: true }), accessOf(morningBrief)) as Sources['state'];
   const sources = { home, now, settings, secrets, dryRun: true, state, steps };
   const json = briefJson((await composeBrief(sources, daysFrom(date, zone), shows)).brief);
-  // An empty list would read as a free day.
+  // An item's id can hold the path of a task list.
+  const queued = audience.seesAll ? json.queued : json.queued.map(({ section, text }) => ({ section, text }));
+  // Without this, a part that was left out would read as empty.
   const withheld = [...GUARDS.values()].filter((tool) => !audience.may(tool));
-  return { json: { ...json, withheld }, text: () => json.text };
+  return { json: { ...json, queued, withheld }, text: () => json.text };
 });

@@ -17,6 +17,7 @@ import { channelNames } from '../../skills/deliver/work.ts';
 import { explainUnknowns } from '../../skills/tessie-brief/explain.ts';
 import { readTrips } from '../../skills/tz-sync/read-trips.ts';
 import { homePaths } from '../../state/home.ts';
+import { readTiers } from '../../state/household/document.ts';
 import { ask } from '../runner/manifests.ts';
 import { Runner } from '../runner/runner.ts';
 import type { Session } from '../session.ts';
@@ -93,6 +94,16 @@ function checkSecrets({ home, secrets }: Session): Result[] {
   return faults.map((detail) => ({ check: 'secrets', status: 'failed', detail }));
 }
 
+async function checkTiers(session: Session): Promise<Result[]> {
+  const check = 'tiers';
+  try {
+    const { exists, tiers } = await readTiers(session);
+    return exists ? [{ check, status: 'ok', detail: count(tiers.size, 'tier') }] : [];
+  } catch (error) {
+    return [{ check, status: 'failed', detail: messageOf(error) }];
+  }
+}
+
 async function checkExtras(session: Session, reader: Reader, zone: string): Promise<Result[]> {
   const { settings, secrets } = session;
   const { weather, travel } = settings;
@@ -158,6 +169,7 @@ export const doctor = operation(
       checkCalendars(reader, outlook.zone),
       checkTasks(reader, outlook.zone),
       checkExtras(session, reader, outlook.zone),
+      checkTiers(session),
       checkSkills(session),
       ...channels,
     ]);

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { parseDate } from '../../rules/typed-dates.ts';
@@ -12,7 +13,7 @@ import {
   taskLists,
 } from '../../skills/_kit/tasks/lists.ts';
 import type { Session } from '../session.ts';
-import { operation, table, todayOf } from './operation.ts';
+import { type Audience, operation, table, todayOf } from './operation.ts';
 
 function listsOf({ home, settings }: Session): [TaskList, ...TaskList[]] {
   const [first, ...rest] = taskLists(home, settings.tasks);
@@ -20,21 +21,32 @@ function listsOf({ home, settings }: Session): [TaskList, ...TaskList[]] {
   return [first, ...rest];
 }
 
-/** A task's line number, with its list's name unless that is the first list. */
-function idsOf(session: Session): (task: Task) => string {
-  const [first] = taskLists(session.home, session.settings.tasks);
-  return ({ list, line }) =>
-    line === undefined ? list : list === first?.name ? String(line) : `${list}:${line}`;
+/** A list outside the home is named by its path, which is only for the owner to see. */
+function listName({ list }: Task, { seesAll }: Audience): string {
+  return seesAll || !list.startsWith('/') ? list : basename(list);
 }
 
-function taskJson(task: Task, idOf: (task: Task) => string) {
-  const { title, due = null, priority = null, done, list } = task;
-  return { id: idOf(task), title, due, priority, done, list };
+/** A task's line number, with its list's name unless that is the first list. */
+function idsOf(session: Session, audience: Audience): (task: Task) => string {
+  const [first] = taskLists(session.home, session.settings.tasks);
+  return (task) => {
+    const { list, line } = task;
+    return line === undefined
+      ? list
+      : list === first?.name
+        ? String(line)
+        : `${listName(task, audience)}:${line}`;
+  };
+}
+
+function taskJson(task: Task, idOf: (task: Task) => string, audience: Audience) {
+  const { title, due = null, priority = null, done } = task;
+  return { id: idOf(task), title, due, priority, done, list: listName(task, audience) };
 }
 
 export const listTasks = operation(
   z.object({ all: z._default(z.boolean(), false) }),
-  async (session, { all }) => {
+  async (session, { all }, audience) => {
     const now = session.clock();
     const { tasks, problems } = await readAllTasks(
       { ...session, now, dryRun: true },
@@ -44,14 +56,14 @@ export const listTasks = operation(
     const failures = problems.filter(({ extent }) => extent !== 'part').map(({ text }) => text);
     if (shown.length === 0 && failures.length > 0) throw new Error(failures.join('\n'));
 
-    const idOf = idsOf(session);
+    const idOf = idsOf(session, audience);
     const row = (task: Task) => [
       idOf(task),
       task.done ? 'done' : (task.due ?? (task.fault ? 'unknown' : '')),
       taskLabel(task),
     ];
     return {
-      json: shown.map((task) => taskJson(task, idOf)),
+      json: shown.map((task) => taskJson(task, idOf, audience)),
       text: () => (shown.length > 0 ? table([['Id', 'Due', 'Task'], ...shown.map(row)]) : 'No open tasks.'),
       warnings: problems.filter(({ extent }) => extent === 'part').map(({ text }) => text),
       failures,
@@ -71,13 +83,13 @@ const newTask = z.object({
   priority: z.optional(z.string().check(z.toUpperCase(), z.regex(/^[A-Z]$/, 'Give one letter, A to Z.'))),
 });
 
-export const addTask = operation(newTask, async (session, { text, due, priority }) => {
+export const addTask = operation(newTask, async (session, { text, due, priority }, audience) => {
   const date = await todayOf(session);
   // "tomorrow" has to become a date now, or it would always be a day away.
   const dated = text.replace(/(?<=\bdue: ?)(today|tomorrow)\b/gi, (word) => parseDate(word, date));
   const { addTask: add } = await import('../../skills/_kit/tasks/edit.ts');
   const task = await add(listsOf(session)[0], { text: dated, due: due && parseDate(due, date), priority });
-  const json = taskJson(task, idsOf(session));
+  const json = taskJson(task, idsOf(session, audience), audience);
   return { json, text: () => `Added ${json.id}: ${taskLabel(task)}${task.due ? `, due ${task.due}` : ''}` };
 });
 
@@ -91,8 +103,8 @@ function hasWords(title: string, words: string): boolean {
 
 export const completeTask = operation(
   z.object({ task: z.string().check(z.trim(), z.minLength(1, 'Name a task.')) }),
-  async (session, { task: typed }) => {
-    const idOf = idsOf(session);
+  async (session, { task: typed }, audience) => {
+    const idOf = idsOf(session, audience);
     const { tasks, problems } = readTasks(session.home, session.settings.tasks);
     const open = tasks.filter(({ done }) => !done);
     const words = typed.toLowerCase();
@@ -125,7 +137,7 @@ export const completeTask = operation(
       await todayOf(session),
     );
     return {
-      json: taskJson({ ...task, done: true }, idOf),
+      json: taskJson({ ...task, done: true }, idOf, audience),
       text: () => `Done: ${task.title}`,
       warnings: /\brec:|🔁/u.test(task.title)
         ? ['Daybell does not repeat tasks. Add the next one yourself.']

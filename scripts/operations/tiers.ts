@@ -35,11 +35,16 @@ function tally(refusals: readonly AuditEntry[]) {
   return [...alike.values()].sort((a, b) => b.count - a.count);
 }
 
-function doubtsAbout({ tiers, ignored }: TiersDocument): string[] {
+function doubtsAbout(rules: TiersDocument): string[] {
+  const { tiers, ignored } = rules;
+  const anyone = memberOf(rules, 'telegram-', undefined);
   const unknown = [...new Set([...tiers.values()].flat())].filter(
     (tool) => tool !== EVERY_TOOL && !findTool(tool),
   );
   return [
+    ...(anyone.tools.includes(EVERY_TOOL)
+      ? [`Anyone who finds the bot is in the tier "${anyone.tier}", which has every tool.`]
+      : []),
     ...(unknown.length > 0
       ? [`Daybell has no such tool, so this allows nothing: ${firstThree(unknown.map(quote))}.`]
       : []),
