@@ -1,7 +1,15 @@
 // The one rule for what is due. `start`, `tick`, `simulate`, `status` and `why` all ask it.
 import { localDate } from './local-time.ts';
 import { LONGEST_BACKOFF, type RunRecord } from './run-record.ts';
-import { isDaily, latestOccurrence, type Occurrence, occurrenceOn, type Schedule } from './schedule.ts';
+import {
+  isCron,
+  isDaily,
+  latestOccurrence,
+  type Occurrence,
+  occurrenceOn,
+  type Schedule,
+  zoneOf,
+} from './schedule.ts';
 import { addDays } from './time.ts';
 
 export type Standing = 'due' | 'running' | 'retrying' | 'done' | 'missed' | 'not-owed';
@@ -13,6 +21,18 @@ export interface Verdict {
 
 function hasDone(record: RunRecord, occurrence: string): boolean {
   return record.done.some((run) => run.occurrence === occurrence);
+}
+
+/** After a flight west, an occurrence that a later one has already covered is not caught up. */
+function isOvertaken(schedule: Schedule, record: RunRecord, now: number, { id }: Occurrence): boolean {
+  if (isDaily(schedule)) return !schedule.owedUntil && hasDone(record, addDays(id, 1));
+  // A success from the future was made under a wrong clock. One that ends in Z, under another schedule.
+  return (
+    isCron(schedule) &&
+    record.done.some(
+      ({ occurrence, at }) => occurrence > id && !occurrence.endsWith('Z') && Date.parse(at) <= now,
+    )
+  );
 }
 
 function standingOf(
@@ -28,11 +48,8 @@ function standingOf(
 
   const since = Math.min(Date.parse(record.since), now);
   if (now >= occurrence.lapsesAt) return since < occurrence.lapsesAt ? 'missed' : 'not-owed';
-  if (isDaily(schedule)) {
-    if (occurrence.id < localDate(since, zone)) return 'not-owed';
-    // After a flight west, a night that the next one has already covered is not caught up.
-    if (!schedule.owedUntil && hasDone(record, addDays(occurrence.id, 1))) return 'not-owed';
-  }
+  if ((isDaily(schedule) || isCron(schedule)) && occurrence.id < localDate(since, zone)) return 'not-owed';
+  if (isOvertaken(schedule, record, now, occurrence)) return 'not-owed';
 
   const wait =
     attempt?.occurrence === occurrence.id && attempt.retry_at ? Date.parse(attempt.retry_at) - now : 0;
@@ -42,7 +59,7 @@ function standingOf(
 
 export function judge(schedule: Schedule, record: RunRecord, now: number, zone: string): Verdict {
   const occurrence = latestOccurrence(schedule, now, zone);
-  return { standing: standingOf(schedule, record, now, zone, occurrence), occurrence };
+  return { standing: standingOf(schedule, record, now, zoneOf(schedule, zone), occurrence), occurrence };
 }
 
 export interface DateSpan {
@@ -62,10 +79,11 @@ export function missedDates(
   const last = now >= latest.lapsesAt ? latest.id : addDays(latest.id, -1);
 
   const since = Date.parse(record.since);
-  const firstDay = localDate(since, zone);
+  const firstDay = localDate(since, zoneOf(schedule, zone));
   const firstOwed = since < occurrenceOn(firstDay, schedule, zone).lapsesAt ? firstDay : addDays(firstDay, 1);
   const lastDone = record.done
-    .map((run) => run.occurrence)
+    // A skill may have had another kind of schedule before.
+    .map((run) => run.occurrence.slice(0, 10))
     .sort()
     .findLast((date) => date <= latest.id);
   const first = lastDone && lastDone >= firstOwed ? addDays(lastDone, 1) : firstOwed;

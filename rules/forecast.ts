@@ -1,6 +1,6 @@
 import { judge } from './due.ts';
 import { newRecord, type RunRecord, withSuccess } from './run-record.ts';
-import { occurrenceAfter, type Schedule } from './schedule.ts';
+import { occurrenceAfter, type Schedule, zoneOf } from './schedule.ts';
 import { DAY, iso } from './time.ts';
 import { type Itinerary, nextMove, whereabouts } from './whereabouts.ts';
 
@@ -20,7 +20,7 @@ export function* forecast(
   let record = stored;
   let now = from;
   for (;;) {
-    const { zone } = whereabouts(itinerary, now);
+    const zone = zoneOf(schedule, whereabouts(itinerary, now).zone);
     const { standing, occurrence } = judge(schedule, record, now, zone);
     if (standing === 'due') {
       yield { occurrence: occurrence.id, at: now, zone };

@@ -44,6 +44,7 @@ export interface RunRecord {
 
 export const LONGEST_BACKOFF = 30 * MINUTE;
 const REMEMBERED_DAYS = 32;
+const REMEMBERED_CRON_RUNS = 4;
 const REMEMBERED_INTERVALS = 2;
 
 export function newRecord(now: number): RunRecord {
@@ -64,7 +65,8 @@ export function withClaim(record: RunRecord, occurrence: string, claim: Claim): 
 }
 
 export function withSuccess(record: RunRecord, occurrence: string, at: string): RunRecord {
-  const isDate = !occurrence.includes('T');
+  const isInterval = occurrence.endsWith('Z');
+  const remembered = occurrence.includes('T') ? REMEMBERED_CRON_RUNS : REMEMBERED_DAYS;
   const all = [...record.done.filter((run) => run.occurrence !== occurrence), { occurrence, at }];
   // One later run with an earlier time could itself be the wrong one. Two outvote it.
   const premature = all.filter(
@@ -75,10 +77,10 @@ export function withSuccess(record: RunRecord, occurrence: string, at: string): 
     ...record,
     done: all
       .filter((run) => !premature.includes(run))
-      .slice(-(isDate ? REMEMBERED_DAYS : REMEMBERED_INTERVALS)),
-    premature: isDate
-      ? [...record.premature, ...premature.map((run) => run.occurrence)].slice(-REMEMBERED_DAYS)
-      : [],
+      .slice(-(isInterval ? REMEMBERED_INTERVALS : remembered)),
+    premature: isInterval
+      ? []
+      : [...record.premature, ...premature.map((run) => run.occurrence)].slice(-REMEMBERED_DAYS),
     attempt: null,
   };
 }
@@ -87,11 +89,12 @@ export function withSuccess(record: RunRecord, occurrence: string, at: string): 
 export function withEnding(
   record: RunRecord,
   ending: Ending,
-  retry: 'at once' | 'later' = 'later',
+  retry: 'at once' | 'later' | 'never' = 'later',
 ): RunRecord {
   const { attempt } = record;
   if (!attempt) return { ...record, last: ending };
-  if (ending.outcome === 'ok') return { ...withSuccess(record, attempt.occurrence, ending.at), last: ending };
+  if (ending.outcome === 'ok' || retry === 'never')
+    return { ...withSuccess(record, attempt.occurrence, ending.at), last: ending };
 
   const failed = isFailure(ending.outcome);
   const pause = failed ? Math.min(MINUTE * 2 ** attempt.failures, LONGEST_BACKOFF) : MINUTE;

@@ -1,20 +1,34 @@
-import { localDate, whenClocksReach } from './local-time.ts';
-import { addDays, HOUR, iso, MINUTE } from './time.ts';
+import { type Cron, nextMatch, parseCron } from './cron.ts';
+import { localDate, wallAt, whenClocksReach } from './local-time.ts';
+import { addDays, DAY, HOUR, iso, MINUTE } from './time.ts';
 
 export interface IntervalSchedule {
   everyMinutes: number;
 }
 
-export interface DailySchedule {
+interface Zoned {
+  /**
+   * Whose clocks count: `current` (where the owner is, and the default), `home`, or a zone's name.
+   * The first two are settled before these rules see it.
+   */
+  zone?: string;
+}
+
+export interface DailySchedule extends Zoned {
   at: string;
   /** The local time at which an occurrence lapses. Without it, it is owed until the next one. */
   owedUntil?: string;
 }
 
-export type Schedule = IntervalSchedule | DailySchedule;
+export interface CronSchedule extends Zoned {
+  /** Five fields. An occurrence is owed until the next one. */
+  cron: string;
+}
+
+export type Schedule = IntervalSchedule | DailySchedule | CronSchedule;
 
 export interface Occurrence {
-  /** The intended local date of a daily run, or the UTC start of an interval. */
+  /** The intended local date of a daily run, local time of a cron run, or the UTC start of an interval. */
   id: string;
   dueAt: number;
   lapsesAt: number;
@@ -24,7 +38,21 @@ export function isDaily(schedule: Schedule | undefined): schedule is DailySchedu
   return schedule !== undefined && 'at' in schedule;
 }
 
-export function occurrenceOn(date: string, { at, owedUntil }: DailySchedule, zone: string): Occurrence {
+export function isCron(schedule: Schedule | undefined): schedule is CronSchedule {
+  return schedule !== undefined && 'cron' in schedule;
+}
+
+export function fixedZoneOf(schedule: Schedule | undefined): string | undefined {
+  return schedule && 'zone' in schedule ? schedule.zone : undefined;
+}
+
+/** The zone that a schedule keeps, when the owner is in `current`. */
+export function zoneOf(schedule: Schedule, current: string): string {
+  return fixedZoneOf(schedule) ?? current;
+}
+
+export function occurrenceOn(date: string, schedule: DailySchedule, current: string): Occurrence {
+  const { at, owedUntil, zone = current } = schedule;
   const dueAt = whenClocksReach(date, at, zone);
   // An owner may move a run past its usual deadline. It is then owed for an hour.
   const lapsesAt = owedUntil
@@ -33,8 +61,27 @@ export function occurrenceOn(date: string, { at, owedUntil }: DailySchedule, zon
   return { id: date, dueAt, lapsesAt };
 }
 
+function occurrenceAt(wall: number, cron: Cron, zone: string): Occurrence {
+  const idOf = (match: number) => iso(match).slice(0, 16);
+  const reached = (id: string) => whenClocksReach(id.slice(0, 10), id.slice(11), zone);
+  return { id: idOf(wall), dueAt: reached(idOf(wall)), lapsesAt: reached(idOf(nextMatch(cron, wall))) };
+}
+
+const wallOfId = ({ id }: Occurrence) => Date.parse(`${id}Z`);
+
+function latestMatch(cron: Cron, now: number, zone: string): Occurrence {
+  // Just after they are turned back, the clocks have already shown later times than they do now.
+  const furthest = Math.max(wallAt(now, zone), wallAt(now - DAY, zone) + DAY);
+  let occurrence = occurrenceAt(nextMatch(cron, furthest + 1, -1), cron, zone);
+  while (occurrence.dueAt > now)
+    occurrence = occurrenceAt(nextMatch(cron, wallOfId(occurrence), -1), cron, zone);
+  return occurrence;
+}
+
 /** The most recent occurrence whose time has come. */
-export function latestOccurrence(schedule: Schedule, now: number, zone: string): Occurrence {
+export function latestOccurrence(schedule: Schedule, now: number, current: string): Occurrence {
+  const zone = zoneOf(schedule, current);
+  if (isCron(schedule)) return latestMatch(parseCron(schedule.cron), now, zone);
   if (!isDaily(schedule)) {
     const length = schedule.everyMinutes * MINUTE;
     const dueAt = Math.floor(now / length) * length;
@@ -53,5 +100,7 @@ export function occurrenceAfter(occurrence: Occurrence, schedule: Schedule, zone
 }
 
 export function describeSchedule(schedule: Schedule): string {
-  return isDaily(schedule) ? `daily at ${schedule.at}` : `every ${schedule.everyMinutes} minutes`;
+  if ('everyMinutes' in schedule) return `every ${schedule.everyMinutes} minutes`;
+  const when = isDaily(schedule) ? `daily at ${schedule.at}` : `on cron "${schedule.cron}"`;
+  return schedule.zone ? `${when} in ${schedule.zone}` : when;
 }

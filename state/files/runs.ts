@@ -2,7 +2,8 @@ import * as z from 'zod/mini';
 import { OUTCOMES, type RunRecord } from '../../rules/run-record.ts';
 import { dateField, defineFile, instantField, type ValueOf } from '../state-file.ts';
 
-const occurrence = z.union([dateField, instantField]);
+const LOCAL_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d$/;
+const occurrence = z.union([dateField, instantField, z.string().check(z.regex(LOCAL_TIME))]);
 
 export const claim = z.object({
   id: z.string(),
@@ -23,7 +24,7 @@ const attempt = z.object({
 const record: z.ZodMiniType<RunRecord> = z.object({
   since: instantField,
   done: z.array(z.object({ occurrence, at: instantField })),
-  premature: z.array(dateField),
+  premature: z.array(occurrence),
   missed_through: z.nullable(dateField),
   attempt: z.nullable(attempt),
   last: z.nullable(
