@@ -101,6 +101,6 @@ export function occurrenceAfter(occurrence: Occurrence, schedule: Schedule, zone
 
 export function describeSchedule(schedule: Schedule): string {
   if ('everyMinutes' in schedule) return `every ${schedule.everyMinutes} minutes`;
-  const when = isDaily(schedule) ? `daily at ${schedule.at}` : `on cron "${schedule.cron}"`;
-  return schedule.zone ? `${when} in ${schedule.zone}` : when;
+  const when = isDaily(schedule) ? `daily at ${schedule.at}` : `by cron "${schedule.cron}"`;
+  return schedule.zone ? `${when} (${schedule.zone})` : when;
 }

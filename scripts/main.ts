@@ -2,11 +2,15 @@
 import { messageOf, UsageError } from '../rules/errors.ts';
 import { exit, warn } from './cli/output.ts';
 import { PASS_COMMAND } from './daemon/orders.ts';
-import { HOST_PREFIX } from './runner/job.ts';
+import { HOST_PREFIX, OWN_HOSTS } from './runner/job.ts';
 
 async function main([, program = '', ...argv]: string[]): Promise<number> {
   const [command = '', orders = ''] = argv;
   const isStartedByDaybell = process.send !== undefined;
+  if (isStartedByDaybell && command === HOST_PREFIX + OWN_HOSTS.skill) {
+    const { realImport } = await import('./runner/own/real-import.cjs');
+    return (await import('./runner/own/skill-host.library.ts')).serveOwnSkill(realImport);
+  }
   if (isStartedByDaybell && command.startsWith(HOST_PREFIX)) {
     const [{ serveParent }, { SKILLS }] = await Promise.all([
       import('./runner/host.ts'),

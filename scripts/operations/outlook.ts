@@ -47,11 +47,16 @@ export function describeNext(next: PlannedRun, { now, zone }: Outlook): string {
     : `${formatMoment(next.at, next.zone)}${next.zone === zone ? '' : ` (${next.zone})`}`;
 }
 
+export function describeLast({ last }: RunRecord, { zone }: Outlook): string {
+  return last ? `${formatMoment(Date.parse(last.at), zone)} ${last.outcome}` : 'never';
+}
+
 export function outlookJson({ skill, record, verdict, next }: SkillOutlook) {
   return {
     skill: skill.name,
     standing: verdict?.standing ?? null,
     last: record.last,
+    ...(skill.fault && { problem: skill.fault }),
     next: next ? { occurrence: next.occurrence, at: iso(next.at), zone: next.zone } : null,
   };
 }

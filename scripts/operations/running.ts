@@ -30,8 +30,10 @@ export const tick = operation(z.object({}), async (session) => {
 });
 
 export const run = operation(z.object({ skill: z.string() }), async (session, { skill }) => {
+  const wanted = findSkill(session, skill);
+  if (wanted.fault) throw new Error(`${wanted.name} cannot run. ${wanted.fault}`);
   const runner = new Runner(session);
-  const { finished, outcome, detail } = await runner.runNow(findSkill(session, skill), 'manual');
+  const { finished, outcome, detail } = await runner.runNow(wanted, 'manual');
   const messages = runner.reports.flatMap(({ sent }) => sent);
   const isDryRun = session.mode === 'preview';
   if (!isDryRun) await runner.runIfWanted('deliver');

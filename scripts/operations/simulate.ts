@@ -1,15 +1,26 @@
 import * as z from 'zod/mini';
+import { parseCron } from '../../rules/cron.ts';
 import { UsageError } from '../../rules/errors.ts';
 import { simulate as simulateSkill } from '../../rules/forecast.ts';
 import { formatMoment, localDate } from '../../rules/local-time.ts';
-import { describeSchedule, isDaily } from '../../rules/schedule.ts';
-import { DAY, iso } from '../../rules/time.ts';
+import { describeSchedule, isCron, isDaily, type Schedule } from '../../rules/schedule.ts';
+import { DAY, iso, MINUTE } from '../../rules/time.ts';
 import { parseMoment } from '../../rules/typed-dates.ts';
 import { count } from '../../rules/wording.ts';
 import { runs } from '../../state/files/runs.ts';
 import { operation, table } from './operation.ts';
 
 const MOST_YEARS = 5;
+const MOST_RUNS = 1_000_000;
+/** A skill that may run more often than this in a day is counted, not listed. */
+const MOST_LISTED_A_DAY = 4;
+
+function mostRunsADay(schedule: Schedule): number {
+  if (isDaily(schedule)) return 1;
+  return isCron(schedule) ? parseCron(schedule.cron).times.length : DAY / MINUTE / schedule.everyMinutes;
+}
+
+const isListed = ({ schedule }: { schedule: Schedule }) => mostRunsADay(schedule) <= MOST_LISTED_A_DAY;
 
 export const simulate = operation(z.object({ from: z.string(), to: z.string() }), async (session, input) => {
   const now = session.clock();
@@ -22,6 +33,14 @@ export const simulate = operation(z.object({ from: z.string(), to: z.string() })
   if (span.to <= span.from) throw new UsageError('--to must be later than --from.');
   if (span.to - span.from > MOST_YEARS * 366 * DAY)
     throw new UsageError(`At most ${MOST_YEARS} years can be simulated. Shorten the span.`);
+  const daily = session.skills.reduce(
+    (sum, { schedule }) => sum + (schedule ? mostRunsADay(schedule) : 0),
+    0,
+  );
+  if ((daily * (span.to - span.from)) / DAY > MOST_RUNS)
+    throw new UsageError(
+      `With your schedules, at most ${Math.floor(MOST_RUNS / daily)} days can be simulated. Shorten the span.`,
+    );
 
   const itinerary = await session.itinerary();
   const { skills: records } = await session.asOwner.read(runs);
@@ -34,15 +53,14 @@ export const simulate = operation(z.object({ from: z.string(), to: z.string() })
       .sort((a, b) => a.at - b.at);
 
   const text = () => {
-    const daily = inOrder(plans.filter(({ schedule }) => isDaily(schedule)));
-    const rows = daily.map((run) => [
+    const rows = inOrder(plans.filter(isListed)).map((run) => [
       formatMoment(run.at, run.zone),
       run.zone,
       iso(run.at),
       run.skill,
       run.occurrence,
     ]);
-    const frequent = plans.filter(({ schedule }) => !isDaily(schedule));
+    const frequent = plans.filter((plan) => !isListed(plan));
     return [
       table([['Local time', 'Zone', 'UTC', 'Skill', 'For'], ...rows]),
       ...frequent.map(

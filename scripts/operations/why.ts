@@ -18,7 +18,12 @@ const ENDINGS: Record<Outcome, string> = {
   missed: 'was found missed',
 };
 
-function explainStanding({ standing, occurrence }: Verdict, record: RunRecord, zone: string): string {
+function explainStanding(
+  { standing, occurrence }: Verdict,
+  record: RunRecord,
+  zone: string,
+  own?: string,
+): string {
   const at = (instant: number | string | null | undefined) =>
     formatMoment(new Date(instant ?? 0).getTime(), zone);
   const { attempt, done } = record;
@@ -36,26 +41,27 @@ function explainStanding({ standing, occurrence }: Verdict, record: RunRecord, z
         ? 'no attempt had succeeded by then.'
         : 'Daybell did not run in that time.'),
     'not-owed': () =>
-      done.length > 0
+      done.some((run) => run.occurrence > occurrence.id)
         ? 'is not owed: a later one has already run.'
-        : 'is not owed: its time was before this home was set up.',
+        : `is not owed: its time was before ${own ? 'the day this skill was first seen' : 'this home was set up'}.`,
   };
   return sentences[standing]();
 }
 
 function explain({ skill, record, verdict, next }: SkillOutlook, outlook: Outlook): string[] {
-  const { name, schedule, runsWhen } = skill;
+  const { name, schedule, runsWhen, fault } = skill;
   const { zone, source } = outlook;
   const { last } = record;
   const lastRun = last
     ? `Its last run ${ENDINGS[last.outcome]} on ${formatMoment(Date.parse(last.at), zone)}${last.detail ? `: ${last.detail}` : '.'}`
     : 'It has never run here.';
+  if (fault) return [`${name} cannot run. ${fault}`, lastRun];
   if (!schedule || !verdict || !next) return [`${name} runs ${runsWhen ?? 'only by hand'}.`, lastRun];
 
   const { id, dueAt } = verdict.occurrence;
   return [
     `${name} runs ${describeSchedule(schedule)}. Times are in ${zone} (${ZONE_REASONS[source]}).`,
-    `The run for ${isDaily(schedule) ? formatDate(id) : formatMoment(dueAt, zone)} ${explainStanding(verdict, record, zone)}`,
+    `The run for ${isDaily(schedule) ? formatDate(id) : formatMoment(dueAt, zone)} ${explainStanding(verdict, record, zone, skill.own)}`,
     ...(verdict.standing === 'done' && last?.outcome === 'ok' ? [] : [lastRun]),
     ...(verdict.standing === 'due' ? [] : [`Next run: ${describeNext(next, outlook)}.`]),
   ];

@@ -1,6 +1,8 @@
 // Hosts a skill in a process of its own, so that a hang or a crash harms nothing else.
 import { SECOND } from '../../rules/time.ts';
-import { HOST_PREFIX, type JobResult, type StartHost } from './job.ts';
+import { warn } from '../cli/output.ts';
+import { HOST_PREFIX, type JobResult, OWN_HOSTS, type StartHost } from './job.ts';
+import { capture, closeAfterExit } from './own/capture.ts';
 
 const GRACE = 2 * SECOND;
 
@@ -9,39 +11,53 @@ export function inChildProcess(nodeArguments: readonly string[]): StartHost {
   return (skill) => {
     // Loaded here, because most ticks start nothing.
     const { spawn } = process.getBuiltinModule('node:child_process');
+    const isOwn = Object.values(OWN_HOSTS).includes(skill);
     // Its own process group lets a stop reach whatever it started, and keeps Ctrl-C with the runner.
     const child = spawn(process.execPath, [...nodeArguments, HOST_PREFIX + skill], {
       detached: true,
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      stdio: isOwn ? ['ignore', 'pipe', 'pipe', 'ipc'] : ['ignore', 'ignore', 'inherit', 'ipc'],
     });
+    const printed = capture('head', child.stdout, child.stderr);
+    let answered: JobResult | undefined;
     let isDone = false;
     let stopped: JobResult | undefined;
     const ended = new Promise<JobResult>((resolve) => {
-      // An answer is a host's last act, so there is no need to see it exit.
       child.on('message', (answer: JobResult) => {
-        stopped = undefined;
+        if (!isOwn || answer.outcome === 'ok') stopped = undefined;
         isDone = true;
-        resolve(answer);
+        answered = answer;
+        // An answer is a host's last act. Only the owner's has output still to be read.
+        if (isOwn) signalGroup('SIGKILL');
+        else resolve(answer);
       });
       child.on('error', ({ message }) =>
         resolve({ outcome: 'failed', detail: `its process could not start: ${message}`, sent: [] }),
       );
       child.on('close', (code, killer) =>
-        resolve({
-          outcome: killer ? 'killed' : 'failed',
-          detail: `its process ended with ${killer ?? `exit code ${code}`}.`,
-          sent: [],
-        }),
+        resolve(
+          answered ?? {
+            outcome: killer ? 'killed' : 'failed',
+            detail: `its process ended with ${killer ?? `exit code ${code}`}.`,
+            sent: [],
+          },
+        ),
       );
     });
 
+    let hasExited = false;
     const signalGroup = (name: NodeJS.Signals) => {
       try {
-        if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, name);
+        if (child.pid && !hasExited) process.kill(-child.pid, name);
       } catch {
         // It has just ended.
       }
     };
+    child.once('exit', () => {
+      // Nothing that the owner's code started outlives it.
+      if (isOwn) signalGroup('SIGKILL');
+      hasExited = true;
+    });
+    if (isOwn) closeAfterExit(child);
 
     return {
       dismiss: () => isDone || signalGroup('SIGKILL'),
@@ -68,6 +84,12 @@ export function inChildProcess(nodeArguments: readonly string[]): StartHost {
         clearTimeout(limit);
         clearTimeout(lastResort);
         signal?.removeEventListener('abort', interrupt);
+        if (job.own === 'skill') {
+          const { text, isCut } = printed((await import('./own/plain-text.ts')).cleanerFor(job));
+          // Never to stdout, which may be carrying JSON.
+          if (text)
+            warn(text.trimEnd() + (isCut ? `\n(The rest of what ${job.skill} printed was cut.)` : ''));
+        }
         return stopped ?? result;
       },
     };

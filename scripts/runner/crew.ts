@@ -2,7 +2,7 @@ import { isFailure } from '../../rules/run-record.ts';
 import { type Skill, WHATEVER_IS_DUE } from '../../skills/_kit/skill.ts';
 import { runs } from '../../state/files/runs.ts';
 import type { Session } from '../session.ts';
-import type { Host } from './job.ts';
+import { type Host, OWN_HOSTS } from './job.ts';
 import { ask, findSkill } from './manifests.ts';
 
 /** The hosts for a skill and the steps of its chain, started together so that they load side by side. */
@@ -27,7 +27,7 @@ async function needed(session: Session, steps: readonly string[]): Promise<strin
 
 export async function withCrew<Result>(
   session: Session,
-  { name, chain = [], thenChain = [] }: Skill,
+  { name, own: kind, chain = [], thenChain = [] }: Skill,
   started: Host | undefined,
   use: (crew: Crew) => Promise<Result>,
 ): Promise<Result> {
@@ -35,7 +35,7 @@ export async function withCrew<Result>(
     step,
     host: step === WHATEVER_IS_DUE ? undefined : session.startHost(step),
   }));
-  const own = started ?? session.startHost(name);
+  const own = started ?? session.startHost(kind ? OWN_HOSTS[kind] : name);
   try {
     return await use({ own, steps, laterSteps: await needed(session, thenChain) });
   } finally {

@@ -6,12 +6,28 @@ import { accessOf, type Context, type Skill } from '../../skills/_kit/skill.ts';
 import type { ActivityEvent } from '../../state/activity.ts';
 import { openState } from '../../state/contract.ts';
 import { enqueue, messageId } from '../../state/files/outbox.ts';
+import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
 import { secretsOf } from '../../state/secrets.ts';
 import { Store } from '../../state/store.ts';
-import { HOST_PREFIX, type Job, type JobResult } from './job.ts';
+import { FinalFailure, HOST_PREFIX, type Job, type JobResult, OWN_HOSTS } from './job.ts';
 
-export async function hostJob(skills: readonly Skill[], job: Job): Promise<JobResult> {
+type FindSkill = (job: Job) => Promise<Skill | undefined>;
+
+/** One of these skills, or a command from the configuration. */
+function among(skills: readonly Skill[]): FindSkill {
+  return async ({ skill, own, settings }) => {
+    const isIt = ({ name }: { name: string }) => name === skill;
+    const command = own === 'command' && settings.commands?.find(isIt);
+    return command ? (await import('./own/command.ts')).commandSkill(command) : skills.find(isIt);
+  };
+}
+
+export function hostJob(skills: readonly Skill[], job: Job): Promise<JobResult> {
+  return hostFound(among(skills), job);
+}
+
+async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
   const { skill: name, home, now, settings, dryRun, scheduled } = job;
   const sent: string[] = [];
   const secrets = secretsOf(home, settings);
@@ -21,9 +37,15 @@ export async function hostJob(skills: readonly Skill[], job: Job): Promise<JobRe
   const started = performance.now();
   const clock = () => now + Math.ceil(performance.now() - started);
   try {
-    const skill = skills.find((candidate) => candidate.name === name);
+    const skill = await find(job);
     if (!skill) throw new Error(`There is no skill called ${name}.`);
-    const state = openState(new Store(home, { preview: dryRun }), accessOf(skill));
+    const ownSkills = job.ownSkills.map((own) => ({
+      ...own,
+      files: own.files.map((file) => withoutSchema(placedFile(own.name, file))),
+    }));
+    const access = accessOf(skill);
+    const reads = [...access.reads, ...ownSkills.flatMap(({ files }) => files)];
+    const state = openState(new Store(home, { preview: dryRun }), { ...access, reads });
     const send: Context['send'] = async (message) => {
       const { key, text, urgency, expiresAt, exceptChannel, supersedes, subject, approval } = message;
       const isNew = await enqueue(state, {
@@ -48,6 +70,7 @@ export async function hostJob(skills: readonly Skill[], job: Job): Promise<JobRe
     const result = await run({
       ...job,
       options: settings.options[name],
+      ownSkills,
       state,
       send,
       record,
@@ -65,22 +88,30 @@ export async function hostJob(skills: readonly Skill[], job: Job): Promise<JobRe
     }
     return { outcome: 'ok', finished: result, sent, events };
   } catch (error) {
-    return { outcome: 'failed', detail: secrets.redact(messageOf(error)), sent, events };
+    const isFinal = error instanceof FinalFailure || undefined;
+    return { outcome: 'failed', detail: secrets.redact(messageOf(error)), isFinal, sent, events };
   }
 }
 
 /** Takes one job from the parent process, answers it, and resolves to the exit code. */
+export function serveJob(find: FindSkill, { isOwn }: { isOwn: boolean }): Promise<number> {
+  const answer = process.send?.bind(process);
+  // Some libraries announce themselves to any parent, which would take that for the answer.
+  if (isOwn) process.send = undefined;
+  return new Promise((resolve) => {
+    // With the runner gone, its claim will be taken over and this run must not go on beside the next.
+    process.on('disconnect', () => (isOwn ? process.kill(-process.pid, 'SIGKILL') : resolve(1)));
+    process.once('message', async (job: Job) => {
+      answer?.(await hostFound(find, job), undefined, undefined, () => resolve(0));
+    });
+  });
+}
+
 export function serveParent(skills: readonly Skill[], argument: string): Promise<number> {
   // If the code cannot be loaded, the job loads it again and reports why.
   skills
     .find(({ name }) => HOST_PREFIX + name === argument)
     ?.load()
     .catch(() => {});
-  return new Promise((resolve) => {
-    // With the runner gone, its claim will be taken over and this run must not go on beside the next.
-    process.on('disconnect', () => resolve(1));
-    process.once('message', async (job: Job) => {
-      process.send?.(await hostJob(skills, job), undefined, undefined, () => resolve(0));
-    });
-  });
+  return serveJob(among(skills), { isOwn: argument === HOST_PREFIX + OWN_HOSTS.command });
 }

@@ -1,8 +1,9 @@
 // What passes between the runner and the process that runs one skill.
 import type { Outcome } from '../../rules/run-record.ts';
-import type { Context, Finished, ScheduledRun } from '../../skills/_kit/skill.ts';
+import type { Context, Finished, OwnSkill, ScheduledRun } from '../../skills/_kit/skill.ts';
 import type { ActivityEvent } from '../../state/activity.ts';
 import type { Settings } from '../../state/config/settings.ts';
+import type { OwnFile } from '../../state/files/own-skills.ts';
 
 export interface Job {
   skill: string;
@@ -14,12 +15,17 @@ export interface Job {
   runKey: string;
   scheduled?: ScheduledRun;
   steps: Context['steps'];
+  /** Set for the owner's own. `manifest` loads a skill, and answers with what it declares. */
+  own?: OwnSkill['kind'] | 'manifest';
+  ownSkills: readonly OwnSkill<OwnFile>[];
 }
 
 export interface JobResult {
   outcome: Outcome;
   /** Why it did not succeed. */
   detail?: string;
+  /** Its occurrence is not to be tried again. */
+  isFinal?: boolean;
   finished?: Finished;
   /** The texts that it queued, as far as is known. */
   sent: string[];
@@ -38,3 +44,9 @@ export type StartHost = (skill: string) => Host;
 
 /** The runner starts Daybell again with this and a skill's name as its argument, to host that skill. */
 export const HOST_PREFIX = 'host-';
+
+/** In place of a skill's name, for the hosts of the owner's own. */
+export const OWN_HOSTS = { skill: 'own-skill', command: 'own-command' };
+
+/** A failure that another attempt would only repeat. */
+export class FinalFailure extends Error {}

@@ -32,7 +32,11 @@ interface Review {
   log: ActivityEntry[];
 }
 
-function releaseAbandoned({ name }: Skill, record: RunRecord, { now, zone, log }: Review): RunRecord {
+function releaseAbandoned(
+  { name, runsOnce }: Skill,
+  record: RunRecord,
+  { now, zone, log }: Review,
+): RunRecord {
   const { attempt } = record;
   const outcome = attempt?.claim ? claimHealth(attempt.claim) : 'live';
   if (!attempt?.claim || outcome === 'live') return record;
@@ -45,7 +49,7 @@ function releaseAbandoned({ name }: Skill, record: RunRecord, { now, zone, log }
     zone,
     detail,
   });
-  return withEnding(record, { outcome, at: iso(now), detail }, 'at once');
+  return withEnding(record, { outcome, at: iso(now), detail }, runsOnce ? 'never' : 'at once');
 }
 
 function recordMissed(
@@ -105,12 +109,16 @@ export async function closeLeftovers(session: Session): Promise<Record<string, R
       const record = releaseAbandoned(skill, records[skill.name] ?? newRecord(now), review);
       return [skill.name, recordMissed(skill, record, review)] as const;
     });
-    return { ...records, ...Object.fromEntries(closed) };
+    // A removed skill's successes are kept, so that putting it back repeats nothing.
+    const removed = Object.entries(records)
+      .filter(([name, { last }]) => last && !skills.some((skill) => skill.name === name))
+      .map(([name, record]) => [name, { ...record, last: null }] as const);
+    return { ...records, ...Object.fromEntries([...closed, ...removed]) };
   };
 
   // Nearly always there is nothing to close, and so no need for the lock.
   const closed = close(stored);
-  if (mode === 'preview' || skills.every(({ name }) => closed[name] === stored[name])) return closed;
+  if (mode === 'preview' || Object.keys(closed).every((name) => closed[name] === stored[name])) return closed;
   const { after } = await state.update(runs, (file) => ({ ...file, skills: close(file.skills) }));
   for (const entry of log) logActivity(home, entry);
   return after.skills;

@@ -17,6 +17,11 @@ export function findSkill({ skills }: Session, typed: string): Skill {
   );
 }
 
+/** One of the owner's that nothing waits for. It runs last, so that however long it takes it holds nothing up. */
+export function runsApart({ skills }: Session, { own, name }: Skill): boolean {
+  return own !== undefined && !skills.some(({ after }) => after?.includes(name));
+}
+
 export async function ask(session: Session, skill: Skill, question: 'isWanted' | 'isIdle'): Promise<boolean> {
   if (!skill[question]) return false;
   const { home, store, settings } = session;

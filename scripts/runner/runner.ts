@@ -20,7 +20,7 @@ import { uniqueId } from '../../state/unique-id.ts';
 import type { Session } from '../session.ts';
 import { type Crew, withCrew } from './crew.ts';
 import type { Host, Job, JobResult } from './job.ts';
-import { ask, findSkill } from './manifests.ts';
+import { ask, findSkill, runsApart } from './manifests.ts';
 
 // For starting processes, waiting on locks and delivering, beyond the skills' own time limits.
 const LEASE_MARGIN = 2 * MINUTE;
@@ -100,17 +100,25 @@ export class Runner {
       skill,
       id,
       { runKey: runKey(record, id), scheduled, crew, runOthers },
-      (current, ending) =>
-        current.attempt?.claim?.id === claim.id
-          ? withEnding(current, ending, ending.outcome === 'interrupted' ? 'at once' : 'later')
-          : current,
+      (current, ending, { isFinal }) => {
+        if (current.attempt?.claim?.id !== claim.id) return current;
+        const isLastTry = isFinal || skill.runsOnce;
+        return withEnding(
+          current,
+          ending,
+          isLastTry ? 'never' : ending.outcome === 'interrupted' ? 'at once' : 'later',
+        );
+      },
     );
   }
 
   #longestRun({ timeLimit, chain = [], thenChain = [] }: Skill): number {
     const { skills } = this.#session;
     const others = skills.filter(
-      (other) => (other.schedule || other.runsOnItsOwn) && !other.chain?.includes(WHATEVER_IS_DUE),
+      (other) =>
+        (other.schedule || other.runsOnItsOwn) &&
+        !other.chain?.includes(WHATEVER_IS_DUE) &&
+        !runsApart(this.#session, other),
     );
     const steps = [...chain, ...thenChain].flatMap((step) =>
       step === WHATEVER_IS_DUE ? others : findSkill(this.#session, step),
@@ -119,14 +127,14 @@ export class Runner {
   }
 
   async #perform(
-    { name, timeLimit, reportsInBrief }: Skill,
+    { name, own, timeLimit, reportsInBrief }: Skill,
     occurrence: string,
     {
       crew,
       runOthers,
       ...run
     }: Pick<Job, 'runKey' | 'scheduled'> & { crew: Crew; runOthers?: () => Promise<void> },
-    record: (current: RunRecord, ending: Ending) => RunRecord,
+    record: (current: RunRecord, ending: Ending, result: JobResult) => RunRecord,
   ): Promise<Report> {
     const { home, settings, clock, mode, signal, asRunner: state } = this.#session;
     const steps: Job['steps'] = {};
@@ -144,7 +152,8 @@ export class Runner {
     const now = clock();
     const zone = await this.#session.zone(now);
     const dryRun = mode === 'preview';
-    const job = { skill: name, home, now, zone, settings, dryRun, steps, ...run };
+    const ownSkills = own ? [] : this.#session.ownSkills;
+    const job = { skill: name, own, ownSkills, home, now, zone, settings, dryRun, steps, ...run };
     const started = performance.now();
     const result = await crew.own.run(job, timeLimit, signal);
     const duration = Math.round(performance.now() - started);
@@ -166,7 +175,7 @@ export class Runner {
       const current = file.skills[name] ?? newRecord(now);
       const failingSince =
         reportsInBrief && isFailure(outcome) ? (current.last?.in_brief_since ?? ending.at) : undefined;
-      return withRecord(file, name, record(current, { ...ending, in_brief_since: failingSince }));
+      return withRecord(file, name, record(current, { ...ending, in_brief_since: failingSince }, result));
     });
     logActivity(home, {
       skill: name,

@@ -8,8 +8,9 @@ import { runs } from '../../state/files/runs.ts';
 import { uniqueId } from '../../state/unique-id.ts';
 import { RUNNER } from '../access.ts';
 import type { Session } from '../session.ts';
+import { aFewAtOnce } from './lanes.ts';
 import { closeLeftovers } from './leftovers.ts';
-import { findSkill } from './manifests.ts';
+import { findSkill, runsApart } from './manifests.ts';
 import { type Report, Runner } from './runner.ts';
 
 export function deliveredIn(reports: readonly Report[]): Message[] {
@@ -50,6 +51,24 @@ async function runDue(session: Session, runner: Runner, skills: readonly Skill[]
   await runner.runIfWanted('deliver');
 }
 
+/** Says whether one of them failed. */
+async function runApart(
+  session: Session,
+  runner: Runner,
+  records: Record<string, RunRecord>,
+): Promise<boolean> {
+  let hasFailed = false;
+  const apart = session.skills.filter((skill) => runsApart(session, skill));
+  await aFewAtOnce(apart, async (skill) => {
+    if (!(await isDue(session, skill, records[skill.name]))) return;
+    const report = await runner.runIfDue(skill);
+    hasFailed ||= isFailure(report?.outcome);
+    // A run that failed may have queued something first.
+    if (report) await runner.runIfWanted('deliver');
+  });
+  return hasFailed;
+}
+
 /** The heartbeat reports every failure but its own. */
 async function speakForHeartbeat(
   { asRunner: state, clock }: Session,
@@ -72,7 +91,7 @@ export async function tick(session: Session): Promise<Report[]> {
   const { reports } = runner;
   const heartbeat = findSkill(session, 'heartbeat');
   const others = session.skills.filter(
-    (skill) => (skill.schedule || skill.runsOnItsOwn) && skill !== heartbeat,
+    (skill) => (skill.schedule || skill.runsOnItsOwn) && skill !== heartbeat && !runsApart(session, skill),
   );
   const runOthers = () => runDue(session, runner, others);
   const conclude = async (beat: Report) => {
@@ -93,11 +112,19 @@ export async function tick(session: Session): Promise<Report[]> {
   }
 
   // The owner hears of these at once, not in a quarter of an hour.
-  const isUnheard = reports
-    .slice(beat ? reports.indexOf(beat) : 0)
-    .some(({ finished }) => finished?.needsAttention);
-  if (isUnheard || (!beat && (session.configErrorChanged || session.store.damaged.size > 0))) {
-    await conclude(await runner.runNow({ ...heartbeat, chain: [] }, iso(session.clock())));
-  }
+  const checkAgain = async () =>
+    conclude(await runner.runNow({ ...heartbeat, chain: [] }, iso(session.clock())));
+  const needsAttention = (from: number) =>
+    reports.slice(from).some(({ finished }) => finished?.needsAttention);
+  const isUnheard = needsAttention(beat ? reports.indexOf(beat) : 0);
+  if (isUnheard || (!beat && (session.configErrorChanged || session.store.damaged.size > 0)))
+    await checkAgain();
+
+  if (session.ownSkills.length === 0) return reports;
+  const heard = reports.length;
+  const hasFailed = await runApart(session, runner, records);
+  if (session.signal?.aborted) return reports;
+  if ((beat && hasFailed) || needsAttention(heard)) await checkAgain();
+  if (beat) await session.retryBrokenSkills();
   return reports;
 }

@@ -107,6 +107,17 @@ export interface Outgoing {
   approval?: string;
 }
 
+/** One of the owner's own skills or commands. */
+export interface OwnSkill<File = StateFile> {
+  name: string;
+  kind: 'skill' | 'command';
+  /** The file that it is written in. */
+  source: string;
+  /** Why it cannot run. */
+  fault?: string;
+  files: File[];
+}
+
 export interface Context<Skill extends Manifest = Manifest> {
   home: string;
   /** When this run started. Skills never read the system's clock. */
@@ -124,6 +135,8 @@ export interface Context<Skill extends Manifest = Manifest> {
   scheduled?: ScheduledRun;
   /** What the steps of its chain gave, by name. One that was idle is absent. */
   steps: Record<string, { data?: object; failure?: string }>;
+  /** What the owner has added, for the built-in skills that look after the home. */
+  ownSkills: readonly OwnSkill[];
   /** The same for every attempt at one occurrence, and new for each run by hand. */
   runKey: string;
   state: State<Skill['reads'][number] | typeof taskTz, Skill['writes'][number]['file']>;
@@ -152,7 +165,11 @@ export interface Waiting {
 
 export type SkillResult = Finished | Waiting;
 
-export interface Skill extends Manifest {
+export interface Skill extends Manifest, Partial<Pick<OwnSkill, 'source' | 'fault'>> {
+  /** Absent from a built-in skill. */
+  own?: OwnSkill['kind'];
+  /** An occurrence is never started twice, whatever became of it. */
+  runsOnce?: boolean;
   load(): Promise<{ run(context: Context): Promise<SkillResult> }>;
 }
 

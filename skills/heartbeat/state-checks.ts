@@ -30,14 +30,15 @@ export const checkStateFiles: Check = async ({ home, state }) => {
   return findings;
 };
 
-function runFinding(skill: string, { outcome, at, detail }: Ending, zone: string): Finding[] {
+function runFinding(skill: string, { outcome, at, detail }: Ending, zone: string, isOwn: boolean): Finding[] {
   const when = formatMoment(Date.parse(at), zone);
   const finding = (kind: string, text: string) => [
     {
       id: `${kind}:${skill}`,
       subject: skill,
       text: `${text} See \`daybell why ${skill}\`.`,
-      cleared: `${skill} is running again.`,
+      // One of the owner's also stops failing by being removed.
+      cleared: `${skill} is ${isOwn ? 'no longer failing' : 'running again'}.`,
     },
   ];
   if (outcome === 'missed') return finding('missed', `${skill} was missed: ${detail}`);
@@ -47,7 +48,7 @@ function runFinding(skill: string, { outcome, at, detail }: Ending, zone: string
     : [];
 }
 
-export const checkRuns: Check = async ({ state, zone }, open) => {
+export const checkRuns: Check = async ({ state, zone, ownSkills }, open) => {
   const { skills } = await state.read(runs);
   return Object.entries(skills).flatMap(([skill, { last }]) => {
     // The runner speaks for the heartbeat, and checkDeliveries for deliver.
@@ -57,7 +58,9 @@ export const checkRuns: Check = async ({ state, zone }, open) => {
       return [];
     // A retry that has not finished is no recovery yet.
     const isUndecided = last.outcome === 'waiting' || last.outcome === 'interrupted';
-    return isUndecided ? open.filter(({ subject }) => subject === skill) : runFinding(skill, last, zone);
+    if (isUndecided) return open.filter(({ subject, check }) => subject === skill && check === 'runs');
+    const isOwn = ownSkills.some(({ name }) => name === skill);
+    return runFinding(skill, last, zone, isOwn);
   });
 };
 

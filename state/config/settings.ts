@@ -4,7 +4,19 @@ import { type Stay, spotOf } from '../../rules/whereabouts.ts';
 import { approvals } from './approvals.ts';
 import { chat } from './chat.ts';
 import { commands } from './commands.ts';
-import { attempt, complain, hours, isFeature, isUrl, list, section, text, typed, zone } from './fields.ts';
+import {
+  attempt,
+  complain,
+  hours,
+  isFeature,
+  isUrl,
+  list,
+  looseKey,
+  section,
+  text,
+  typed,
+  zone,
+} from './fields.ts';
 import { github } from './github.ts';
 import { household } from './household.ts';
 import { model } from './model.ts';
@@ -127,10 +139,26 @@ export interface Configurable {
   options?: z.ZodMiniType;
 }
 
-export function settingsSchema(skills: readonly Configurable[]): z.ZodMiniType<Settings> {
+/** Without the names of the owner's skills, `schedule` lets pass any name that is not built in. */
+export function settingsSchema(
+  skills: readonly Configurable[],
+  ownNames?: readonly string[],
+): z.ZodMiniType<Settings> {
   const time = z.optional(typed(parseTime));
   const times = skills.flatMap(({ name, isDaily }) => (isDaily ? [[name, time] as const] : []));
-  const schedule = z.prefault(section(Object.fromEntries(times)), {});
+  const known = section(
+    Object.fromEntries([...times, ...(ownNames ?? []).map((name) => [name, time] as const)]),
+  );
+  const onlyBuiltIn = z.transform((value): unknown =>
+    typeof value === 'object' && value
+      ? Object.fromEntries(
+          Object.entries(value).filter(([key]) =>
+            skills.some(({ name }) => looseKey(name) === looseKey(key)),
+          ),
+        )
+      : value,
+  );
+  const schedule = z.prefault(ownNames ? known : z.pipe(onlyBuiltIn, known), {});
   const sections = skills.flatMap(({ name, options }) =>
     options ? [[name, isFeature(options) ? options : z.prefault(options, {})] as const] : [],
   );

@@ -1,0 +1,78 @@
+import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import * as z from 'zod/mini';
+import { UsageError } from '../../rules/errors.ts';
+import { describeSchedule } from '../../rules/schedule.ts';
+import { parseSkillName, scheduleFields } from '../../state/config/commands.ts';
+import { typed } from '../../state/config/fields.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../state/home.ts';
+import { folderOf, SKILL_FILE } from '../runner/own/folders.ts';
+import { holderOf } from '../runner/own/roster.ts';
+import { operation } from './operation.ts';
+
+const template = (name: string, schedule: string) => `// @ts-check
+import { addPending, defineFile, defineSkill, itemId, queueForBrief, z } from 'daybell';
+
+const tally = defineFile({
+  name: 'tally.json',
+  holds: 'How many times this skill has run',
+  version: 1,
+  schema: z.object({ runs: z.number() }),
+  empty: { runs: 0 },
+});
+
+export const manifest = defineSkill({
+  name: '${name}',
+  schedule: { ${schedule} },
+  owns: [tally],
+  writes: [addPending],
+});
+
+/** @param {import('daybell').Context<typeof manifest>} context */
+export async function run({ state, send, runKey }) {
+  const runs = (await state.read(tally)).runs + 1;
+  const text = \`Hello from \${manifest.name}. This is run \${runs}.\`;
+  await send({ key: runKey, text, urgency: 'alert' });
+  await queueForBrief(state, [{ id: itemId(manifest.name, 'hello', ''), section: manifest.name, text }]);
+  await state.update(tally, () => ({ runs }));
+  return { summary: text, data: { runs } };
+}
+`;
+
+const MARK =
+  '// Tells an editor where Daybell’s types are. `daybell skill new` rewrites this file while this line is here.';
+
+function pointEditorAtTypes(skillsFolder: string, program: string): void {
+  const path = join(skillsFolder, 'jsconfig.json');
+  if (existsSync(path) && !readFileSync(path, 'utf8').startsWith(MARK)) return;
+  const installation = resolve(dirname(realpathSync(program)), '..');
+  const compilerOptions = {
+    target: 'es2023',
+    module: 'preserve',
+    skipLibCheck: true,
+    paths: { daybell: [installation] },
+  };
+  writeFileSync(path, `${MARK}\n${JSON.stringify({ compilerOptions }, null, 2)}\n`, { mode: PRIVATE_FILE });
+}
+
+export const newSkill = operation(
+  z.object({ name: typed(parseSkillName), ...scheduleFields(), program: z.optional(z.string()) }),
+  async ({ home, skills }, { name, at, cron, zone, program }) => {
+    if (at && cron) throw new UsageError('Give --at or --cron, not both.');
+    const holder = holderOf(name, skills);
+    if (holder) throw new UsageError(`The name ${name} is taken by ${holder}. Choose another.`);
+
+    const schedule = { ...(cron ? { cron } : { at: at ?? '07:30' }), ...(zone && { zone }) };
+    const fields = Object.entries(schedule).map(([key, value]) => `${key}: '${value.replace(/\s+/g, ' ')}'`);
+    const folder = folderOf(home, name);
+    const file = join(folder, SKILL_FILE);
+    mkdirSync(folder, PRIVATE_FOLDER);
+    writeFileSync(file, template(name, fields.join(', ')), { flag: 'wx', mode: PRIVATE_FILE });
+    if (program) pointEditorAtTypes(dirname(folder), program);
+    return {
+      json: { name, file, schedule },
+      text: () =>
+        `Wrote ${file}\nIt runs ${describeSchedule(schedule)}, with all your rights. Try it: daybell run ${name} --dry-run`,
+    };
+  },
+);

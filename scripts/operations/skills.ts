@@ -1,0 +1,58 @@
+import * as z from 'zod/mini';
+import { describeSchedule } from '../../rules/schedule.ts';
+import { operation, table } from './operation.ts';
+import { describeLast, describeNext, outlookJson, outlookOf } from './outlook.ts';
+
+export const listSkills = operation(z.object({}), async (session) => {
+  const outlook = await outlookOf(session);
+  const working = outlook.skills
+    .filter(({ skill }) => !skill.fault)
+    .sort((a, b) => Number(!!a.skill.own) - Number(!!b.skill.own))
+    .map((entry) => {
+      const { name, own, source, schedule } = entry.skill;
+      const kind = own ?? 'built-in';
+      const when = schedule ? describeSchedule(schedule) : null;
+      return {
+        json: { name, kind, source: source ?? null, schedule: when, problem: null, ...outlookJson(entry) },
+        row: [
+          name,
+          kind,
+          when ?? (own ? 'by hand' : 'when needed'),
+          describeLast(entry.record, outlook),
+          entry.next ? describeNext(entry.next, outlook) : '',
+        ],
+        failure: own && entry.record.last?.outcome !== 'ok' && entry.record.last?.detail,
+      };
+    });
+  const broken = session.ownSkills.filter(({ fault }) => fault);
+
+  const text = () => {
+    const rows = [
+      ...working.map(({ row }) => row),
+      ...broken.map(({ name, kind }) => [name, kind, 'broken']),
+    ];
+    const notes = [
+      ...working.flatMap(({ json, failure }) => (failure ? `• ${json.name}: ${failure}` : [])),
+      ...broken.map(({ name, fault }) => `• ${name}: ${fault}`),
+      ...(session.ownSkills.length > 0 ? [] : ['Write one of your own with `daybell skill new <name>`.']),
+    ];
+    return [table([['Skill', 'Kind', 'Schedule', 'Last run', 'Next run'], ...rows]), notes.join('\n')]
+      .join('\n\n')
+      .trimEnd();
+  };
+  const unknown = { schedule: null, standing: null, last: null, next: null };
+  return {
+    json: [
+      ...working.map(({ json }) => json),
+      ...broken.map(({ name, kind, source, fault }) => ({
+        name,
+        skill: name,
+        kind,
+        source,
+        problem: fault,
+        ...unknown,
+      })),
+    ],
+    text,
+  };
+});

@@ -1,0 +1,58 @@
+// Imports the owner's code, with this very process's API as 'daybell', and says where it went wrong.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { register } from 'node:module';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { codeOf, messageOf } from '../../../rules/errors.ts';
+import * as api from '../../../skills/_kit/api.ts';
+import { SKILL_FILE } from './folders.ts';
+
+export type RealImport = (url: string) => Promise<Record<string, unknown>>;
+
+const asModule = (source: string) => `data:text/javascript,${encodeURIComponent(source)}`;
+
+/** Nothing on the disk points at the installation, so it may move or be upgraded. */
+function provideApi(): void {
+  Reflect.set(globalThis, Symbol.for('daybell'), api);
+  const url = asModule(`export const { ${Object.keys(api)} } = globalThis[Symbol.for('daybell')];`);
+  register(
+    asModule(`export const resolve = (name, context, next) =>
+      name === 'daybell' ? { url: ${JSON.stringify(url)}, shortCircuit: true } : next(name, context);`),
+  );
+}
+
+export async function importSkill(folder: string, realImport: RealImport): Promise<Record<string, unknown>> {
+  const file = join(folder, SKILL_FILE);
+  if (!existsSync(file)) throw new Error('there is no such file. Write it, or remove the folder.');
+  provideApi();
+  return realImport(pathToFileURL(file).href);
+}
+
+/** The innermost line of the owner's own code in a stack. */
+function frameIn(stack: string, folder: string): string | undefined {
+  const inside = `${pathToFileURL(realpathSync(folder)).href}/`;
+  const [, url, line] =
+    [...stack.matchAll(/(file:\S+?):(\d+)/g)].find(
+      ([frame]) => frame.startsWith(inside) && !frame.includes('/node_modules/', inside.length - 1),
+    ) ?? [];
+  return url && `${fileURLToPath(url)}, line ${line}`;
+}
+
+/** Node tells where a module's syntax is wrong only when that ends the process. */
+function badSyntaxIn(folder: string): string | undefined {
+  for (const name of readdirSync(folder).filter((file) => file.endsWith('.mjs'))) {
+    const { stderr } = spawnSync(process.execPath, ['--check', join(folder, name)], { encoding: 'utf8' });
+    const line = /\.mjs:(\d+)\n/.exec(stderr)?.[1];
+    if (line) return `${join(folder, name)}, line ${line}`;
+  }
+  return undefined;
+}
+
+export function explain(error: unknown, folder: string): string {
+  const stack = String((error as Error | undefined)?.stack);
+  const place = frameIn(stack, folder) ?? (error instanceof SyntaxError && badSyntaxIn(folder)) ?? undefined;
+  const remedy =
+    codeOf(error) === 'ERR_MODULE_NOT_FOUND' ? `. Check the name, or run \`npm install\` in ${folder}.` : '';
+  return `${place || join(folder, SKILL_FILE)}: ${messageOf(error)}${remedy}`;
+}

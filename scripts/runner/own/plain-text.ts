@@ -1,0 +1,25 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Settings } from '../../../state/config/settings.ts';
+import { secretsOf } from '../../../state/secrets.ts';
+
+const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Makes a program's output fit to keep and show: the lines a terminal would be left with, and no secret. */
+export function cleanerFor({
+  home,
+  settings,
+}: {
+  home: string;
+  settings: Settings;
+}): (text: string) => string {
+  // A URL in a command is hidden in copies of the configuration, but its words may well be in the output.
+  const secrets = secretsOf(home, { ...settings, commands: undefined });
+  return (text) =>
+    secrets.redact(
+      stripVTControlCharacters(text)
+        .split('\n')
+        .map((line) => line.split('\r').findLast(Boolean) ?? '')
+        .join('\n')
+        .replace(UNSAFE, ''),
+    );
+}

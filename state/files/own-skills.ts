@@ -1,0 +1,51 @@
+import * as z from 'zod/mini';
+import { defineFile, type StateFile } from '../state-file.ts';
+
+function learned() {
+  const zone = z.optional(z.string());
+  const manifest = z.object({
+    schedule: z.optional(
+      z.union([
+        z.object({ at: z.string(), owedUntil: z.optional(z.string()), zone }),
+        z.object({ cron: z.string(), zone }),
+        z.object({ everyMinutes: z.number() }),
+      ]),
+    ),
+    timeLimit: z.number(),
+    reportsInBrief: z.optional(z.boolean()),
+    feedsBrief: z.boolean(),
+    files: z.array(
+      z.object({ name: z.string(), holds: z.string(), version: z.number(), empty: z.unknown() }),
+    ),
+  });
+  return z.object({
+    /** Daybell's version, and the sizes and times of the skill's code. */
+    stamp: z.string(),
+    manifest: z.optional(manifest),
+    fault: z.optional(z.string()),
+  });
+}
+export type Learned = z.output<ReturnType<typeof learned>>;
+export type LearnedManifest = NonNullable<Learned['manifest']>;
+export type OwnFile = LearnedManifest['files'][number];
+
+export const ownSkills = defineFile({
+  name: 'own-skills.json',
+  holds: 'What each of the owner’s skills declared when it was last loaded, or why it could not be',
+  version: 1,
+  backup: 'never',
+  schema: z.lazy(() => z.object({ skills: z.record(z.string(), learned()) })),
+  empty: { skills: {} },
+});
+
+/** The folder in the home with the owner's skills, and the one in state/ with their files. */
+export const OWN_FOLDER = 'skills';
+
+export function placedFile<File extends Pick<StateFile, 'name'>>(skill: string, file: File): File {
+  return { ...file, name: `${OWN_FOLDER}/${skill}/${file.name}` };
+}
+
+/** The file as it looks without the skill's code: any object of its version is sound. */
+export function withoutSchema(file: OwnFile): StateFile {
+  return { ...file, schema: z.record(z.string(), z.unknown()) };
+}
