@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { iso } from '../../rules/time.ts';
-import { stateName } from '../../skills/backup/coverage.ts';
+import { lastGoodOf, OWN_STATE, stateName } from '../../skills/backup/coverage.ts';
 import type { Repository } from '../../skills/backup/git.ts';
 import { openState } from '../../state/contract.ts';
+import { memory } from '../../state/files/memory.ts';
 import { homePaths, PRIVATE_FOLDER } from '../../state/home.ts';
 import { readBytes } from '../../state/read-file.ts';
 import type { Store } from '../../state/store.ts';
@@ -27,7 +28,10 @@ export async function applyRestore(
 
   const present = [
     ...plan.files,
-    ...plan.state.map(({ file }) => ({ name: stateName(file), path: join(home, stateName(file)) })),
+    // Merging loses nothing of memory, and a copy here would outlast forgetting.
+    ...plan.state
+      .filter(({ file }) => file !== memory)
+      .map(({ file }) => ({ name: stateName(file), path: join(home, stateName(file)) })),
   ];
   await transact(kept, () =>
     present.flatMap(({ name, path }) => {
@@ -46,7 +50,9 @@ export async function applyRestore(
     await state.update(file, (current) => mergeState(file, saved, current, now));
   const inMemory = plan.files.filter(({ name }) => name.startsWith('memory/'));
   await transact(homePaths(home).memoryLock, () => inMemory);
-  for (const file of plan.files.filter(({ name }) => !name.startsWith('memory/')))
-    await transact(file.path, () => [file]);
+  for (const file of plan.files.filter(({ name }) => !name.startsWith('memory/'))) {
+    const copy = OWN_STATE.test(file.name) ? [{ ...file, path: lastGoodOf(home, file.name) }] : [];
+    await transact(file.path, () => [...copy, file]);
+  }
   return kept;
 }

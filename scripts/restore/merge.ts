@@ -9,17 +9,9 @@ import { inbox } from '../../state/files/inbox.ts';
 import { type Delivery, hasMessage, outbox, REMEMBERED_KEYS } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
-import type { StateFile, ValueOf } from '../../state/state-file.ts';
-
-type Merge<Value> = (saved: Value, present: Value, now: number) => Value;
-
-function rule<File extends StateFile>(file: File, merge: Merge<ValueOf<File>>): [string, Merge<unknown>] {
-  return [file.name, merge as Merge<unknown>];
-}
-
-function union<Item>(first: readonly Item[], second: readonly Item[], keyOf: (item: Item) => string): Item[] {
-  return [...new Map([...first, ...second].map((item) => [keyOf(item), item])).values()];
-}
+import type { StateFile } from '../../state/state-file.ts';
+import { DECISION_RULES } from './decisions.ts';
+import { rule, union } from './rule.ts';
 
 function mergeRecords(saved: RunRecord, present: RunRecord | undefined, now: number): RunRecord {
   // A claim in a backup belongs to a process that is long gone. What ran after the backup is unknown, not missed.
@@ -31,6 +23,7 @@ function mergeRecords(saved: RunRecord, present: RunRecord | undefined, now: num
 }
 
 const RULES = new Map([
+  ...DECISION_RULES,
   rule(inbox, (saved, present) => ({ messages: union(saved.messages, present.messages, ({ id }) => id) })),
   rule(outbox, (saved, present) => {
     const error = 'it was waiting when the backup was made, and may have been sent since';

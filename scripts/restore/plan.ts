@@ -1,7 +1,7 @@
 // What a restore would change. Everything is read and checked here, before anything is written.
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { coveredFiles, coveredTasks, OUTSIDE, stateName } from '../../skills/backup/coverage.ts';
+import { coveredFiles, coveredTasks, OUTSIDE, OWN_STATE, stateName } from '../../skills/backup/coverage.ts';
 import { hiddenLines, revealInText } from '../../state/config/hidden-urls.ts';
 import { readText } from '../../state/config/load.ts';
 import { parseConfig } from '../../state/config/parse.ts';
@@ -10,10 +10,12 @@ import { inboxOf } from '../../state/files/inbox.ts';
 import { STATE_FILES } from '../../state/files/index.ts';
 import { outbox, plainMessage } from '../../state/files/outbox.ts';
 import { homePaths } from '../../state/home.ts';
+import { TIERS_FILE, tiersPath } from '../../state/household/document.ts';
 import { decode, readBytes } from '../../state/read-file.ts';
 import { deserialise, type StateFile } from '../../state/state-file.ts';
 import { schemaFor } from '../session.ts';
 import type { Snapshot } from './snapshot.ts';
+import { hasUsableTiers, TIERS_KEPT, TIERS_RESTORED } from './tiers.ts';
 
 export interface Plan {
   /** null removes a file that the backup does not have. */
@@ -21,6 +23,8 @@ export interface Plan {
   state: { file: StateFile; saved: unknown }[];
   /** The lines of config.yaml that lack their secret. */
   hiddenLines: number[];
+  /** What the owner should know once it is done. */
+  remarks: string[];
 }
 
 // A backup from a remote is not trusted to name these.
@@ -65,12 +69,16 @@ export async function planRestore(home: string, snapshot: Snapshot): Promise<Pla
   const settings = settingsIn(config);
   const tasks = new Map(coveredTasks(home, settings).map(({ name, path }) => [name, path]));
 
+  const inContract = new Set(STATE_FILES.map(stateName));
+  const pathOf = (name: string) => {
+    if (name === TIERS_FILE) return tiersPath({ home, settings });
+    if (name.startsWith(`${OUTSIDE}/`)) return tasks.get(name);
+    const isOwnState = OWN_STATE.test(name) && !inContract.has(name);
+    return isOwnState || !NEVER_WRITTEN.test(name) ? join(home, name) : undefined;
+  };
+
   const saved = [...snapshot.files].flatMap(([name, bytes]) => {
-    const path = name.startsWith(`${OUTSIDE}/`)
-      ? tasks.get(name)
-      : NEVER_WRITTEN.test(name)
-        ? undefined
-        : join(home, name);
+    const path = pathOf(name);
     // The activity log only grows, so a month that is here is at least as whole as its copy.
     if (!path || (name.startsWith('logs/') && (readBytes(path)?.length ?? 0) >= bytes.length)) return [];
     return {
@@ -82,12 +90,16 @@ export async function planRestore(home: string, snapshot: Snapshot): Promise<Pla
   const newer = coveredFiles(home, settings).filter(
     ({ name }) => name.startsWith('memory/') && !snapshot.files.has(name),
   );
+  const changed = saved.filter(({ path, content }) => !readBytes(path)?.equals(content));
+  const tiers = changed.find(({ name }) => name === TIERS_FILE);
+  const keepsTiers = tiers && (await hasUsableTiers({ home, settings }));
   return {
     files: [
-      ...saved.filter(({ path, content }) => !readBytes(path)?.equals(content)),
+      ...changed.filter((file) => !(keepsTiers && file === tiers)),
       ...newer.map((file) => ({ ...file, content: null })),
     ],
     state: savedState(snapshot),
     hiddenLines: hiddenLines(config),
+    remarks: tiers ? [keepsTiers ? TIERS_KEPT : TIERS_RESTORED] : [],
   };
 }

@@ -21,6 +21,7 @@ import { print, warn } from '../cli/output.ts';
 import { parseInput } from '../operations/operation.ts';
 import { applyRestore } from './apply.ts';
 import { type Plan, planRestore } from './plan.ts';
+import { unsentReminders } from './reminders.ts';
 import { fetchInto, readSnapshot, type Snapshot } from './snapshot.ts';
 
 const flags = z.object({
@@ -86,18 +87,26 @@ async function restoreWith(
   }
   createHome(home);
   const plan = await planRestore(home, snapshot);
-  const kept = await applyRestore(new Store(home), plan, pretendNow, fetched);
+  const store = new Store(home);
+  const kept = await applyRestore(store, plan, pretendNow, fetched);
+  const unsent = await unsentReminders(store, plan, pretendNow);
 
   const answer = {
     backup_at: iso(snapshot.at),
     files: plan.files.map(({ name }) => name),
     replaced: kept,
     hidden_lines: plan.hiddenLines,
+    reminders_not_sent: unsent.map(({ text, due_at }) => ({ text, due_at })),
   };
   print(json ? JSON.stringify(answer) : `Restored the backup of ${when}. What it replaced is in ${kept}`);
   if (plan.hiddenLines.length > 0)
     warn(
       `Secret URLs are not backed up. Put them back in config.yaml, at line ${plan.hiddenLines.join(', ')}.`,
+    );
+  for (const remark of plan.remarks) warn(remark);
+  for (const { text, due_at } of unsent)
+    warn(
+      `A reminder fell due on ${formatMoment(Date.parse(due_at), zone)}, and may not have reached you: ${text}`,
     );
   if (fetched) warn('Secrets are not backed up. `daybell doctor` names any that are missing.');
 }

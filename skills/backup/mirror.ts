@@ -58,7 +58,7 @@ export async function mirror(tree: string, source: Source): Promise<Mirrored> {
   // A list or a whole folder that is missing is more likely unmounted than deleted.
   const kept = new Set(coveredTasks(home, settings).map(({ name }) => name));
   const isFolderMissing = (name: string) =>
-    /^(memory|calendars)\//.test(name) && !existsSync(join(home, name.split('/')[0] ?? ''));
+    /^(memory|calendars|skills)\//.test(name) && !existsSync(join(home, name.split('/')[0] ?? ''));
 
   const result: Mirrored = { changed: [], faults: [] };
   for (const file of [...state, ...coveredFiles(home, settings)]) {

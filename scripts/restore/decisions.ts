@@ -1,0 +1,44 @@
+// A restore takes back no decision of the owner's: what was forgotten, corrected, denied or revoked stays so.
+import { approvals, type Request } from '../../state/files/approvals.ts';
+import { memory } from '../../state/files/memory.ts';
+import { type Reminder, reminders } from '../../state/files/reminders.ts';
+import { sessionState } from '../../state/files/session-state.ts';
+import { rule, union } from './rule.ts';
+
+const byId = ({ id }: { id: string }) => id;
+
+/** It may have been sent since the backup, so it is named and not sent. */
+export function fellDue({ due_at, sent_at }: Reminder, now: number): boolean {
+  return !sent_at && Date.parse(due_at) <= now;
+}
+
+export const DECISION_RULES = [
+  rule(memory, (saved, present) => {
+    const tombstones = union(saved.tombstones, present.tombstones, byId);
+    const forgotten = new Set(tombstones.map(byId));
+    const revisions = new Map(saved.facts.map(({ id, revision }) => [id, revision]));
+    const notOlder = present.facts.filter(({ id, revision }) => revision >= (revisions.get(id) ?? 0));
+    return {
+      facts: union(saved.facts, notOlder, byId).filter(({ id }) => !forgotten.has(id)),
+      tombstones,
+      offered: [...new Set([...saved.offered, ...present.offered])],
+    };
+  }),
+  rule(approvals, (saved, present) => {
+    // It may have been revoked since, so the owner has to give it again.
+    const withoutGrants = saved.requests.map(
+      (request): Request => (request.status === 'granted' ? { ...request, status: 'expired' } : request),
+    );
+    const denials = saved.requests.filter(({ status }) => status === 'denied');
+    return {
+      requests: union(withoutGrants, [...present.requests, ...denials], byId),
+      rounds: Math.max(saved.rounds, present.rounds),
+    };
+  }),
+  rule(reminders, (saved, present, now) => {
+    const ahead = saved.reminders.filter((reminder) => !reminder.sent_at && !fellDue(reminder, now));
+    return { reminders: union(ahead, present.reminders, byId) };
+  }),
+  // An old position in the chat would act on its messages again, and an old reply would be sent twice.
+  rule(sessionState, (_, present) => present),
+];

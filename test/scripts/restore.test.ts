@@ -1,0 +1,112 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import t from 'tap';
+import { approve, deny, listApprovals, revoke } from '../../scripts/operations/approvals.ts';
+import { addMemory, correctMemory, forgetMemory, listMemory } from '../../scripts/operations/memory.ts';
+import { addReminder, listReminders } from '../../scripts/operations/reminders.ts';
+import { run } from '../../scripts/operations/running.ts';
+import { makeFolder } from '../support/home.ts';
+import { cliFor } from '../support/processes.ts';
+import { makeWorld } from '../support/world.ts';
+
+const TODO = 'Renew passport by 25 January\nPay tax by 31 January\n';
+const LATER = '2027-01-05T12:00Z';
+const restore = (world) => cliFor(world).run('restore', '--yes', '--at', '2027-01-04', '--now', LATER);
+const each = async (world, operation, field) =>
+  (await world.ask(operation, { all: true })).json.map((item) => item[field]);
+
+function loseAllButBackup(t, world) {
+  const aside = makeFolder(t).file('backup');
+  renameSync(world.file('backup'), aside);
+  rmSync(world.path, { recursive: true });
+  world.write('config.yaml', '');
+  renameSync(aside, world.file('backup'));
+}
+
+t.test('a restore revives nothing forgotten, corrected, revoked, denied or sent', async (t) => {
+  const world = makeWorld(t, { config: 'backup:', files: { 'todo.txt': TODO } });
+  await world.do(run, { skill: 'nightly-housekeeping' }, '2027-01-04T12:00Z');
+  for (const text of ['Owns a zebra', 'Owns a llama']) await world.do(addMemory, { text });
+  for (const text of ['tomorrow 9am call the vet', 'tomorrow 6pm buy hay'])
+    await world.do(addReminder, { text });
+  const [zebra, llama] = await each(world, listMemory, 'id');
+  const [passport, tax] = await each(world, listApprovals, 'id');
+  await world.do(approve, { id: passport, later: true });
+  await world.do(run, { skill: 'backup' });
+
+  t.match(
+    (await world.do(forgetMemory, { id: zebra })).text(),
+    'Backups made while it was known still hold it',
+  );
+  await world.do(correctMemory, { id: llama, text: 'Owns a cat' });
+  await world.do(addMemory, { text: 'Owns a dog' });
+  await world.do(revoke, { id: passport });
+  await world.do(deny, { id: tax });
+  await world.tick('2027-01-05T09:00Z');
+  t.match(await restore(world), { code: 0, stderr: /^$/ });
+  await world.tick(LATER);
+  t.same(await each(world, listMemory, 'text'), ['Owns a cat', 'Owns a dog', undefined]);
+  t.same(await each(world, listApprovals, 'status'), ['revoked', 'denied']);
+  t.equal((await world.texts('reminders')).length, 1);
+  const outsideBackup = Object.entries(world.snapshot()).filter(([name]) => !name.startsWith('backup/'));
+  t.notMatch(
+    JSON.stringify(outsideBackup),
+    /zebra|llama|Owns a dog.*Owns a dog.*Owns a dog/,
+    'nor is there a copy in replaced/',
+  );
+
+  loseAllButBackup(t, world);
+  t.match(await restore(world), {
+    code: 0,
+    stderr: /^A reminder fell due on Tue 5 Jan 09:00.*call the vet\n$/,
+  });
+  t.same(await each(world, listApprovals, 'status'), ['expired', 'pending'], 'a grant has to be given again');
+  t.same(await each(world, listReminders, 'text'), ['buy hay']);
+  await world.tick('2027-01-05T23:00Z');
+  t.equal(world.read('todo.txt'), TODO);
+});
+
+t.test(
+  'the owner’s skills, their state and the tiers come back; the audit and stray secrets stay out',
+  async (t) => {
+    const tiers = (kid) =>
+      JSON.stringify({
+        sessions: { 'telegram-2': kid },
+        default: 'guest',
+        tiers: { owner: ['*'], guest: [] },
+      });
+    const kept = {
+      'skills/_shared/util.js': 'export const a = 1;',
+      'state/skills/plants/water.json': '{"schema_version":1,"n":1}',
+      'private/tiers.json': tiers('owner'),
+    };
+    const left = {
+      'household-tiers-audit.jsonl': '{}\n',
+      'skills/_shared/.env': 'KEY=1',
+      'skills/_shared/node_modules/a/index.js': '',
+    };
+    const world = makeWorld(t, {
+      config: 'backup:\nhousehold: { tiers_file: private/tiers.json }',
+      files: {
+        ...kept,
+        ...left,
+        'state/skills/plants/water.json': '{"sche',
+        'state/last-good/skills/plants/water.json': kept['state/skills/plants/water.json'],
+      },
+    });
+    await world.do(run, { skill: 'backup' }, '2027-01-04T12:00Z');
+    t.notMatch(
+      String(execFileSync('git', ['-C', world.file('backup'), 'ls-files'])),
+      /audit|\.env|node_modules/,
+    );
+
+    world.write('private/tiers.json', tiers('guest'));
+    t.match(await restore(world), { code: 0, stderr: /was left as it is/ });
+    t.equal(world.read('private/tiers.json'), tiers('guest'));
+
+    loseAllButBackup(t, world);
+    t.match(await restore(world), { code: 0, stderr: /is as it was in the backup/ });
+    t.same(Object.keys(kept).map(world.read), Object.values(kept));
+    t.ok(existsSync(world.file('state/last-good/skills/plants/water.json')));
+  },
+);
