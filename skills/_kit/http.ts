@@ -105,6 +105,11 @@ export async function request(address: string, options: HttpRequest = {}): Promi
   }
 }
 
+/** For a service that must never be written to: no caller can give this a method or a body. */
+export function getOnly(address: string, headers: Record<string, string>, sizeLimit: number): Promise<Reply> {
+  return request(address, { method: 'GET', headers, sizeLimit, followRedirects: false });
+}
+
 /** Undefined when the body is not JSON. */
 export function jsonOf({ body }: Reply): unknown {
   try {
@@ -114,7 +119,7 @@ export function jsonOf({ body }: Reply): unknown {
   }
 }
 
-function retryAfterOf({ headers }: Reply): number | undefined {
+export function retryAfterOf({ headers }: Reply): number | undefined {
   const asked = headers.get('retry-after') ?? '';
   // A date is measured against the server's own clock.
   const wait = /^\d+$/.test(asked)

@@ -1,5 +1,117 @@
-import type { SkillResult } from '../_kit/skill.ts';
+// Takes the due watches under the lock, looks at them, tells what is news, and then saves what it saw.
+import { messageOf } from '../../rules/errors.ts';
+import { formatMoment } from '../../rules/local-time.ts';
+import { iso } from '../../rules/time.ts';
+import { count } from '../../rules/wording.ts';
+import { claimHealth, newClaim } from '../../state/claims.ts';
+import { isPolled, type Watch, type Watches, watches, withWatches } from '../../state/files/watches.ts';
+import type { Context, Finished } from '../_kit/skill.ts';
+import { apiOf } from './address.ts';
+import { afterExpiry, afterWaiting } from './advance.ts';
+import { eventsOf } from './events.ts';
+import { GitHub, TOKEN } from './github.ts';
+import { groupsOf } from './look.ts';
+import { watchPrs } from './manifest.ts';
+import { Pages } from './pages.ts';
+import { ENDS_WITHIN, poll } from './poll.ts';
+import { recordFinished, tell } from './tell.ts';
+import { after, CADENCE, hasExpired, isDue, limitedUntil, needsRun, nextCheck } from './timing.ts';
 
-export async function run(): Promise<SkillResult> {
-  throw new Error('Not built yet.');
+type Run = Context<typeof watchPrs>;
+
+/** A tick starts this skill only when a watch needs it, so a run that finds none was asked for. */
+function isByHand(file: Watches, now: number): boolean {
+  return !file.watches.some(
+    (watch) => needsRun(watch, file, now) || (watch.claim && claimHealth(watch.claim) === 'live'),
+  );
+}
+
+async function take({ state, now }: Run, isAnonymous: boolean) {
+  const claim = newClaim(now, watchPrs.timeLimit);
+  let due: Watch[] = [];
+  let others: Watch[] = [];
+  const { after: file } = await state.update(watches, (stored) => {
+    const byHand = isByHand(stored, now);
+    // A token has a limit of its own.
+    const holds = limitedUntil(stored, now) && (isAnonymous || !stored.rate_limit?.is_anonymous);
+    const current = { ...stored, rate_limit: holds ? stored.rate_limit : null };
+    const wanted = (watch: Watch) => (byHand ? isPolled(watch) && !holds : isDue(watch, current, now));
+    due = current.watches.filter((watch) => wanted(watch) && !hasExpired(watch, now));
+    others = current.watches.filter((watch) => !due.includes(watch) && needsRun(watch, current, now));
+    // If this run dies, its watches come round again as usual.
+    const next_check_at = after(now, CADENCE);
+    return withWatches(current, [
+      ...due.map((watch) => ({ ...watch, claim, next_check_at })),
+      ...others.map((watch) => ({ ...watch, claim })),
+    ]);
+  });
+  const heldIn = (latest: Watches) =>
+    new Set(latest.watches.flatMap((watch) => (watch.claim?.id === claim.id ? watch.id : [])));
+  return { due, others, file, heldIn };
+}
+
+function summaryOf(file: Watches, checked: number, failed: number, { now, zone }: Run): string {
+  const limit = limitedUntil(file, now);
+  const parts = [
+    checked + failed > 0 || file.watches.some(isPolled)
+      ? `Checked ${count(checked, 'pull request')}.`
+      : 'No watch is active. Add one with `daybell watch add`.',
+    failed > 0 && `${failed} could not be checked: see \`daybell watch list\`.`,
+    limit && `GitHub is not asked again before ${formatMoment(limit, zone)}, because of its rate limit.`,
+  ];
+  return parts.filter(Boolean).join(' ');
+}
+
+export async function run(context: Run): Promise<Finished> {
+  const { state, home, now, clock, settings, secrets, dryRun } = context;
+  const github = new GitHub(apiOf(settings), secrets.get(TOKEN), clock, now + ENDS_WITHIN);
+  const { due, others, file, heldIn } = await take(context, github.isAnonymous);
+  const isStillWanted = async ({ id }: Watch) => heldIn(await state.read(watches)).has(id);
+
+  const pages = new Pages(github, home, now);
+  const polled = file.watches.filter(isPolled).length;
+  const steps = [
+    ...(await poll(due, { github, pages, now, clock, polled, isStillWanted })),
+    ...others.map((watch) => (hasExpired(watch, now) ? afterExpiry(watch, now) : afterWaiting(watch, now))),
+  ];
+  const keptIn = (latest: Watches) => {
+    const held = heldIn(latest);
+    return steps.filter(({ watch }) => held.has(watch.id));
+  };
+
+  const { notices, payloads, warnings } = await tell(context, steps, isStillWanted);
+  const finished = keptIn(await state.read(watches)).flatMap(({ watch }) => (watch.ended ? watch : []));
+  await recordFinished(context, finished).catch((error) =>
+    warnings.add(`Not remembered: ${messageOf(error)}`),
+  );
+  const { restFor, isAnonymous } = github;
+  const rate_limit =
+    restFor === undefined ? undefined : { until: iso(clock() + restFor), is_anonymous: isAnonymous };
+  const { before, after: saved } = await state.update(watches, (latest) => ({
+    ...withWatches(
+      latest,
+      keptIn(latest).map(({ watch }) => watch),
+    ),
+    rate_limit: rate_limit ?? latest.rate_limit,
+  }));
+  if (!dryRun && steps.length > 0)
+    await pages.save(new Set(saved.watches.filter(({ ended }) => !ended).flatMap(groupsOf)));
+
+  const kept = keptIn(before);
+  for (const event of eventsOf(kept, (watch) => nextCheck(watch, saved, now) - now)) context.record(event);
+  const [checked = 0, failed = 0] = ['looked', 'failed'].map(
+    (act) => kept.filter((step) => step.act === act).length,
+  );
+  return {
+    summary: summaryOf(saved, checked, failed, context),
+    data: {
+      checked,
+      failed,
+      notices,
+      requests: github.requests,
+      ...(dryRun && { model_would_get: payloads }),
+    },
+    wakeAgent: notices > 0,
+    warnings: [...warnings],
+  };
 }

@@ -1,0 +1,84 @@
+// What `watch add` would do, worked out from an address or a sentence, for the owner to confirm.
+import { UsageError } from '../../rules/errors.ts';
+import { formatMoment } from '../../rules/local-time.ts';
+import { parseUntil } from '../../rules/snooze.ts';
+import { openModel, type Payload } from '../../skills/_kit/model/index.ts';
+import { apiOf, parseAddress } from '../../skills/watch-prs/address.ts';
+import { TOKEN } from '../../skills/watch-prs/github.ts';
+import type { Watch } from '../../state/files/watches.ts';
+import { table } from '../operations/operation.ts';
+import type { Session } from '../session.ts';
+
+const USUAL_SPAN = '30d';
+const USUAL_TOPICS: Watch['notify'] = ['passing', 'failing'];
+
+/** Only what the owner asked for. */
+export interface Wish extends Partial<Pick<Watch, 'until' | 'notify'>> {
+  url: string;
+  /** It was read from a sentence, so the owner has yet to see it. */
+  isInferred?: boolean;
+  modelPayload?: Payload;
+  warnings?: string[];
+}
+
+export async function readWish(session: Session, target: string, zone: string): Promise<Wish> {
+  const api = apiOf(session.settings);
+  const words = target.split(/\s+/);
+  const [url, rival] = new Set(words.flatMap((word) => parseAddress(word, api) ?? []));
+  if (rival) throw new UsageError('That names more than one pull request. Add them one at a time.');
+  if (!url)
+    throw new UsageError(
+      'That names no pull request. Give its URL, like https://github.com/owner/repo/pull/7, or owner/repo#7.',
+    );
+  if (words.length === 1) return { url };
+
+  // The model never chooses the target: that is the one address in the sentence.
+  const dryRun = session.mode === 'preview';
+  const asked = await openModel({ ...session, zone, dryRun })?.scope(target);
+  const why = asked ? asked.reason : 'no model is set up';
+  const { until, notify } = asked?.answer ?? {};
+  return {
+    url,
+    until: until && parseUntil(until, session.clock(), zone),
+    notify,
+    isInferred: true,
+    modelPayload: dryRun ? asked?.payload : undefined,
+    warnings: why ? [`Only the address was taken from the sentence, with no help from a model: ${why}.`] : [],
+  };
+}
+
+export function planOf(session: Session, { url, until, notify = USUAL_TOPICS }: Wish, zone: string) {
+  const { secrets, settings, clock } = session;
+  const end = until ?? parseUntil(USUAL_SPAN, clock(), zone);
+  const occasions = [
+    'the checks pass',
+    ...(notify.includes('failing') ? ['a check fails', 'there is a merge conflict'] : []),
+    ...(notify.includes('new_commit') ? ['there is a new commit'] : []),
+    'access is lost',
+    'GitHub fails for an hour',
+  ];
+  const slower = secrets.get(TOKEN) ? '' : '. With no token, several watches are each checked less often';
+  const summaries = settings.model ? '. The model gets its title and check names, to summarise a change' : '';
+  return {
+    url,
+    until: end,
+    notify,
+    purpose: 'Tell you when the required checks pass on the latest commit, or when it needs you',
+    cadence: `Every 5 minutes, and up to 60 while GitHub fails${slower}`,
+    allowed_actions: `Read-only: read it on GitHub, and message you${summaries}`,
+    notifies: `Once each time ${occasions.join(', ')}, or the watch ends`,
+    stops: `When the checks pass, it is merged or closed, you cancel, or on ${formatMoment(Date.parse(end), zone)}`,
+  };
+}
+export type Plan = ReturnType<typeof planOf>;
+
+export function planText({ url, purpose, cadence, allowed_actions, notifies, stops }: Plan): string {
+  return table([
+    ['Target', url],
+    ['Purpose', purpose],
+    ['Cadence', cadence],
+    ['Allowed actions', allowed_actions],
+    ['Notifies', notifies],
+    ['Stops', stops],
+  ]);
+}

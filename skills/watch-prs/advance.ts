@@ -1,0 +1,95 @@
+// How a watch moves on from a look, a failure or the passing of time, and whether that is news.
+import { messageOf } from '../../rules/errors.ts';
+import { iso } from '../../rules/time.ts';
+import type { Snapshot, Watch } from '../../state/files/watches.ts';
+import { digest } from '../_kit/digest.ts';
+import { faultOf, ServiceError } from '../_kit/service-error.ts';
+import { after, backOff, CADENCE, hasFailedTooLong } from './timing.ts';
+
+const CHECKS_KEPT = 10;
+
+export interface Step {
+  before: Watch;
+  watch: Watch;
+  /** What was done. `waited` is the passing of time, with no request. */
+  act: 'looked' | 'failed' | 'waited';
+  news?: 'result' | 'recovered' | 'blocked' | 'unreachable' | 'expired';
+}
+
+function step(before: Watch, act: Step['act'], changes: Partial<Watch>, news?: Step['news']): Step {
+  return {
+    before,
+    act,
+    news,
+    watch: { ...before, ...changes, claim: null, notices: before.notices + (news ? 1 : 0) },
+  };
+}
+
+/** Each is worth one notice, for as long as it stays so on this commit. */
+function factsOf({ commit, result, has_conflict, checks }: Snapshot, { told, notify }: Watch): string[] {
+  const unconfirmed = digest(commit, 'unconfirmed');
+  // A check that reports late does not make the same unconfirmed pass news again.
+  const isUnconfirmed = result === 'unavailable' || (result === 'pending' && told.includes(unconfirmed));
+  const faults = [
+    ...checks.flatMap(({ name, state }) => (state === 'failing' ? digest(commit, 'failing', name) : [])),
+    ...(has_conflict ? [digest(commit, 'conflict')] : []),
+  ];
+  return [...(notify.includes('failing') ? faults : []), ...(isUnconfirmed ? [unconfirmed] : [])];
+}
+
+export function afterLook(watch: Watch, snapshot: Snapshot, now: number, cadence: number): Step {
+  const { result } = snapshot;
+  const why = result === 'passed' || result === 'merged' || result === 'closed' ? result : undefined;
+  const facts = factsOf(snapshot, watch);
+  const known = new Set(watch.told);
+  const isPushed = !!watch.snapshot && watch.snapshot.commit !== snapshot.commit;
+  const isNews =
+    why || (isPushed && watch.notify.includes('new_commit')) || facts.some((fact) => !known.has(fact));
+  const changes: Partial<Watch> = {
+    status: why ? 'done' : 'active',
+    ended: why ? { at: iso(now), why } : null,
+    checked_at: iso(now),
+    next_check_at: after(now, cadence),
+    snapshot: { ...snapshot, checks: snapshot.checks.slice(0, CHECKS_KEPT) },
+    trouble: null,
+    told: facts,
+  };
+  return step(watch, 'looked', changes, isNews ? 'result' : watch.trouble?.is_told ? 'recovered' : undefined);
+}
+
+export function afterFailure(watch: Watch, error: unknown, now: number): Step {
+  const isLockedOut = faultOf(error) === 'access';
+  const wasBlocked = watch.status === 'blocked';
+  const { since = after(now, 0), failures = 0, reason = '', is_told = false } = watch.trouble ?? {};
+  const trouble = {
+    // One that began in the future began under a wrong clock.
+    since: Date.parse(since) > now ? after(now, 0) : since,
+    failures: failures + 1,
+    // A network fault does not show that access is back, so the blocker stands.
+    reason: wasBlocked && !isLockedOut ? reason : messageOf(error),
+    is_locked_out: isLockedOut || wasBlocked,
+    is_told,
+  };
+  const isTooLong = hasFailedTooLong({ ...watch, trouble }, now);
+  const news = isLockedOut && !wasBlocked ? 'blocked' : isTooLong ? 'unreachable' : undefined;
+  // Where GitHub has named a time, the rate limit does the waiting.
+  const isTimed = error instanceof ServiceError && error.retryAfter !== undefined;
+  const changes: Partial<Watch> = {
+    status: isLockedOut ? 'blocked' : watch.status,
+    next_check_at: after(now, isTimed ? CADENCE : backOff(trouble.failures)),
+    trouble: { ...trouble, is_told: is_told || !!news },
+  };
+  return step(watch, 'failed', changes, news);
+}
+
+export function afterExpiry(watch: Watch, now: number): Step {
+  const changes: Partial<Watch> = { status: 'done', ended: { at: iso(now), why: 'expired' } };
+  return step(watch, 'waited', changes, watch.status === 'paused' ? undefined : 'expired');
+}
+
+/** For a watch that was taken but not looked at. */
+export function afterWaiting(watch: Watch, now: number): Step {
+  return watch.trouble && hasFailedTooLong(watch, now)
+    ? step(watch, 'waited', { trouble: { ...watch.trouble, is_told: true } }, 'unreachable')
+    : step(watch, 'waited', {});
+}

@@ -1,0 +1,48 @@
+// What a run adds to the activity log. A change has its own event; what repeats is folded into one.
+import { isDeepStrictEqual } from 'node:util';
+import { formatSpan } from '../../rules/local-time.ts';
+import { firstThree } from '../../rules/wording.ts';
+import type { ActivityEvent } from '../../state/activity.ts';
+import type { Watch } from '../../state/files/watches.ts';
+import type { Step } from './advance.ts';
+import { groupBy } from './group-by.ts';
+import { describeSnapshot, failingIn } from './wording.ts';
+
+const MOST_ALIKE = 5;
+
+type WaitOf = (watch: Watch) => number;
+
+function eventsOfStep({ act, before, watch }: Step, waitOf: WaitOf): ActivityEvent[] {
+  const { id: subject, url, snapshot, trouble, ended } = watch;
+  if (ended?.why === 'expired')
+    return [{ kind: 'check', subject, detail: 'stopped at its end date', evidence: [url] }];
+  if (act === 'failed' && trouble) {
+    return [
+      { kind: 'failure', subject, detail: trouble.reason },
+      {
+        kind: 'retry',
+        subject,
+        detail: `attempt ${trouble.failures + 1} is in ${formatSpan(waitOf(watch))}`,
+      },
+    ];
+  }
+  if (act !== 'looked' || !snapshot) return [];
+  if (!before.trouble && isDeepStrictEqual(before.snapshot, snapshot))
+    return [{ kind: 'check', subject, detail: `unchanged: ${snapshot.result}`, evidence: [snapshot.commit] }];
+  const evidence = [snapshot.commit, url, ...failingIn(snapshot).flatMap((check) => check.url ?? [])];
+  return [{ kind: 'check', subject, detail: `${snapshot.result}: ${describeSnapshot(snapshot)}`, evidence }];
+}
+
+export function eventsOf(steps: readonly Step[], waitOf: WaitOf): ActivityEvent[] {
+  const events = steps.flatMap((step) => eventsOfStep(step, waitOf));
+  // A change is told apart by its links.
+  const alike = groupBy(events, ({ kind, detail, evidence }) => `${kind} ${detail} ${evidence?.[1]}`);
+  return [...alike.values()].flatMap((group) => {
+    const [first] = group;
+    if (group.length <= MOST_ALIKE) return group;
+    return {
+      kind: first.kind,
+      detail: `${first.detail} (${firstThree(group.map(({ subject = '' }) => subject))})`,
+    };
+  });
+}

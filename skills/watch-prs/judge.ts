@@ -1,0 +1,113 @@
+// What one commit's check runs and statuses come to, given what is required.
+import { oneLine, shortened } from '../../rules/wording.ts';
+import type { Check, Snapshot } from '../../state/files/watches.ts';
+import { groupBy } from './group-by.ts';
+import type { CheckRun, Status } from './replies.ts';
+import type { Requirements } from './requirements.ts';
+
+const STATES = ['failing', 'pending', 'passed'] as const;
+const CONCLUSIONS: Record<string, Check['state']> = {
+  success: 'passed',
+  neutral: 'passed',
+  skipped: 'passed',
+  pending: 'pending',
+};
+const LONGEST_LINK = 500;
+
+interface Report extends Check {
+  /** Undefined for a status that does not show which app set it. */
+  app: number | undefined;
+}
+
+export type Verdict = Pick<Snapshot, 'result' | 'judged' | 'doubt' | 'counts' | 'checks'>;
+
+/** Whoever opens a pull request writes its title and its checks' names. */
+export const inert = (text: string) => shortened(oneLine(text.slice(0, 1000)), 100);
+
+function linkOf(url: string | null | undefined): string | null {
+  if (!url || url.length > LONGEST_LINK || !/^https?:/i.test(url) || !URL.canParse(url)) return null;
+  return new URL(url).href;
+}
+
+const stateOf = (conclusion: string) =>
+  (Object.hasOwn(CONCLUSIONS, conclusion) && CONCLUSIONS[conclusion]) || 'failing';
+
+/** Two workflows may each have a job called "build". Theirs run side by side, and a re-run comes after. */
+function ranBeside(older: CheckRun, newest: CheckRun): boolean {
+  return (
+    older.check_suite?.id !== newest.check_suite?.id &&
+    !['cancelled', 'stale'].includes(older.conclusion ?? '') &&
+    !!newest.started_at &&
+    (!older.completed_at || newest.started_at < older.completed_at)
+  );
+}
+
+/** GitHub's `filter=latest` is the latest of each suite, so it still lists runs that were replaced. */
+function currentRuns(runs: readonly CheckRun[]): CheckRun[] {
+  return [...groupBy(runs, ({ app, name }) => `${app?.id} ${name}`).values()].flatMap((namesakes) => {
+    const newest = namesakes.reduce((a, b) => (b.id > a.id ? b : a));
+    return namesakes.filter((run) => run === newest || ranBeside(run, newest));
+  });
+}
+
+function ofRun({ name, status, conclusion, app, html_url }: CheckRun): Report {
+  const outcome = status === 'completed' ? conclusion : undefined;
+  const state = outcome ? stateOf(outcome) : 'pending';
+  return { name, state, detail: outcome ?? status, url: html_url ?? null, app: app?.id ?? 0 };
+}
+
+function ofStatus({ context, state, target_url, avatar_url }: Status): Report {
+  // A status names no app, but an app's avatar is filed under its id.
+  const app = Number(/\/in\/(\d+)/.exec(avatar_url ?? '')?.[1]) || undefined;
+  return { name: context, state: stateOf(state), detail: state, url: target_url ?? null, app };
+}
+
+function resultOf(counts: Snapshot['counts'], doubt: string | null): Snapshot['result'] {
+  if (counts.failing > 0) return 'failing';
+  // With no checks at all, CI has not started.
+  if (counts.pending > 0 || counts.passed === 0) return 'pending';
+  return doubt ? 'unavailable' : 'passed';
+}
+
+export function judge(
+  runs: readonly CheckRun[],
+  statuses: readonly Status[],
+  requirements: Requirements,
+): Verdict {
+  const { named, hasUnnamed, unread } = requirements;
+  const reports = [...currentRuns(runs).map(ofRun), ...statuses.map(ofStatus)];
+  const byName = groupBy(reports, ({ name }) => name);
+  const doubts =
+    unread.length > 0 ? [`the required checks could not be read from ${unread.join(' or ')}`] : [];
+
+  const required = named.flatMap(({ name, app }): Check[] => {
+    const found = (byName.get(name) ?? []).filter((report) => !app || (report.app ?? app) === app);
+    if (found.length === 0) return [{ name, state: 'pending', detail: 'not reported yet', url: null }];
+    if (app && !found.some((report) => report.app === app))
+      doubts.push(`GitHub does not show that ${inert(name)} came from the app that must report it`);
+    return found;
+  });
+  const judgesAll = named.length === 0 || hasUnnamed || unread.length > 0;
+  const judged = [...new Set([...required, ...(judgesAll ? reports : [])])];
+
+  const [failing = [], pending = [], passed = []] = STATES.map((state) =>
+    judged.filter((check) => check.state === state),
+  );
+  const counts = { failing: failing.length, pending: pending.length, passed: passed.length };
+  const doubt = doubts[0] ?? null;
+  return {
+    result: resultOf(counts, doubt),
+    judged: judgesAll ? 'reported' : 'required',
+    doubt,
+    counts,
+    checks: [failing, pending, passed]
+      // In an order of its own, since GitHub's can change between two checks.
+      .flatMap((checks) => checks.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name)))
+      .map(({ name, state, detail, url }) => ({
+        name: inert(name),
+        state,
+        detail: inert(detail.replaceAll('_', ' ')),
+        url: linkOf(url),
+      })),
+  };
+}

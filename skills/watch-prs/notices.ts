@@ -1,0 +1,34 @@
+// Turns a run's news into messages. A fault that many watches share is one message, not one each.
+import { digest } from '../_kit/digest.ts';
+import type { Step } from './advance.ts';
+import { groupBy } from './group-by.ts';
+import { expiryNotice, resultNotice, sharedNotice } from './wording.ts';
+
+/** The same for a run that repeats one that died, and new for each later change. */
+function keyOf({ watch, news }: Step): string {
+  const { id, added_at, notices, snapshot, told } = watch;
+  return `${id}:${notices}:${digest(added_at, news, snapshot?.commit, snapshot?.result, told)}`;
+}
+
+/** The steps that have news, as one list for each message. */
+export function batchesOf(steps: readonly Step[]) {
+  const topicOf = ({ news, watch }: Step) =>
+    news === 'result' || news === 'expired' ? watch.id : `${news} ${watch.trouble?.reason}`;
+  return [
+    ...groupBy(
+      steps.filter(({ news }) => news),
+      topicOf,
+    ).values(),
+  ];
+}
+
+export function noticeOf(batch: readonly [Step, ...Step[]], zone: string) {
+  const [first] = batch;
+  const { news, watch } = first;
+  if (batch.length > 1) return { key: digest(...batch.map(keyOf).sort()), text: sharedNotice(batch, zone) };
+  const own = { key: keyOf(first), subject: watch.id };
+  if (news === 'expired') return { ...own, text: expiryNotice(watch, zone) };
+  const text =
+    watch.snapshot && !watch.trouble ? resultNotice(first, watch.snapshot) : sharedNotice(batch, zone);
+  return { ...own, text };
+}

@@ -1,0 +1,58 @@
+// Looks at the watches that a run has taken, a few at a time, within GitHub's limits and its own.
+import { HOUR, MINUTE, SECOND } from '../../rules/time.ts';
+import type { Watch } from '../../state/files/watches.ts';
+import { ServiceError } from '../_kit/service-error.ts';
+import { afterFailure, afterLook, afterWaiting, type Step } from './advance.ts';
+import type { GitHub } from './github.ts';
+import { Looker } from './look.ts';
+import type { Pages } from './pages.ts';
+import { CADENCE, LONGEST_WAIT } from './timing.ts';
+
+const AT_ONCE = 6;
+// GitHub allows 900 a minute. The watches that are left over stay due, for the next tick.
+const MOST_REQUESTS = 800;
+const STARTS_WITHIN = 100 * SECOND;
+export const ENDS_WITHIN = 3 * MINUTE;
+/** The pull request, its check runs, its statuses, and a share of the branch's requirements. */
+const REQUESTS_A_CHECK = 4;
+
+function cadenceFor(watches: number, allowance = Infinity): number {
+  const affordable = (watches * REQUESTS_A_CHECK * HOUR) / allowance;
+  return Math.min(Math.max(Math.ceil(affordable / CADENCE), 1) * CADENCE, LONGEST_WAIT);
+}
+
+export interface Round {
+  github: GitHub;
+  pages: Pages;
+  now: number;
+  clock(): number;
+  /** How many watches share the allowance. */
+  polled: number;
+  isStillWanted(watch: Watch): Promise<boolean>;
+}
+
+export async function poll(due: readonly Watch[], round: Round): Promise<Step[]> {
+  const { github, pages, now, clock, polled } = round;
+  const looker = new Looker(github, pages);
+  const check = async (watch: Watch): Promise<Step> => {
+    const isSpent = github.requests >= MOST_REQUESTS || clock() - now > STARTS_WITHIN;
+    if (isSpent || !(await round.isStillWanted(watch))) return afterWaiting(watch, now);
+    try {
+      const snapshot = await looker.look(watch);
+      return afterLook(watch, snapshot, now, cadenceFor(polled, github.allowance));
+    } catch (error) {
+      if (!(error instanceof ServiceError)) throw error;
+      return afterFailure(watch, error, now);
+    }
+  };
+
+  // Longest unchecked first, so that a rate limit does not always fall on the same ones.
+  const lastCheck = ({ checked_at }: Watch) => (checked_at ? Date.parse(checked_at) : 0);
+  const waiting = due.toSorted((a, b) => lastCheck(a) - lastCheck(b)).values();
+  const steps = new Map<Watch, Step>();
+  const takeTurns = async () => {
+    for (const watch of waiting) steps.set(watch, await check(watch));
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, takeTurns));
+  return due.flatMap((watch) => steps.get(watch) ?? []);
+}

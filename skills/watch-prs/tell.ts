@@ -1,0 +1,71 @@
+// Sends a run's notices, each with the model's summary after it if there is one, and records finished watches.
+import { localDate } from '../../rules/local-time.ts';
+import type { Watch } from '../../state/files/watches.ts';
+import { remember } from '../_kit/memory.ts';
+import { type Change, openModel, type Payload } from '../_kit/model/index.ts';
+import type { Context } from '../_kit/skill.ts';
+import { partsOf, shortName } from './address.ts';
+import type { Step } from './advance.ts';
+import type { watchPrs } from './manifest.ts';
+import { batchesOf, noticeOf } from './notices.ts';
+import { describeSnapshot } from './wording.ts';
+
+type Run = Context<typeof watchPrs>;
+
+function changeOf({ before, watch: { url, snapshot }, news }: Step): Change | undefined {
+  if (news !== 'result' || !snapshot) return undefined;
+  const { repository, number } = partsOf(url);
+  const { title, result, has_conflict, checks, judged } = snapshot;
+  return {
+    repository,
+    number: Number(number),
+    title,
+    before: before.snapshot?.result,
+    after: has_conflict ? `${result}, with a merge conflict` : result,
+    checks: checks.map(({ name, state }) => ({ name, state, required: judged === 'required' || undefined })),
+  };
+}
+
+export async function tell(
+  context: Run,
+  steps: readonly Step[],
+  isStillWanted: (watch: Watch) => Promise<boolean>,
+) {
+  const model = openModel(context);
+  const told = { notices: 0, payloads: [] as Payload[], warnings: new Set<string>() };
+  for (const batch of batchesOf(steps)) {
+    const change = changeOf(batch[0]);
+    const asked =
+      change && (await isStillWanted(batch[0].before)) ? await model?.summarise(change) : undefined;
+    if (asked?.payload) told.payloads.push(asked.payload);
+    if (asked?.reason && !context.dryRun) told.warnings.add(`The model gave no summary: ${asked.reason}.`);
+
+    // Asked last of all, so that a pause or cancel during the check wins.
+    const wanted = await Promise.all(batch.map(({ before }) => isStillWanted(before)));
+    const [first, ...rest] = batch.filter((_, index) => wanted[index]);
+    if (!first) continue;
+    const notice = noticeOf([first, ...rest], context.zone);
+    const text = asked?.answer ? `${notice.text}\n\nThe model’s summary: ${asked.answer}` : notice.text;
+    if (await context.send({ ...notice, text, urgency: 'alert' })) told.notices++;
+  }
+  return told;
+}
+
+/** The title stays out: it is someone else's text, and memory can reach an agent's prompt. */
+export async function recordFinished(context: Run, finished: readonly Watch[]): Promise<void> {
+  const offers = finished.map(({ id, added_at, url, snapshot, ended }) => {
+    const how =
+      ended?.why === 'expired' || !snapshot
+        ? 'it reached its end date'
+        : ended?.why === 'passed'
+          ? `its ${snapshot.judged} checks passed on ${snapshot.commit.slice(0, 7)}`
+          : `it was ${describeSnapshot(snapshot)}`;
+    return {
+      key: `${id} ${added_at}`,
+      status: 'observed' as const,
+      text: `The watch on ${shortName(url)} finished on ${localDate(context.now, context.zone)}: ${how}.`,
+      evidence: snapshot ? [url, snapshot.commit] : [url],
+    };
+  });
+  await remember(context, 'watch-prs', ...offers);
+}

@@ -1,0 +1,93 @@
+import { formatMoment } from '../../rules/local-time.ts';
+import { count, firstThree } from '../../rules/wording.ts';
+import type { Check, Snapshot, Watch } from '../../state/files/watches.ts';
+import { shortName } from './address.ts';
+import type { Step } from './advance.ts';
+
+const LISTED = 5;
+
+export const shortCommit = ({ commit }: Snapshot) => commit.slice(0, 7);
+
+function checksClause({ result, judged, counts, checks, doubt }: Snapshot): string {
+  const total = counts.failing + counts.pending + counts.passed;
+  const all = count(total, `${judged} check`);
+  if (total === 0) return 'no check has reported yet';
+  if (result === 'failing') return `${counts.failing} of ${all} failed`;
+  if (result === 'pending') return `waiting for ${counts.pending} of ${all}`;
+  const passed = total === 1 ? `the ${judged} check ${checks[0]?.name} passed` : `all ${all} passed`;
+  return doubt ? `nothing is failing or running among ${all}` : passed;
+}
+
+/** "1 of 3 required checks failed on 4f2a9c1" */
+export function describeSnapshot(snapshot: Snapshot): string {
+  const { result, doubt, has_conflict, branch } = snapshot;
+  if (result === 'merged') return `merged into ${branch}`;
+  if (result === 'closed') return 'closed without being merged';
+  const reservations = [
+    ...(doubt ? [doubt] : []),
+    ...(has_conflict ? [`it has a merge conflict with ${branch}`] : []),
+  ];
+  const but =
+    reservations.length > 0
+      ? `${result === 'failing' ? ', and' : ', but'} ${reservations.join(', and ')}`
+      : '';
+  return `${checksClause(snapshot)} on ${shortCommit(snapshot)}${but}`;
+}
+
+export function checkLine({ name, detail, url }: Check): string {
+  return `• ${name}: ${detail}${url ? ` ${url}` : ''}`;
+}
+
+export function failingIn({ checks }: Snapshot): Check[] {
+  return checks.filter(({ state }) => state === 'failing').slice(0, LISTED);
+}
+
+function named({ url, snapshot }: Watch): string {
+  return snapshot?.title ? `${shortName(url)} “${snapshot.title}”` : shortName(url);
+}
+
+export function resultNotice({ before, watch }: Step, snapshot: Snapshot): string {
+  const failing = failingIn(snapshot);
+  const more = snapshot.counts.failing - failing.length;
+  const changes = [
+    ...(before.trouble?.is_told ? [' can be read again'] : []),
+    ...(before.snapshot && before.snapshot.commit !== snapshot.commit && !watch.ended
+      ? [' has a new commit']
+      : []),
+  ];
+  return [
+    `${named(watch)}${changes.join(' and')}: ${describeSnapshot(snapshot)}.`,
+    ...failing.map(checkLine),
+    ...(more > 0 ? [`• and ${more} more`] : []),
+    watch.url,
+    watch.ended ? 'The watch has finished.' : 'Still watching.',
+  ].join('\n');
+}
+
+export function expiryNotice(watch: Watch, zone: string): string {
+  const { snapshot, checked_at, url } = watch;
+  const last =
+    snapshot && checked_at
+      ? `When last checked, on ${formatMoment(Date.parse(checked_at), zone)}: ${describeSnapshot(snapshot)}.`
+      : 'It could never be checked.';
+  return `${named(watch)}: the watch has reached its end date, and stopped. ${last}\n${url}`;
+}
+
+/** One notice for all the watches that met the same fault, or recovered from one. */
+export function sharedNotice(steps: readonly [Step, ...Step[]], zone: string): string {
+  const [{ news, watch }] = steps;
+  const which =
+    steps.length === 1 ? named(watch) : firstThree(steps.map((step) => shortName(step.watch.url)));
+  const { since = '', reason } = watch.trouble ?? {};
+  const opening =
+    news === 'recovered'
+      ? `${which} can be read again, and nothing new needs you.`
+      : news === 'blocked'
+        ? `Watching ${which} is blocked: ${reason}.`
+        : `${which} could not be checked since ${formatMoment(Date.parse(since), zone)}: ${reason}.`;
+  return [
+    opening,
+    ...steps.slice(0, 3).map((step) => step.watch.url),
+    `${news === 'recovered' ? 'Still watching.' : 'Daybell keeps trying.'} See \`daybell watch list\`.`,
+  ].join('\n');
+}
