@@ -1,18 +1,23 @@
-// Whole days through the built command and real sockets, with every service misbehaving.
+// Whole days through real sockets, with every service misbehaving.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { seededRandom } from '../../scripts/bench/random.ts';
+import { doctor } from '../../scripts/operations/doctor.ts';
+import { listOutbox } from '../../scripts/operations/outbox.ts';
+import { status as showStatus } from '../../scripts/operations/status.ts';
 import { calendar, event, serve } from '../support/calendars.ts';
 import { googleEvent, googleTask, serveGoogle } from '../support/google.ts';
-import { makeHome } from '../support/home.ts';
 import { serveNtfy, serveWithFaults } from '../support/ntfy.ts';
-import { cliFor, DAYBELL, startNode, until } from '../support/processes.ts';
+import { DAYBELL, startNode, until } from '../support/processes.ts';
 import { needs, startRadicale } from '../support/radicale.ts';
 import { serveSmtp } from '../support/smtp.ts';
 import { serveTelegram } from '../support/telegram.ts';
+import { MINUTE, makeWorld } from '../support/world.ts';
 
-const MINUTE = 60_000;
+// One waits out a service that hangs, which the other need not wait for.
+t.jobs = 2;
+
 const at = (time, minutes = 0) =>
   new Date(Date.parse(`2027-01-04T${time}Z`) + minutes * MINUTE).toISOString();
 
@@ -44,7 +49,7 @@ t.test(
       calendar(event('Swim', 'UID:swim', 'DTSTART:20270104T180000Z', 'DTEND:20270104T200000Z')),
     );
 
-    const home = makeHome(t, {
+    const home = makeWorld(t, {
       config: `google: ${JSON.stringify(google.options)}
 caldav: { url: "${radicale.url}", username: "${radicale.username}" }
 channels:
@@ -56,7 +61,6 @@ channels:
         'secrets.env': `${google.secretsFile()}DAYBELL_TELEGRAM_TOKEN=${telegram.token}\nDAYBELL_CALDAV_PASSWORD=${radicale.password}\n`,
       },
     });
-    const cli = cliFor(home);
     const channels = { telegram, ntfy, email, webhook };
     const random = seededRandom(4);
     const mayRepeat = { telegram: 0, ntfy: 0, email: 0, webhook: 0 };
@@ -71,7 +75,7 @@ channels:
         channel.fail(...faults);
       }
     }
-    const tick = (now) => cli.run('tick', '--now', now);
+    const { tick } = home;
     async function playFrom(time) {
       for (const minutes of [0, 1, 3, 6, 14]) await tick(at(time, minutes));
     }
@@ -110,7 +114,7 @@ channels:
     await playFrom('18:46');
     for (const time of ['19:30', '23:00']) await tick(at(time));
 
-    const inbox = (await cli.json('inbox')).map(({ text }) => text);
+    const inbox = await home.texts();
     t.match(
       inbox.filter((text) => !/^\w+ has been failing|^Cleared: \w+ is delivering/.test(text)),
       {
@@ -122,7 +126,7 @@ channels:
         4: /^Google: .*daybell connect google/,
       },
     );
-    t.same(await cli.json('outbox'), []);
+    t.same((await home.ask(listOutbox, {})).json, []);
     for (const [name, channel] of Object.entries(channels)) {
       const owed = inbox.filter((text) => !text.startsWith(`${name} has been failing`));
       t.same(new Set(channel.texts()), new Set(owed), `${name} has every message`);
@@ -161,7 +165,7 @@ t.test(
       'GOOGLE_CLIENT_SECRET',
       'GOOGLE_REFRESH_TOKEN',
     ];
-    const home = makeHome(t, {
+    const home = makeWorld(t, {
       config: `calendars: ["${site.url}/private-MARKED/a.ics", { secret: WORK_URL }]
 travel: { itinerary: "${site.url}/feed?key=MARKED" }
 ping_url: "${site.url}/MARKED-uuid"
@@ -195,8 +199,18 @@ channels:
     }
     for (const [day, code] of [200, 302, 400, 401, 500, 0].entries()) {
       status = code;
-      for (const command of ['tick', 'doctor --send', 'outbox', 'status --json'])
-        await watch(...command.split(' '), '--now', `2027-01-1${day}T17:50Z`);
+      const now = `2027-01-1${day}T17:50Z`;
+      // One day goes through real processes, to see their arguments and all that they print.
+      if (code === 401) {
+        for (const command of ['tick', 'doctor --send', 'outbox', 'status --json'])
+          await watch(...command.split(' '), '--now', now);
+        continue;
+      }
+      seen.push(await home.tick(now));
+      for (const operation of [doctor, listOutbox, showStatus]) {
+        const answer = await home.ask(operation, operation === doctor ? { send: true } : {}, now);
+        seen.push(answer, answer.text());
+      }
     }
     for (const command of [
       'inbox',

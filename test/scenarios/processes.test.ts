@@ -1,21 +1,23 @@
 import { existsSync } from 'node:fs';
 import t from 'tap';
+import { status } from '../../scripts/operations/status.ts';
+import { why } from '../../scripts/operations/why.ts';
 import { processStart } from '../../state/claims.ts';
-import { makeHome } from '../support/home.ts';
 import { buildFixture, cliFor, startNode, until } from '../support/processes.ts';
+import { makeWorld } from '../support/world.ts';
 
 const faultyTick = buildFixture(t, 'faulty-tick');
 const EIGHT = '2027-01-04T08:00:00Z';
+// Much of their time goes in waiting for a time limit.
+t.jobs = 3;
 
 function setUp(t) {
-  const home = makeHome(t);
-  const cli = cliFor(home);
+  const home = makeWorld(t);
   return {
     home,
-    cli,
     startFaulty: (FAULT, now = EIGHT) => startNode(t, [faultyTick, home.path, now], { FAULT }),
-    briefs: async () => (await cli.json('inbox')).filter(({ skill }) => skill === 'morning-brief'),
-    outcomes: async (skill) => (await cli.json('activity', '--skill', skill)).map(({ outcome }) => outcome),
+    briefs: () => home.messages('morning-brief'),
+    outcomes: (skill) => home.activity(skill).map(({ outcome }) => outcome),
   };
 }
 
@@ -28,56 +30,56 @@ function editClaim(home, change) {
 t.test(
   'the process dies after the brief is queued and before the run is closed; five restarts; one brief',
   async (t) => {
-    const { cli, startFaulty, briefs, outcomes } = setUp(t);
+    const { home, startFaulty, briefs, outcomes } = setUp(t);
     for (let restart = 0; restart < 5; restart++)
       t.match(await startFaulty('morning-brief:power-cut').ended, { signal: 'SIGKILL' });
-    await cli.json('tick', '--now', EIGHT);
+    await home.tick(EIGHT);
     t.equal((await briefs()).length, 1);
-    t.same(await outcomes('morning-brief'), [...Array(5).fill('killed'), 'ok']);
-    t.equal((await cli.json('inbox')).length, 1, 'and no alarm');
+    t.same(outcomes('morning-brief'), [...Array(5).fill('killed'), 'ok']);
+    t.equal((await home.messages()).length, 1, 'and no alarm');
   },
 );
 
 t.test('such a brief is delivered, and not called missed, when the restart comes after 18:00', async (t) => {
-  const { cli, startFaulty, outcomes } = setUp(t);
+  const { home, startFaulty, outcomes } = setUp(t);
   await startFaulty('morning-brief:power-cut').ended;
-  await cli.json('tick', '--now', '2027-01-04T19:00Z');
-  t.match(await cli.json('inbox'), { length: 1, 0: { skill: 'morning-brief' } });
-  t.same(await outcomes('morning-brief'), ['killed']);
+  await home.tick('2027-01-04T19:00Z');
+  t.match(await home.messages(), { length: 1, 0: { skill: 'morning-brief' } });
+  t.same(outcomes('morning-brief'), ['killed']);
 });
 
 t.test('a claim whose process id another program now has is taken over', async (t) => {
-  const { home, cli, startFaulty, outcomes } = setUp(t);
+  const { home, startFaulty, outcomes } = setUp(t);
   await startFaulty('morning-brief:power-cut').ended;
   editClaim(home, { pid: process.pid });
-  await cli.json('tick', '--now', EIGHT);
-  t.same(await outcomes('morning-brief'), ['killed', 'ok']);
+  await home.tick(EIGHT);
+  t.same(outcomes('morning-brief'), ['killed', 'ok']);
 });
 
 t.test('a live holder’s claim is not, whatever the clock says, until its lease runs out', async (t) => {
-  const { home, cli, startFaulty, briefs, outcomes } = setUp(t);
+  const { home, startFaulty, briefs, outcomes } = setUp(t);
   const holder = startFaulty('morning-brief:wait');
   await until('the brief is running', () => existsSync(home.file('waiting')));
-  await cli.json('tick', '--now', '2027-01-04T12:00Z');
+  await home.tick('2027-01-04T12:00Z');
   t.same(await briefs(), []);
-  t.match(await cli.json('why', 'morning-brief', '--now', EIGHT), { standing: 'running' });
+  t.match((await home.ask(why, { skill: 'morning-brief' }, EIGHT)).json, { standing: 'running' });
 
   editClaim(home, { lease_ends: 0 });
-  await cli.json('tick', '--now', '2027-01-04T12:01Z');
+  await home.tick('2027-01-04T12:01Z');
   home.write('go', '');
   await holder.ended;
   t.equal((await briefs()).length, 1);
-  t.same((await outcomes('morning-brief'))[0], 'stuck');
+  t.same(outcomes('morning-brief')[0], 'stuck');
 });
 
 t.test('a skill that hangs is stopped with all it started, is reported, and harms no other', async (t) => {
-  const { home, cli, startFaulty, briefs } = setUp(t);
-  await cli.json('tick', '--now', '2027-01-03T22:00Z');
+  const { home, startFaulty, briefs } = setUp(t);
+  await home.tick('2027-01-03T22:00Z');
   t.match(await startFaulty('nightly-housekeeping:spin').ended, { code: 0 });
   for (const pid of home.read('pids').split(' '))
     await until(`process ${pid} is gone`, () => !processStart(Number(pid)));
   t.equal((await briefs()).length, 1);
-  t.match((await cli.json('status', '--now', EIGHT)).problems, [
+  t.match((await home.ask(status, {}, EIGHT)).json.problems, [
     { id: 'stuck:nightly-housekeeping', text: /time limit of 2 seconds/ },
   ]);
 });
@@ -87,11 +89,11 @@ t.test('a skill that crashes is reported, and retried', async (t) => {
     ['exit', 'failed', /exit code 7/],
     ['segfault', 'killed', /SIGSEGV/],
   ]) {
-    const { cli, startFaulty, outcomes } = setUp(t);
+    const { home, startFaulty, outcomes } = setUp(t);
     await startFaulty(`morning-brief:${fault}`).ended;
-    await cli.json('tick', '--now', '2027-01-04T08:01Z');
-    t.same(await outcomes('morning-brief'), [outcome, 'ok']);
-    t.match(await cli.json('inbox'), [{ text: detail }, { skill: 'morning-brief' }]);
+    await home.tick('2027-01-04T08:01Z');
+    t.same(outcomes('morning-brief'), [outcome, 'ok']);
+    t.match(await home.messages(), [{ text: detail }, { skill: 'morning-brief' }]);
   }
 });
 
@@ -100,25 +102,25 @@ t.test('a stopped runner ends its skill and frees its claim; a killed one leaves
     ['SIGTERM', 'interrupted'],
     ['SIGKILL', 'killed'],
   ]) {
-    const { home, cli, startFaulty, outcomes } = setUp(t);
+    const { home, startFaulty, outcomes } = setUp(t);
     const runner = startFaulty('morning-brief:wait');
     await until('the brief is running', () => existsSync(home.file('waiting')) && home.read('waiting'));
     runner.child.kill(signal);
     await runner.ended;
     await until('the skill is gone', () => !processStart(Number(home.read('waiting'))));
-    await cli.json('tick', '--now', EIGHT);
-    t.same(await outcomes('morning-brief'), [outcome, 'ok']);
-    t.equal((await cli.json('inbox')).length, 1);
+    await home.tick(EIGHT);
+    t.same(outcomes('morning-brief'), [outcome, 'ok']);
+    t.equal((await home.messages()).length, 1);
   }
 });
 
 t.test('eight ticks at once run each skill once, housekeeping before the brief', async (t) => {
-  const { home, cli, briefs, outcomes } = setUp(t);
-  await cli.json('tick', '--now', '2027-01-03T22:00Z');
+  const { home, briefs, outcomes } = setUp(t);
+  await home.tick('2027-01-03T22:00Z');
   home.write('todo.txt', 'Learn Welsh');
-  await Promise.all(Array.from({ length: 8 }, () => cli.json('tick', '--now', EIGHT)));
+  await Promise.all(Array.from({ length: 8 }, () => cliFor(home).json('tick', '--now', EIGHT)));
   t.match(await briefs(), { length: 1, 0: { text: /Learn Welsh/ } });
-  t.same(await Promise.all(['heartbeat', 'nightly-housekeeping', 'morning-brief'].map(outcomes)), [
+  t.same(['heartbeat', 'nightly-housekeeping', 'morning-brief'].map(outcomes), [
     ['ok', 'ok'],
     ['ok'],
     ['ok'],

@@ -19,21 +19,20 @@ interface Storm {
 }
 
 const pick = <Item>(items: readonly Item[], random: Random) => items[random(items.length)] as Item;
-const BY_DAY = ['tick', 'tick', 'host-morning-brief', 'host-deliver', 'host-reminders'];
-const BY_NIGHT = ['tick', 'host-nightly-housekeeping'];
-// A little more than each takes, so that no step is out of reach.
-const STEPS = { writer: 24, tick: 90, host: 60 };
+// Each with a little more than the steps that it takes, so that none is out of reach.
+const WRITER_STEPS = 24;
+const BY_DAY = Object.entries({ tick: 200, 'host-morning-brief': 30, 'host-deliver': 80 });
+const BY_NIGHT = Object.entries({ tick: 200, 'host-nightly-housekeeping': 60 });
 
 const EVERYWHERE: Storm = {
   writers: 8,
   writes: WRITES,
   tickers: 3,
   inWriter: (victim, random) =>
-    pick([{ after: random(1500) }, { victim, step: 1 + random(STEPS.writer) }, undefined], random),
+    pick([{ after: random(1500) }, { victim, step: 1 + random(WRITER_STEPS) }, undefined], random),
   inTick(isNight, random) {
-    const victim = pick(isNight ? BY_NIGHT : BY_DAY, random);
-    const step = 1 + random(victim === 'tick' ? STEPS.tick : STEPS.host);
-    return random(3) === 0 ? { after: random(6000) } : { victim, step };
+    const [victim, steps] = pick(isNight ? BY_NIGHT : BY_DAY, random);
+    return random(3) === 0 ? { after: random(6000) } : { victim, step: 1 + random(steps) };
   },
 };
 
@@ -148,7 +147,7 @@ export const killBriefs = hunting(
     ...EVERYWHERE,
     writers: 0,
     tickers: 1,
-    inTick: (_, random) => ({ victim: 'host-morning-brief', step: 15 + random(15) }),
+    inTick: (_, random) => ({ victim: 'host-morning-brief', step: 14 + random(12) }),
   },
   { kills: 1, pauses: 0, stalls: 0 },
   'doubled',

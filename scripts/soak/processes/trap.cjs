@@ -19,5 +19,4 @@ if (process.argv[2] === victim) {
       return real(...given);
     });
   }
-  if (process.env.STEPS) process.on('exit', () => fs.writeSync(2, `steps ${victim} ${taken}\n`));
 }
