@@ -51,7 +51,7 @@ export const DAILY_COMMANDS: CommandSpec[] = [
     options: [
       ['--skill <name>', 'only this skill'],
       ['--kind <kind>', 'check, failure, retry, notification, approval or command'],
-      ['--watch <id>', 'only what concerns this watch'],
+      ['--watch <id>', 'only what concerns this watch, given its id or URL'],
       ['--subject <id>', 'only what concerns this reminder, request or other subject'],
       ['--outcome <outcome>', 'ok, waiting, failed, stuck, killed, interrupted or missed'],
       ['--since <time>', 'a date, an instant, or a span back from now such as 12h or 3d'],

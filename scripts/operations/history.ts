@@ -4,10 +4,12 @@ import { formatMoment, localDate } from '../../rules/local-time.ts';
 import { OUTCOMES } from '../../rules/run-record.ts';
 import { parseUntil } from '../../rules/snooze.ts';
 import { parseMoment } from '../../rules/typed-dates.ts';
+import { apiOf, parseAddress } from '../../skills/watch-prs/address.ts';
 import { type ActivityEntry, EVENT_KINDS, readActivity, readActivityAsJson } from '../../state/activity.ts';
 import { choice, text, wholeNumber } from '../../state/config/fields.ts';
 import { inboxMonths, inboxOf } from '../../state/files/inbox.ts';
 import type { Message } from '../../state/files/outbox.ts';
+import { watches } from '../../state/files/watches.ts';
 import { type Filters, selectActivity } from '../activity/select.ts';
 import { describeActivity } from '../activity/wording.ts';
 import { findSkill } from '../runner/manifests.ts';
@@ -50,6 +52,16 @@ async function messagesSentIn({ asOwner }: Session, runs: readonly ActivityEntry
   return new Map(files.flatMap(({ messages }) => messages.map(({ id, text }) => [id, text] as const)));
 }
 
+/** A watch that finished long ago is only in the log, so an id need not be known. */
+async function watchId({ settings, asOwner }: Session, typed: string): Promise<string> {
+  const url = parseAddress(typed, apiOf(settings))?.toLowerCase();
+  if (!url) return typed;
+  const found = (await asOwner.read(watches)).watches.find((watch) => watch.url.toLowerCase() === url);
+  if (!found)
+    throw new UsageError('That pull request is not in `daybell watch list`. Give the id that its watch had.');
+  return found.id;
+}
+
 const activityInput = z.object({
   skill: z.optional(text),
   kind: z.optional(choice(...EVENT_KINDS)),
@@ -71,8 +83,8 @@ async function filtersOf(session: Session, typed: z.output<typeof activityInput>
   // The log also has names that are not, or are no longer, skills.
   const skill = typed.skill?.toLowerCase();
   if (skill && readActivity(session.home, { skill, limit: 1 }).length === 0) findSkill(session, skill);
-  const { kind, outcome, watch, subject = watch, last: limit } = typed;
-  return { skill, kind, subject, outcome, since, until, limit };
+  const subject = typed.watch ? await watchId(session, typed.watch) : typed.subject;
+  return { skill, kind: typed.kind, subject, outcome: typed.outcome, since, until, limit: typed.last };
 }
 
 export const activity = operation(activityInput, async (session, input) => {

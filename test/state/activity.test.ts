@@ -2,6 +2,7 @@ import { appendFileSync, readdirSync, statSync } from 'node:fs';
 import t from 'tap';
 import { iso } from '../../rules/time.ts';
 import { activity, exportActivity } from '../../scripts/operations/history.ts';
+import { newWatch } from '../../scripts/operations/watches.ts';
 import { logActivity, readActivity, readActivityAsJson } from '../../state/activity.ts';
 import { makeFolder } from '../support/home.ts';
 import { DAY, HOUR, MINUTE, makeWorld, skillsWith } from '../support/world.ts';
@@ -129,6 +130,16 @@ t.test('the filters find checks, failures, retries and notifications', async (t)
     t.same([text(), JSON.stringify(json)], Array(2).fill(JSON.stringify((await ask(input)).json)));
   }
 
+  const url = 'https://github.com/acme/rocket/pull/7';
+  const watch = { ...newWatch([], { url, until: '2027-03-01T00:00:00Z', notify: [] }, failedAt), id: 'w1' };
+  world.write(
+    'state/watches.json',
+    JSON.stringify({ schema_version: 1, watches: [watch], rate_limit: null }),
+  );
+  for (const typed of ['w1', `${url}/files`, 'Acme/rocket#7'])
+    t.same((await ask({ watch: typed })).json[0].events, [events[0]]);
+
+  await t.rejects(ask({ watch: 'acme/rocket#8' }), /not in `daybell watch list`/);
   await t.rejects(ask({ skill: 'hartbeat' }), /Did you mean heartbeat/);
   await t.rejects(ask({ kind: 'errors' }), /kind: "errors" is not one of: check, failure/);
   await t.rejects(ask({ since: '03/04/2027' }), /could be/);

@@ -134,6 +134,11 @@ t.test('a scope can only be what the sentence allows', async (t) => {
   ])
     t.match(await scopeOf(reply), { answer: undefined, reason });
 
+  site.say('{"url": "acme/rocket#7", "until": null}');
+  t.match(await model.scope('watch (acme/rocket#7).'), {
+    answer: { url: 'acme/rocket#7', until: undefined },
+  });
+
   const sent = site.requests.length;
   t.match((await model.scope('watch my pull request')).reason, /holds no URL/);
   t.match((await model.scope(`${URL} ${'x'.repeat(1000)}`)).reason, /limit of 1000/);
