@@ -78,7 +78,8 @@ function resolve(mention: RegExpExecArray, before: string, anchors: Anchors): st
 }
 
 /** Only a date that is not yet past. */
-export function namedDate(title: string, anchors: Anchors): string | undefined {
+export function namedDate(typed: string, anchors: Anchors): string | undefined {
+  const title = typed.normalize('NFKC').replace(/[\u2010\u2011]/g, '-');
   const mentions = [...title.matchAll(MENTION)];
   // Beside a date, a weekday only has to agree with it.
   const dated = mentions.filter(({ groups }) => !groups?.weekday);

@@ -54,9 +54,13 @@ function savedState({ files }: Snapshot): Plan['state'] {
   ];
 }
 
-function settingsIn(config: string): Settings {
+function settingsIn(config: string, { files }: Snapshot): Settings {
+  // The configuration may set a time for one of the owner's skills.
+  const ownNames = new Set(
+    [...files.keys()].flatMap((name) => /^(?:state\/)?skills\/([^/]+)\//.exec(name)?.[1] ?? []),
+  );
   try {
-    return parseConfig('config.yaml', config, schemaFor()).settings;
+    return parseConfig('config.yaml', config, schemaFor(undefined, [...ownNames])).settings;
   } catch {
     // It was broken when it was saved. It comes back as it was, and says so itself.
     return parseConfig('config.yaml', '', schemaFor()).settings;
@@ -66,7 +70,7 @@ function settingsIn(config: string): Settings {
 export async function planRestore(home: string, snapshot: Snapshot): Promise<Plan> {
   const present = readText(homePaths(home).config);
   const config = await revealInText(decode(snapshot.files.get('config.yaml') ?? new Uint8Array()), present);
-  const settings = settingsIn(config);
+  const settings = settingsIn(config, snapshot);
   const tasks = new Map(coveredTasks(home, settings).map(({ name, path }) => [name, path]));
 
   const inContract = new Set(STATE_FILES.map(stateName));

@@ -26,6 +26,7 @@ t.test('which date a title names', async (t) => {
   const rows = [
     ['Renew passport by 2027-03-04', '03-04', '03-04'],
     ['Tax return (31/1/2027)', '01-31', '01-31'],
+    ['Pasted 25\u00a0January', '01-25', '01-25'],
     ['Steuer bis 5.2.2027', '02-05', '02-05'],
     ['Send slides Jan 15, 2027.', '01-15', '01-15'],
     ['Gift for the 3rd of March +home', '03-03', '03-03'],

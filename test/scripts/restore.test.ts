@@ -86,7 +86,7 @@ t.test(
       'skills/_shared/node_modules/a/index.js': '',
     };
     const world = makeWorld(t, {
-      config: 'backup:\nhousehold: { tiers_file: private/tiers.json }',
+      config: 'backup:\nschedule: { plants: "09:00" }\nhousehold: { tiers_file: private/tiers.json }',
       files: {
         ...kept,
         ...left,
