@@ -10,7 +10,7 @@ import { folderOf, SKILL_FILE } from '../runner/own/folders.ts';
 import { holderOf } from '../runner/own/roster.ts';
 import { operation } from './operation.ts';
 
-const template = (name: string, schedule: string) => `// @ts-check
+export const skillTemplate = (name: string, schedule: string) => `// @ts-check
 import { addPending, defineFile, defineSkill, itemId, queueForBrief, z } from 'daybell';
 
 const tally = defineFile({
@@ -67,7 +67,7 @@ export const newSkill = operation(
     const folder = folderOf(home, name);
     const file = join(folder, SKILL_FILE);
     mkdirSync(folder, PRIVATE_FOLDER);
-    writeFileSync(file, template(name, fields.join(', ')), { flag: 'wx', mode: PRIVATE_FILE });
+    writeFileSync(file, skillTemplate(name, fields.join(', ')), { flag: 'wx', mode: PRIVATE_FILE });
     if (program) pointEditorAtTypes(dirname(folder), program);
     return {
       json: { name, file, schedule },

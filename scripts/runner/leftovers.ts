@@ -111,8 +111,11 @@ export async function closeLeftovers(session: Session): Promise<Record<string, R
     });
     // A removed skill's successes are kept, so that putting it back repeats nothing.
     const removed = Object.entries(records)
-      .filter(([name, { last }]) => last && !skills.some((skill) => skill.name === name))
-      .map(([name, record]) => [name, { ...record, last: null }] as const);
+      .filter(
+        ([name, { last, attempt }]) => (last || attempt) && !skills.some((skill) => skill.name === name),
+      )
+      .filter(([, { attempt }]) => !attempt?.claim || claimHealth(attempt.claim) !== 'live')
+      .map(([name, record]) => [name, { ...record, last: null, attempt: null }] as const);
     return { ...records, ...Object.fromEntries([...closed, ...removed]) };
   };
 

@@ -1,7 +1,7 @@
 // One pass over the schedule: runs what is due, in order, and delivers what is queued.
 import { judge } from '../../rules/due.ts';
 import { isFailure, type RunRecord } from '../../rules/run-record.ts';
-import { iso } from '../../rules/time.ts';
+import { HOUR, iso } from '../../rules/time.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
 import { enqueue, type Message, messageId } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
@@ -25,6 +25,13 @@ async function isDue(session: Session, { schedule }: Skill, record: RunRecord | 
   return !!schedule && !!record && judge(schedule, record, now, await session.zone(now)).standing === 'due';
 }
 
+/** One of the owner's that has only just run may always be running, and must not keep the brief waiting. */
+function holdsUp(session: Session, name: string, record: RunRecord | undefined): boolean {
+  if (!record?.attempt?.claim) return false;
+  const hasJustRun = record.last && session.clock() - Date.parse(record.last.at) < HOUR;
+  return !(hasJustRun && findSkill(session, name).own);
+}
+
 /** Side by side, except where one is to go after another. A retry holds nothing up. */
 async function runDue(session: Session, runner: Runner, skills: readonly Skill[]): Promise<void> {
   const { skills: records } = await session.asRunner.read(runs);
@@ -40,7 +47,7 @@ async function runDue(session: Session, runner: Runner, skills: readonly Skill[]
     await Promise.allSettled(first.map((name) => started.get(name)));
     // Another process is running one of them, and will come to this skill next.
     const { skills: latest } = await session.asRunner.read(runs);
-    if (first.some((name) => latest[name]?.attempt?.claim)) return;
+    if (first.some((name) => holdsUp(session, name, latest[name]))) return;
     if ((await runner.runIfDue(skill))?.sent.length) await runner.runIfWanted('deliver');
   };
   for (const skill of skills) started.set(skill.name, run(skill));
