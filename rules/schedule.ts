@@ -1,6 +1,7 @@
 import { type Cron, nextMatch, parseCron } from './cron.ts';
 import { localDate, wallAt, whenClocksReach } from './local-time.ts';
 import { addDays, DAY, HOUR, iso, MINUTE } from './time.ts';
+import { count } from './wording.ts';
 
 export interface IntervalSchedule {
   everyMinutes: number;
@@ -100,7 +101,7 @@ export function occurrenceAfter(occurrence: Occurrence, schedule: Schedule, zone
 }
 
 export function describeSchedule(schedule: Schedule): string {
-  if ('everyMinutes' in schedule) return `every ${schedule.everyMinutes} minutes`;
+  if ('everyMinutes' in schedule) return `every ${count(schedule.everyMinutes, 'minute')}`;
   const when = isDaily(schedule) ? `daily at ${schedule.at}` : `by cron "${schedule.cron}"`;
   return schedule.zone ? `${when} (${schedule.zone})` : when;
 }
