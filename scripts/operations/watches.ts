@@ -5,6 +5,7 @@ import { iso } from '../../rules/time.ts';
 import { quote, suggestion } from '../../rules/wording.ts';
 import { apiOf, parseAddress, partsOf } from '../../skills/watch-prs/address.ts';
 import { hasExpired } from '../../skills/watch-prs/timing.ts';
+import { describePayload } from '../../skills/watch-prs/wording.ts';
 import { TOPICS, type Watch, type Watches, watches, withWatches } from '../../state/files/watches.ts';
 import { Runner } from '../runner/runner.ts';
 import type { Session } from '../session.ts';
@@ -100,9 +101,7 @@ function unconfirmed(
   );
   const command = ['daybell watch add', plan.url, ...flags, '--yes'].join(' ');
   const json: Unconfirmed = { added: false, plan, confirm: { command, input } };
-  const sent = modelPayload
-    ? [`The model would get this, and nothing else:\n${JSON.stringify(modelPayload, null, 2)}`]
-    : [];
+  const sent = modelPayload ? [describePayload(modelPayload)] : [];
   return {
     json: { ...json, model_would_get: modelPayload && [modelPayload] },
     text: () => [planText(plan), ...sent, `Nothing was added. To confirm, run: ${command}`].join('\n\n'),

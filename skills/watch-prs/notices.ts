@@ -13,7 +13,7 @@ function keyOf({ watch, news }: Step): string {
 /** The steps that have news, as one list for each message. */
 export function batchesOf(steps: readonly Step[]) {
   const topicOf = ({ news, watch }: Step) =>
-    news === 'result' || news === 'expired' ? watch.id : `${news} ${watch.trouble?.reason}`;
+    news === 'result' ? watch.id : news === 'expired' ? news : `${news} ${watch.trouble?.reason}`;
   return [
     ...groupBy(
       steps.filter(({ news }) => news),

@@ -28,8 +28,12 @@ export interface Resource<Body> {
   maxAge?: number;
 }
 
+const notGitHub = () =>
+  new ServiceError('the answer was not one that GitHub gives. Check github.base_url', 'passing');
+
 function nextOf(headers: Headers, url: string): string | undefined {
   const link = /<([^<>]+)>;\s*rel="?next\b/.exec(headers.get('link') ?? '')?.[1];
+  if (link && !URL.canParse(link, url)) throw notGitHub();
   return link && new URL(link, url).href;
 }
 
@@ -37,7 +41,7 @@ function parseBody<Body>(text: string, schema: z.ZodMiniType<Body>): Body {
   try {
     return schema.parse(JSON.parse(text));
   } catch {
-    throw new ServiceError('the answer was not one that GitHub gives. Check github.base_url', 'passing');
+    throw notGitHub();
   }
 }
 

@@ -19,11 +19,11 @@ import { after, CADENCE, hasExpired, isDue, limitedUntil, needsRun, nextCheck } 
 
 type Run = Context<typeof watchPrs>;
 
+const isBeingChecked = ({ claim }: Watch) => !!claim && claimHealth(claim) === 'live';
+
 /** A tick starts this skill only when a watch needs it, so a run that finds none was asked for. */
 function isByHand(file: Watches, now: number): boolean {
-  return !file.watches.some(
-    (watch) => needsRun(watch, file, now) || (watch.claim && claimHealth(watch.claim) === 'live'),
-  );
+  return !file.watches.some((watch) => needsRun(watch, file, now) || isBeingChecked(watch));
 }
 
 async function take({ state, now }: Run, isAnonymous: boolean) {
@@ -36,8 +36,9 @@ async function take({ state, now }: Run, isAnonymous: boolean) {
     const holds = limitedUntil(stored, now) && (isAnonymous || !stored.rate_limit?.is_anonymous);
     const current = { ...stored, rate_limit: holds ? stored.rate_limit : null };
     const wanted = (watch: Watch) => (byHand ? isPolled(watch) && !holds : isDue(watch, current, now));
-    due = current.watches.filter((watch) => wanted(watch) && !hasExpired(watch, now));
-    others = current.watches.filter((watch) => !due.includes(watch) && needsRun(watch, current, now));
+    const free = current.watches.filter((watch) => !isBeingChecked(watch));
+    due = free.filter((watch) => wanted(watch) && !hasExpired(watch, now));
+    others = free.filter((watch) => !due.includes(watch) && needsRun(watch, current, now));
     // If this run dies, its watches come round again as usual.
     const next_check_at = after(now, CADENCE);
     return withWatches(current, [

@@ -2,13 +2,13 @@
 import { localDate } from '../../rules/local-time.ts';
 import type { Watch } from '../../state/files/watches.ts';
 import { remember } from '../_kit/memory.ts';
-import { type Change, openModel, type Payload } from '../_kit/model/index.ts';
+import { type Asked, type Change, openModel, type Payload } from '../_kit/model/index.ts';
 import type { Context } from '../_kit/skill.ts';
 import { partsOf, shortName } from './address.ts';
 import type { Step } from './advance.ts';
 import type { watchPrs } from './manifest.ts';
 import { batchesOf, noticeOf } from './notices.ts';
-import { describeSnapshot } from './wording.ts';
+import { describePayload, describeSnapshot } from './wording.ts';
 
 type Run = Context<typeof watchPrs>;
 
@@ -24,6 +24,11 @@ function changeOf({ before, watch: { url, snapshot }, news }: Step): Change | un
     after: has_conflict ? `${result}, with a merge conflict` : result,
     checks: checks.map(({ name, state }) => ({ name, state, required: judged === 'required' || undefined })),
   };
+}
+
+function modelsPart({ answer, payload }: Partial<Asked<string>> = {}, dryRun: boolean): string[] {
+  if (dryRun && payload) return [describePayload(payload)];
+  return answer ? [`The model’s summary: ${answer}`] : [];
 }
 
 export async function tell(
@@ -45,7 +50,7 @@ export async function tell(
     const [first, ...rest] = batch.filter((_, index) => wanted[index]);
     if (!first) continue;
     const notice = noticeOf([first, ...rest], context.zone);
-    const text = asked?.answer ? `${notice.text}\n\nThe model’s summary: ${asked.answer}` : notice.text;
+    const text = [notice.text, ...modelsPart(asked, context.dryRun)].join('\n\n');
     if (await context.send({ ...notice, text, urgency: 'alert' })) told.notices++;
   }
   return told;

@@ -73,11 +73,14 @@ export function expiryNotice(watch: Watch, zone: string): string {
   return `${named(watch)}: the watch has reached its end date, and stopped. ${last}\n${url}`;
 }
 
-/** One notice for all the watches that met the same fault, or recovered from one. */
+/** One notice for all the watches that met the same fault, recovered from one, or ran out together. */
 export function sharedNotice(steps: readonly [Step, ...Step[]], zone: string): string {
   const [{ news, watch }] = steps;
   const which =
     steps.length === 1 ? named(watch) : firstThree(steps.map((step) => shortName(step.watch.url)));
+  const links = steps.slice(0, 3).map((step) => step.watch.url);
+  if (news === 'expired')
+    return [`The watches on ${which} have reached their end date, and stopped.`, ...links].join('\n');
   const { since = '', reason } = watch.trouble ?? {};
   const opening =
     news === 'recovered'
@@ -87,7 +90,11 @@ export function sharedNotice(steps: readonly [Step, ...Step[]], zone: string): s
         : `${which} could not be checked since ${formatMoment(Date.parse(since), zone)}: ${reason}.`;
   return [
     opening,
-    ...steps.slice(0, 3).map((step) => step.watch.url),
+    ...links,
     `${news === 'recovered' ? 'Still watching.' : 'Daybell keeps trying.'} See \`daybell watch list\`.`,
   ].join('\n');
+}
+
+export function describePayload(payload: object): string {
+  return `The model would get this, and nothing else:\n${JSON.stringify(payload, null, 2)}`;
 }
