@@ -6,6 +6,7 @@ import { count } from '../../rules/wording.ts';
 import { dismissals, isDismissed } from '../../state/files/dismissals.ts';
 import { health } from '../../state/files/health.ts';
 import { outbox } from '../../state/files/outbox.ts';
+import { blockerLines, blockersOf } from './blockers.ts';
 import { type Answer, operation, table } from './operation.ts';
 import { undelivered } from './outbox.ts';
 import { describeNext, doubtAboutHealth, type Outlook, outlookJson, outlookOf } from './outlook.ts';
@@ -44,6 +45,7 @@ export const status = operation(z.object({}), async (session, _, audience) => {
   const problems = known.filter(({ id }) => !isDismissed(silenced, id, now));
   const dismissed = silenced.dismissed.filter(({ problem }) => isDismissed(silenced, problem, now));
   const doubt = doubtAboutHealth(outlook);
+  const blockers = await blockersOf(session, now);
 
   const text = () => {
     const failedCounts = ['refused', 'expired']
@@ -67,6 +69,7 @@ export const status = operation(z.object({}), async (session, _, audience) => {
       '',
       `Queued: ${count(queued.length, 'message')}${held > 0 ? `, ${held} held for quiet hours` : ''}`,
       ...(failed.length > 0 ? [`Not delivered: ${failedCounts}. See \`daybell outbox\``] : []),
+      ...blockerLines(blockers),
       `Problems: ${doubt ? `unknown, because ${doubt}` : problems.length || 'none'}`,
       ...problems.map((problem) => `• ${problem.id}: ${problem.text.replaceAll('\n', '\n  ')}`),
       ...(silence.length > 0 ? [`Dismissed: ${silence.join(', ')}`] : []),
@@ -85,6 +88,7 @@ export const status = operation(z.object({}), async (session, _, audience) => {
     problems,
     problems_current: !doubt,
     dismissed,
+    ...blockers,
   };
   return { json, text };
 });
