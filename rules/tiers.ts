@@ -45,12 +45,17 @@ export function isConversationId(id: string): boolean {
   return id.length <= LONGEST_ID && /^[^\s*\p{C}]+$/u.test(id);
 }
 
+/** A key with which people leave a remark in JSON. */
+export function isComment(key: string): boolean {
+  return /^(\/\/|#|[_$]+(comment|note|doc|description)|(comment|note|description)s?$)/i.test(key);
+}
+
 const isWellFormed = (entry: string) => entry === '*' || isConversationId(entry.replace(/\*$/, ''));
 
 /** An id, or the start of some followed by "*". A miswritten Telegram id would match nobody, unnoticed. */
 export function isEntry(entry: string): boolean {
   if (/^telegram[-_:]?-?[\d@]/i.test(entry)) return /^telegram--?\d/.test(entry) && isWellFormed(entry);
-  return !/^-?\d+$/.test(entry) && isWellFormed(entry);
+  return !/^-?\d+$/.test(entry) && !isComment(entry) && isWellFormed(entry);
 }
 
 export function covers(entry: string, id: string): boolean {

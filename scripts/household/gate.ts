@@ -8,13 +8,14 @@ import { type AuditEntry, appendAudit, pruneAudit } from '../../state/household/
 import { logCommand } from '../command-log.ts';
 import { openSession, type SessionOptions } from '../session.ts';
 import { Flood } from './flood.ts';
+import { type Offered, offered } from './offered.ts';
 import { type Done, type Failed, perform } from './perform.ts';
 import { CLOSED, closedForOwner, refusalText, TOO_MANY } from './refusals.ts';
 import { allows, type Caller, type Standing, standingOf } from './standing.ts';
 import type { Surface, Tool } from './tool.ts';
 import { findTool, TOOLS } from './tools.ts';
 
-export type { Caller };
+export type { Caller, Offered };
 
 export interface Refused {
   outcome: 'refused';
@@ -46,9 +47,9 @@ export class Gate {
   }
 
   /** The tools that the caller may use here and now. */
-  async tools(caller: Caller): Promise<Tool[]> {
+  async tools(caller: Caller): Promise<Offered[]> {
     const standing = await standingOf(this.#options, caller);
-    return TOOLS.filter((tool) => isOn(tool, caller.surface) && allows(standing, tool));
+    return TOOLS.filter((tool) => isOn(tool, caller.surface) && allows(standing, tool)).map(offered);
   }
 
   /** Why every call is refused, in words for this caller, if every call is. */

@@ -1,5 +1,6 @@
 // Every tool that chat and MCP have. An operation that is not here cannot be reached from either.
 import { UNTIL_HELP } from '../../rules/snooze.ts';
+import type { Unconfirmed } from '../operations/watches.ts';
 import type { Tool } from './tool.ts';
 
 const approvals = () => import('../operations/approvals.ts');
@@ -10,6 +11,7 @@ const tasks = () => import('../operations/tasks.ts');
 const tiers = () => import('../operations/tiers.ts');
 const trips = () => import('../operations/trips.ts');
 const watchlist = () => import('../operations/watchlist.ts');
+const watches = () => import('../operations/watches.ts');
 const zone = () => import('../operations/zone.ts');
 
 const DAY = 'A date as YYYY-MM-DD, or today, tomorrow or yesterday';
@@ -33,7 +35,8 @@ const THE_DAY: Tool[] = [
   },
   {
     name: 'get_status',
-    description: 'The current time and zone, what ran and runs next, and what needs attention.',
+    description:
+      'The current time and zone, and whether Daybell is running. The owner also gets each skill’s runs and what needs attention.',
     load: async () => (await import('../operations/status.ts')).status,
   },
   {
@@ -100,6 +103,69 @@ const REMINDERS: Tool[] = [
     fields: { id: 'Its id, or words from its text.' },
     writes: 'removes',
     quotes: 'list_reminders',
+  },
+];
+
+const WATCH = { id: 'The watch’s id, or its pull request’s address.' };
+
+const WATCHES: Tool[] = [
+  {
+    name: 'list_watches',
+    description: 'The pull requests that are watched, with the latest result, next check and any blocker.',
+    load: async () => (await watches()).listWatches,
+  },
+  {
+    name: 'add_watch',
+    description:
+      'Watches a pull request until its required checks pass. It only reads from GitHub. Without `yes`, it shows the plan and adds nothing.',
+    load: async () => (await watches()).addWatch,
+    fields: {
+      target: 'The pull request’s address.',
+      until: `When to stop: ${UNTIL_HELP}.`,
+      notify: 'What to tell of, joined by commas: passing, failing, new_commit.',
+      yes: 'True once the plan has been agreed to.',
+    },
+    writes: 'adds',
+    quotes: 'list_watches',
+    blindly(json) {
+      const { confirm } = json as Partial<Unconfirmed>;
+      return (
+        confirm && {
+          text: `Nothing is added until you confirm ${confirm.input.target}`,
+          json: { added: false, confirm },
+        }
+      );
+    },
+  },
+  {
+    name: 'show_watch',
+    description: 'One watch in full, with its checks.',
+    load: async () => (await watches()).showWatch,
+    fields: WATCH,
+  },
+  {
+    name: 'pause_watch',
+    description: 'Stops checking a watch until it is resumed.',
+    load: async () => (await watches()).pauseWatch,
+    fields: WATCH,
+    writes: 'removes',
+    quotes: 'list_watches',
+  },
+  {
+    name: 'resume_watch',
+    description: 'Starts checking a paused watch again.',
+    load: async () => (await watches()).resumeWatch,
+    fields: WATCH,
+    writes: 'adds',
+    quotes: 'list_watches',
+  },
+  {
+    name: 'cancel_watch',
+    description: 'Ends a watch.',
+    load: async () => (await watches()).cancelWatch,
+    fields: WATCH,
+    writes: 'removes',
+    quotes: 'list_watches',
   },
 ];
 
@@ -304,6 +370,7 @@ export const TOOLS: readonly Tool[] = [
   ...THE_DAY,
   ...TASKS,
   ...REMINDERS,
+  ...WATCHES,
   ...MEMORY,
   ...HOUSEHOLD,
   ...IN_CHAT.map((tool): Tool => ({ ...tool, only: 'chat' })),

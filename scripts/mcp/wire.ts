@@ -1,15 +1,12 @@
 // The gate's tools and outcomes, in MCP's shapes.
-import type { Outcome } from '../household/gate.ts';
-import { inputSchemaOf } from '../household/input-schema.ts';
-import type { Tool } from '../household/tool.ts';
+import type { Offered, Outcome } from '../household/gate.ts';
 import type { CallToolResult, ListedTool } from './mcp-sdk.library.ts';
 
-export async function listed(tool: Tool): Promise<ListedTool> {
-  const { name, description, writes } = tool;
+export async function listed({ name, description, writes, inputSchema }: Offered): Promise<ListedTool> {
   return {
     name,
     description,
-    inputSchema: await inputSchemaOf(tool),
+    inputSchema: await inputSchema(),
     annotations: { readOnlyHint: !writes, destructiveHint: writes === 'removes' },
   };
 }

@@ -2,7 +2,7 @@
 import { isSeq, type ParsedNode } from 'yaml';
 import { UsageError } from '../../rules/errors.ts';
 import type { Hours } from '../../rules/quiet-hours.ts';
-import { GUEST_TIER, HOW_TO_WRITE_AN_ID, isEntry, type Tiers } from '../../rules/tiers.ts';
+import { GUEST_TIER, HOW_TO_WRITE_AN_ID, isComment, isEntry, type Tiers } from '../../rules/tiers.ts';
 import { oneLine, quote, suggestion } from '../../rules/wording.ts';
 import { hours as spanOfHours } from '../config/fields.ts';
 import { LINE_BREAK } from '../read-file.ts';
@@ -16,7 +16,6 @@ export interface TiersDocument extends Tiers {
 }
 
 const LONGEST_TIER_NAME = 64;
-const COMMENT_KEY = /^(\/\/|#|[_$]+(comment|note|doc|description)|(comment|note|description)s?$)/i;
 // Passing over such a key could let in someone whom it was meant to keep out.
 const FORBIDDING_KEY = /deny|denied|block|ban|forbid|exclude|except|disable|zone/i;
 
@@ -26,11 +25,11 @@ type Fields = Map<string, Field>;
 function entriesOf(node: ParsedNode | undefined, example: string): Fields {
   if (!node || scalarOf(node) === null) return new Map();
   const fields = fieldsOf(node, `Expected an object here, such as ${example}.`);
-  return new Map([...fields].filter(([name, { value }]) => !COMMENT_KEY.test(name) || isSeq(value)));
+  return new Map([...fields].filter(([name, { value }]) => !isComment(name) || isSeq(value)));
 }
 
 function unknownKeys(fields: Fields, known: readonly string[], mayIgnore: boolean): string[] {
-  const unknown = [...fields].filter(([name]) => !known.includes(name) && !COMMENT_KEY.test(name));
+  const unknown = [...fields].filter(([name]) => !known.includes(name) && !isComment(name));
   for (const [name, { key }] of unknown) {
     const hint = suggestion(name.toLowerCase(), known);
     if (hint || !mayIgnore || FORBIDDING_KEY.test(name))
@@ -83,7 +82,7 @@ function auditOf(node: ParsedNode | undefined): AuditRules {
   const [enabled, days] = [fields.get('enabled')?.value, fields.get('retention_days')?.value];
   const isEnabled = enabled ? scalarOf(enabled) : USUAL_AUDIT.isEnabled;
   if (typeof isEnabled !== 'boolean') throw new JsonFault(enabled, 'Write true or false, without quotes.');
-  const retentionDays = days ? Number(scalarOf(days)) : USUAL_AUDIT.retentionDays;
+  const retentionDays = days ? Number(String(scalarOf(days))) : USUAL_AUDIT.retentionDays;
   if (!Number.isInteger(retentionDays) || retentionDays < 1)
     throw new JsonFault(days, 'Write a whole number of days, 1 or more.');
   return { isEnabled, retentionDays };
