@@ -3,6 +3,7 @@ import { approvals, type Request } from '../../state/files/approvals.ts';
 import { memory } from '../../state/files/memory.ts';
 import { type Reminder, reminders } from '../../state/files/reminders.ts';
 import { sessionState } from '../../state/files/session-state.ts';
+import { type Watch, watches } from '../../state/files/watches.ts';
 import { rule, union } from './rule.ts';
 
 const byId = ({ id }: { id: string }) => id;
@@ -38,6 +39,20 @@ export const DECISION_RULES = [
   rule(reminders, (saved, present, now) => {
     const ahead = saved.reminders.filter((reminder) => !reminder.sent_at && !fellDue(reminder, now));
     return { reminders: union(ahead, present.reminders, byId) };
+  }),
+  // A watch that this home knows keeps its pause, its end, and what has been told of it.
+  rule(watches, (saved, present) => {
+    const unclaimed = saved.watches.map((watch) => ({ ...watch, claim: null }));
+    const isWatchedAnew = ({ id, url, ended }: Watch) =>
+      !ended && present.watches.some((other) => other.url === url && other.id !== id);
+    return {
+      ...present,
+      watches: union(
+        unclaimed.filter((watch) => !isWatchedAnew(watch)),
+        present.watches,
+        byId,
+      ),
+    };
   }),
   // An old position in the chat would act on its messages again, and an old reply would be sent twice.
   rule(sessionState, (_, present) => present),

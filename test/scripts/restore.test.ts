@@ -5,6 +5,8 @@ import { approve, deny, listApprovals, revoke } from '../../scripts/operations/a
 import { addMemory, correctMemory, forgetMemory, listMemory } from '../../scripts/operations/memory.ts';
 import { addReminder, listReminders } from '../../scripts/operations/reminders.ts';
 import { run } from '../../scripts/operations/running.ts';
+import { mergeState } from '../../scripts/restore/merge.ts';
+import { watches } from '../../state/files/watches.ts';
 import { makeFolder } from '../support/home.ts';
 import { cliFor } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
@@ -110,3 +112,12 @@ t.test(
     t.ok(existsSync(world.file('state/last-good/skills/plants/water.json')));
   },
 );
+
+t.test('a watch that was cancelled stays so, one that was lost returns, and none is doubled', async (t) => {
+  const watch = (id, url, status = 'active') => ({ id, url, status, ended: null, claim: null });
+  const saved = [watch('a', 'one'), { ...watch('b', 'two'), claim: { pid: 1 } }, watch('c', 'three')];
+  const present = [watch('a', 'one', 'cancelled'), watch('d', 'three')];
+  t.same(mergeState(watches, { watches: saved }, { watches: present }, 0), {
+    watches: [present[0], watch('b', 'two'), present[1]],
+  });
+});
