@@ -1,49 +1,21 @@
 // The daemon only wakes up. Each minute it starts a process that makes one pass, as `daybell tick`
-// does. So it stays small, and nothing that goes wrong in a pass can end it.
+// does. So it stays small, and nothing that goes wrong in a pass can end it. If a pass finds chat
+// switched on, the poller runs as one more child.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { watch } from 'node:fs';
-import { basename } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { schedule } from 'node-cron';
-import { MINUTE, SECOND } from '../../rules/time.ts';
+import { iso, MINUTE, SECOND } from '../../rules/time.ts';
 import { createHome } from '../../state/create-home.ts';
-import { homePaths } from '../../state/home.ts';
 import type { Invocation } from '../cli/invocation.ts';
 import { warn } from '../cli/output.ts';
 import { stopSignal } from '../stop-signal.ts';
-import { PASS_COMMAND, type PassOrders } from './orders.ts';
+import { keepChat } from './keep-chat.ts';
+import { keepHeapSmall, watchConfig } from './long-running.ts';
+import { CHAT_IS_WANTED, PASS_COMMAND, type PassOrders } from './orders.ts';
 
-// Editors save in several steps.
-const SETTLING_TIME = 300;
 // Passes overlap so that a slow skill delays no other. This many at once means the disk has hung.
 const MOST_PASSES = 20;
 const STOP_PATIENCE = 5 * SECOND;
-
-/** Left alone, V8 lets days of small garbage pile up, and optimises code that runs once a minute. */
-function keepHeapSmall(): () => void {
-  setFlagsFromString('--expose-gc --no-opt --no-sparkplug --semi-space-growth-factor=1');
-  return runInNewContext('gc');
-}
-
-function watchConfig(home: string, onChange: () => void): () => void {
-  let settling: NodeJS.Timeout | undefined;
-  try {
-    const watcher = watch(home, (_, name) => {
-      if (name !== basename(homePaths(home).config)) return;
-      clearTimeout(settling);
-      settling = setTimeout(onChange, SETTLING_TIME);
-    }).on('error', () => {});
-    return () => {
-      clearTimeout(settling);
-      watcher.close();
-    };
-  } catch {
-    // The system is out of watches. The next minute's pass reads the file anyway.
-    return () => {};
-  }
-}
 
 /** Resolves to the exit code. */
 export async function runDaemon({ program, home, json, pretendNow }: Invocation): Promise<number> {
@@ -51,24 +23,30 @@ export async function runDaemon({ program, home, json, pretendNow }: Invocation)
   const skew = pretendNow === undefined ? 0 : pretendNow - Date.now();
   const collectGarbage = keepHeapSmall();
   const isNewHome = createHome(home);
-  const passes = new Map<ChildProcess, Promise<unknown>>();
+  const children = new Map<ChildProcess, Promise<unknown>>();
+
+  const startChat = keepChat(
+    () => [program, 'chat', '--home', home, ...(skew ? ['--now', iso(Date.now() + skew)] : [])],
+    children,
+    signal,
+  );
 
   const startPass = (greet: boolean): Promise<unknown> | undefined => {
-    if (passes.size >= MOST_PASSES) return undefined;
+    if (children.size >= MOST_PASSES) return undefined;
     const orders: PassOrders = { home, json, skew, greet, isNewHome };
     const child = spawn(process.execPath, [program, PASS_COMMAND, JSON.stringify(orders)], {
       stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
-    });
+    }).on('message', (message) => message === CHAT_IS_WANTED && startChat());
     const ended = once(child, 'exit')
       .then(
         ([code]) => code,
         (error) => warn(`A pass could not start: ${error.message}`),
       )
       .finally(() => {
-        passes.delete(child);
+        children.delete(child);
         collectGarbage();
       });
-    passes.set(child, ended);
+    children.set(child, ended);
     return ended;
   };
   const wake = () => void startPass(false);
@@ -91,10 +69,10 @@ export async function runDaemon({ program, home, json, pretendNow }: Invocation)
 
   stopWatching();
   await minutes.destroy();
-  for (const child of passes.keys()) {
+  for (const child of children.keys()) {
     child.kill('SIGTERM');
     setTimeout(() => child.kill('SIGKILL'), STOP_PATIENCE).unref();
   }
-  await Promise.all(passes.values());
+  await Promise.all(children.values());
   return exitCode;
 }

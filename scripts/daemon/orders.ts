@@ -10,3 +10,6 @@ export interface PassOrders {
   greet: boolean;
   isNewHome: boolean;
 }
+
+/** What a pass tells the daemon, which cannot afford to read the configuration itself. */
+export const CHAT_IS_WANTED = 'chat-is-wanted';

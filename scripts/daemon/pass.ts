@@ -11,7 +11,7 @@ import { Runner } from '../runner/runner.ts';
 import { deliveredIn, tick } from '../runner/tick.ts';
 import { openSession, type Session } from '../session.ts';
 import { stopSignal } from '../stop-signal.ts';
-import type { PassOrders } from './orders.ts';
+import { CHAT_IS_WANTED, type PassOrders } from './orders.ts';
 
 type Show = (event: object, text: string) => void;
 
@@ -33,6 +33,11 @@ async function showGreeting(session: Session, delivered: readonly Message[], sho
   );
 }
 
+async function isChatUnattended({ settings, store }: Session): Promise<boolean> {
+  if (!settings.chat || !settings.channels?.telegram) return false;
+  return (await import('../chat/standing.ts')).isUnattended(store);
+}
+
 export async function makePass(
   program: string,
   { home, json, skew, greet, isNewHome }: PassOrders,
@@ -49,6 +54,7 @@ export async function makePass(
   const session = await openSession({ ...options, mode: 'schedule' });
   if (greet && !json) print('Reading your calendars and tasks…\n');
   if (session.configError && (greet || session.configErrorChanged)) warnOfBrokenConfig(session.configError);
+  if (await isChatUnattended(session)) process.send?.(CHAT_IS_WANTED, undefined, undefined, () => {});
   const reports = await tick(session);
   const delivered = deliveredIn(reports);
   for (const message of delivered) show({ event: 'message', ...message }, `${message.text}\n`);

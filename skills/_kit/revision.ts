@@ -7,7 +7,7 @@ import { uniqueId } from '../../state/unique-id.ts';
  * queuing them and saving the change uses the same keys again, and a file that was deleted does not.
  */
 export async function readWithRevision<File extends StateFile<string, { revision: string }>>(
-  state: State<never, File>,
+  state: NoInfer<State<never, File>>,
   file: File,
 ): Promise<ValueOf<File>> {
   const value = await state.read(file);

@@ -1,13 +1,15 @@
-// Telegram's Bot API: one call, and finding the owner's chat at set-up. The token is part of every URL.
+// Telegram's Bot API: one call, what its refusals mean, and finding the owner's chat at set-up. The token is part of every URL.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod/mini';
 import { SECOND } from '../../rules/time.ts';
 import { oneLine, quote } from '../../rules/wording.ts';
+import type { Button } from '../../state/files/session-state.ts';
 import type { Secrets } from '../../state/secrets.ts';
 import { jsonOf, type Reply, request, statusError } from './http.ts';
 import { faultOf, ServiceError } from './service-error.ts';
 
 export const TELEGRAM_TOKEN = 'DAYBELL_TELEGRAM_TOKEN';
+export const NO_CHANNEL = 'it needs channels.telegram in config.yaml, which `daybell init` sets up';
 
 export interface BotApi {
   /** It need not be among the secrets yet. */
@@ -40,7 +42,10 @@ export class BadRequest extends ServiceError {
   movedTo?: string;
 }
 
-function errorOf(reply: Reply, { token, secrets }: BotApi): ServiceError {
+/** A 409: Telegram hands a bot's messages to one program, and that is another. */
+export class Conflict extends ServiceError {}
+
+export function errorOf(reply: Reply, { token, secrets }: BotApi): ServiceError {
   const { data } = refusal.safeParse(jsonOf(reply));
   if (!data && reply.ok)
     return new ServiceError('the answer was not Telegram’s. Check the network and base_url', 'passing');
@@ -65,7 +70,7 @@ function errorOf(reply: Reply, { token, secrets }: BotApi): ServiceError {
     case 403:
       return new ServiceError(`${said}. Unblock the bot and press Start, or add it to the chat`, 'access');
     case 409:
-      return new ServiceError(
+      return new Conflict(
         /webhook/i.test(description)
           ? 'this bot’s messages go to another program’s webhook. Make a bot for Daybell alone with @BotFather'
           : 'another program is reading this bot’s messages. Stop it, or make a bot for Daybell alone with @BotFather',
@@ -76,6 +81,33 @@ function errorOf(reply: Reply, { token, secrets }: BotApi): ServiceError {
   }
 }
 
+export function addressOf({ token, baseUrl = 'https://api.telegram.org' }: BotApi, method: string): string {
+  if (!/^[\w:-]+$/.test(token))
+    throw new ServiceError(`the bot’s token holds a character that no token has. ${NEW_TOKEN}`, 'access');
+  return `${baseUrl}/bot${token}/${method}`;
+}
+
+/** What sendMessage takes to show `text` as it is, with one row of buttons. */
+export function plainPost(chat_id: string | number, text: string, buttons: Button[] = []) {
+  return {
+    chat_id,
+    // Half of a surrogate pair would have the whole message refused.
+    text: text.replace(/\p{Cs}/gu, '\ufffd'),
+    link_preview_options: { is_disabled: true },
+    reply_markup: buttons.length > 0 ? { inline_keyboard: [buttons] } : undefined,
+  };
+}
+
+export type Post = ReturnType<typeof plainPost> & {
+  message_thread_id?: number;
+  reply_parameters?: { message_id: number; allow_sending_without_reply: boolean };
+};
+
+export const approvalButtons = (id: string): Button[] => [
+  { text: 'Approve', callback_data: `approve ${id}` },
+  { text: 'Deny', callback_data: `deny ${id}` },
+];
+
 /** Resolves only on `ok: true` with a result of the expected shape. */
 export async function callBot<Result>(
   api: BotApi,
@@ -83,11 +115,7 @@ export async function callBot<Result>(
   json: object,
   result: z.ZodMiniType<Result>,
 ): Promise<Result> {
-  if (!/^[\w:-]+$/.test(api.token))
-    throw new ServiceError(`the bot’s token holds a character that no token has. ${NEW_TOKEN}`, 'access');
-  const reply = await request(`${api.baseUrl ?? 'https://api.telegram.org'}/bot${api.token}/${method}`, {
-    json,
-  });
+  const reply = await request(addressOf(api, method), { json });
   const { data } = z.object({ ok: z.literal(true), result }).safeParse(jsonOf(reply));
   if (!reply.ok || !data) throw errorOf(reply, api);
   return data.result;

@@ -20,5 +20,6 @@ export async function openChannel<Name extends keyof ChannelOptions>(
   secrets: Secrets,
 ): Promise<Channel> {
   const { open } = await LOADERS[name]();
-  return open(settings.channels?.[name] as ChannelOptions[Name], secrets);
+  const options = settings.channels?.[name] as ChannelOptions[Name];
+  return open({ ...options, hasChat: settings.chat !== undefined }, secrets);
 }

@@ -4,6 +4,7 @@ import { section, wholeNumber } from '../../state/config/fields.ts';
 import { wholeFile } from '../../state/contract.ts';
 import { health } from '../../state/files/health.ts';
 import { STATE_FILES } from '../../state/files/index.ts';
+import { settleReplies } from '../../state/files/session-state.ts';
 import { defineSkill, WHATEVER_IS_DUE } from '../_kit/skill.ts';
 
 export const heartbeat = defineSkill({
@@ -18,5 +19,5 @@ export const heartbeat = defineSkill({
   }),
   // Reading a file is what finds and repairs damage to it.
   reads: STATE_FILES,
-  writes: [wholeFile(health)],
+  writes: [wholeFile(health), settleReplies],
 });

@@ -3,8 +3,18 @@
 import * as z from 'zod/mini';
 import { escapeMarkup, quote } from '../../../rules/wording.ts';
 import type { ChannelOptions } from '../../../state/config/services.ts';
+import type { Button } from '../../../state/files/session-state.ts';
 import { faultOf, requireSecret } from '../../_kit/service-error.ts';
-import { BadRequest, type BotApi, botName, callBot, chat, TELEGRAM_TOKEN } from '../../_kit/telegram.ts';
+import {
+  approvalButtons,
+  BadRequest,
+  type BotApi,
+  botName,
+  callBot,
+  chat,
+  plainPost,
+  TELEGRAM_TOKEN,
+} from '../../_kit/telegram.ts';
 import type { Memo, OpenChannel, Part } from '../channel.ts';
 import { split, utf16Units } from './split.ts';
 
@@ -27,11 +37,9 @@ function htmlOf(part: Part): string {
     .join('\n');
 }
 
-async function sendPart(api: BotApi, chat_id: string, part: Part): Promise<number> {
+async function sendPart(api: BotApi, chat_id: string, part: Part, buttons: Button[]): Promise<number> {
   const post = async (text: string, parse_mode?: 'HTML') => {
-    // Half of a surrogate pair would have the whole message refused.
-    const content = { text: text.replace(/\p{Cs}/gu, '\ufffd'), parse_mode };
-    const json = { chat_id, ...content, link_preview_options: { is_disabled: true } };
+    const json = { ...plainPost(chat_id, text, buttons), parse_mode };
     return (await callBot(api, 'sendMessage', json, sentMessage)).message_id;
   };
   try {
@@ -68,7 +76,8 @@ async function movePin(api: BotApi, brief: string, memo: Memo): Promise<void> {
   }
 }
 
-export const open: OpenChannel<ChannelOptions['telegram']> = ({ chat_id, base_url }, secrets) => {
+export const open: OpenChannel<ChannelOptions['telegram'] & { hasChat?: boolean }> = (options, secrets) => {
+  const { chat_id, base_url, hasChat } = options;
   const api = (): BotApi => ({ token: requireSecret(secrets, TELEGRAM_TOKEN), baseUrl: base_url, secrets });
 
   /** Follows a group that has become a supergroup, until the owner configures another chat. */
@@ -86,7 +95,11 @@ export const open: OpenChannel<ChannelOptions['telegram']> = ({ chat_id, base_ur
   return {
     split: (text) => split(text, LIMIT),
     async send(part, memo) {
-      const place = await inChat(memo, async (id) => `${id}/${await sendPart(api(), id, part)}`);
+      const { approval } = part.message;
+      // Only chat hears a button being pressed.
+      const isAsking = approval && hasChat && part.index === part.count - 1;
+      const buttons = isAsking ? approvalButtons(approval) : [];
+      const place = await inChat(memo, async (id) => `${id}/${await sendPart(api(), id, part, buttons)}`);
       if (isBrief(part) && part.index === 0) memo.brief = place;
     },
     async afterwards(part, memo) {

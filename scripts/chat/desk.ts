@@ -1,0 +1,156 @@
+// Takes a message from its arrival to its reply. The update is recorded before anything is done about
+// it, so it is acted on at most once. The reply is recorded before it is sent, so it is never lost unheard.
+import { iso, MINUTE } from '../../rules/time.ts';
+import { shortened } from '../../rules/wording.ts';
+import {
+  type Courier,
+  changeIfHeld,
+  interrupted,
+  REPLY_LEASE,
+  sendReply,
+  withLoss,
+  withReply,
+} from '../../skills/_kit/replies.ts';
+import { split, utf16Units } from '../../skills/deliver/channels/split.ts';
+import { newClaim } from '../../state/claims.ts';
+import { type OwedReply, sessionState } from '../../state/files/session-state.ts';
+import type { Secrets } from '../../state/secrets.ts';
+import type { Caller, Gate } from '../household/gate.ts';
+import type { Bot } from './bot.ts';
+import type { CallApart } from './call-process.ts';
+import type { Incoming } from './incoming.ts';
+import { type Call, type Plan, planFor, type Response } from './plan.ts';
+import { ANSWERED_ALREADY, NO_SENDER, withChatCommands } from './wording.ts';
+
+// Telegram hands over again at most the last batch, which is 100 updates.
+const REMEMBERED = 300;
+const MOST_OWED = 100;
+// Telegram takes 4096. The rest is room to say that an answer is late.
+const PART = utf16Units(4000);
+const MOST_PARTS = 10;
+// A live location moves every few seconds.
+const BETWEEN_MOVES = 5 * MINUTE;
+
+export interface Line extends Courier {
+  bot: Bot;
+  secrets: Secrets;
+}
+
+type Work = () => Promise<unknown>;
+
+function partsOf(text: string): string[] {
+  const parts = split(text, PART);
+  const rest = `The rest is too long for chat: ${parts.length - MOST_PARTS} more messages.`;
+  return parts.length > MOST_PARTS + 1 ? [...parts.slice(0, MOST_PARTS), rest] : parts;
+}
+
+/** Not owed: Telegram refuses an answer to an old press, and a button that stays does no harm. */
+function acknowledge({ bot: { api } }: Line, query: string, toast?: string, clear?: Incoming['to']) {
+  return Promise.allSettled([
+    api.answerCallbackQuery(query, { text: toast && shortened(toast, 190) }),
+    clear && api.editMessageReplyMarkup(clear.chat, clear.message, { reply_markup: { inline_keyboard: [] } }),
+  ]);
+}
+
+export class Desk {
+  /** It decides first, and so keeps the rate limits. An allowed call meets a gate again in its own process. */
+  readonly #gate: Gate;
+  readonly #callApart: CallApart;
+  readonly #giveUp: AbortSignal;
+  #lastMove = 0;
+
+  constructor(gate: Gate, callApart: CallApart, giveUp: AbortSignal) {
+    this.#gate = gate;
+    this.#callApart = callApart;
+    this.#giveUp = giveUp;
+  }
+
+  /** Records the update, and returns the rest of the work. One that gets no answer leaves no record. */
+  async admit(line: Line, incoming: Incoming): Promise<Work | undefined> {
+    const { id, wish, sender, room } = incoming;
+    if ((await line.state.read(sessionState)).acted_on.includes(id)) return undefined;
+    const caller: Caller = { surface: 'chat', sender: sender ?? 'anonymous', room };
+    const now = line.clock();
+    const tools = sender ? (await this.#gate.tools(caller)).map(({ name }) => name) : [];
+    const sentAt = Math.min(incoming.sentAt ?? now, now);
+    const plan = planFor(wish, { caller, tools, sentAt, now });
+    if (!plan) return undefined;
+    if ('run' in plan) {
+      if (wish.kind === 'location' && wish.isLiveUpdate) {
+        if (Math.abs(sentAt - this.#lastMove) < BETWEEN_MOVES) return undefined;
+        this.#lastMove = sentAt;
+      }
+      return (await this.#gate.mayAnswer(caller)) ? this.#admitWork(line, incoming, caller, plan) : undefined;
+    }
+
+    const text = await this.#wordsFor(caller, sender ? plan : { say: NO_SENDER });
+    if (text === undefined) return undefined;
+    if (wish.kind === 'press') {
+      await this.#record(line, [id]);
+      return () => acknowledge(line, wish.query, text);
+    }
+    const reply = { ...this.#owing(line, incoming, 'message'), parts: partsOf(text) };
+    reply.is_stranger = tools.length === 0;
+    await this.#record(line, [id], reply);
+    return () => sendReply(line, reply);
+  }
+
+  async #wordsFor(caller: Caller, plan: Exclude<Plan, { name: string }>): Promise<string | undefined> {
+    if ('say' in plan)
+      return (await this.#gate.mayAnswer(caller))
+        ? ((await this.#gate.whyClosed(caller)) ?? plan.say)
+        : undefined;
+    // Should the tool have been allowed this very moment, an input that no tool has keeps it from running.
+    const outcome = await this.#gate.call(caller, plan.lacks, { unrecorded: true });
+    if (outcome.outcome !== 'refused') return 'What you may use has just changed. Send that again.';
+    return outcome.isSilent ? undefined : withChatCommands(outcome.text);
+  }
+
+  async #admitWork(
+    line: Line,
+    incoming: Incoming,
+    caller: Caller,
+    { name, run }: Extract<Plan, { name: string }>,
+  ): Promise<Work> {
+    const { id, wish, to } = incoming;
+    const call: Call = (tool, input, now = line.clock()) =>
+      this.#callApart({ caller, tool, input, now }, this.#giveUp);
+    // A move gets no reply. If it changes the zone, tz-sync says so.
+    if (wish.kind === 'location' && wish.isLiveUpdate) {
+      await this.#record(line, [id]);
+      return () => run(call).catch(() => {});
+    }
+
+    const owed = this.#owing(line, incoming, name);
+    const serve = async () => {
+      const { text, buttons = [] } = await run(call).catch((): Response => ({ text: interrupted(name) }));
+      const reply = { ...owed, parts: partsOf(line.secrets.redact(text)), buttons };
+      if (await changeIfHeld(line, owed, (file) => withReply(file, reply))) await sendReply(line, reply);
+    };
+    if (wish.kind !== 'press') {
+      await this.#record(line, [id], owed);
+      return serve;
+    }
+    // A message's buttons are good for one press between them.
+    const buttons = `buttons/${to.chat}/${to.message}`;
+    if ((await line.state.read(sessionState)).acted_on.includes(buttons))
+      return () => acknowledge(line, wish.query, ANSWERED_ALREADY, to);
+    await this.#record(line, [id, buttons], owed);
+    return () => Promise.all([acknowledge(line, wish.query, undefined, to), serve()]);
+  }
+
+  #owing({ clock }: Line, { id, to, sender = 'anonymous' }: Incoming, command: string): OwedReply {
+    const claim = newClaim(clock(), REPLY_LEASE);
+    const unanswered = { is_stranger: false, parts: null, buttons: [], claim, retry_at: null };
+    return { id, sender, command, at: iso(clock()), to, ...unanswered };
+  }
+
+  async #record({ state }: Line, keys: string[], ...replies: OwedReply[]): Promise<void> {
+    await state.update(sessionState, (file) => {
+      const acted_on = [...file.acted_on, ...keys].slice(-REMEMBERED);
+      const next = { ...file, acted_on, owed: [...file.owed, ...replies] };
+      const [oldest] = next.owed.slice(0, -MOST_OWED);
+      return oldest ? withLoss(next, oldest, 'too many replies were waiting') : next;
+    });
+  }
+}

@@ -1,0 +1,131 @@
+// What a message calls for. Nothing here reaches an operation: `call` goes through the gate.
+import { formatSpan } from '../../rules/local-time.ts';
+import { USUAL_SNOOZE } from '../../rules/snooze.ts';
+import { MINUTE } from '../../rules/time.ts';
+import { suggestion } from '../../rules/wording.ts';
+import type { Button } from '../../state/files/session-state.ts';
+import type { Caller, Outcome } from '../household/gate.ts';
+import type { Done } from '../household/perform.ts';
+import { FORMS } from './forms.ts';
+import type { Wish } from './incoming.ts';
+import { commandOf, type Reading, readCommand } from './parse.ts';
+import { helpText, REMARKS, usageLine, withChatCommands, withoutColumns } from './wording.ts';
+
+// Past this, the reply says that the message was late.
+const PROMPT = 2 * MINUTE;
+
+export interface Response {
+  text: string;
+  buttons?: Button[];
+}
+
+/** With `asOf`, the tool takes that instant for now. */
+export type Call = (tool: string, input: object, asOf?: number) => Promise<Outcome>;
+
+/** Words that need no tool; a tool that the caller may not use; or work, with a name for it that holds no text. */
+export type Plan = { say: string } | { lacks: string } | { name: string; run(call: Call): Promise<Response> };
+
+export interface Asker {
+  caller: Caller;
+  /** What the gate allows them here and now. */
+  tools: readonly string[];
+  sentAt: number;
+  now: number;
+}
+
+const CONFIRMATION: Button[] = [
+  { text: 'Confirm', callback_data: 'confirm' },
+  { text: 'Cancel', callback_data: 'cancel' },
+];
+
+const forPhone = (text: string) => withChatCommands(withoutColumns(text));
+
+function present({ form }: Reading, { text, json }: Done, now: number): Response {
+  const { zone, zone_reason, confirm, due_at } = json as Record<string, string | undefined>;
+  if (form.usage === '/tz')
+    return { text: forPhone(`The zone is ${zone}${zone_reason ? ` (${zone_reason})` : ''}.`) };
+  if (form.tool === 'get_brief' || form.tool === 'get_agenda') return { text: withChatCommands(text) };
+  if (form.tool === 'add_reminder' && Date.parse(due_at ?? '') <= now)
+    return { text: `${text}\nThat time has passed, so the reminder comes now.` };
+  if (form.tool !== 'add_watch' || !confirm) return { text: forPhone(text) };
+  // The button runs the message's last line, so what is confirmed is what was shown.
+  const { command } = (json as { confirm: { command: string } }).confirm;
+  const plan = text.replace(`To confirm, run: ${command}`, 'Confirm does this:');
+  const [first = '', ...warnings] = plan.split(/(?<=Confirm does this:)\s*/);
+  const shown = [...warnings, first].filter(Boolean).join('\n\n');
+  return { text: forPhone(`${shown}\n\`${command}\``), buttons: CONFIRMATION };
+}
+
+/** Tries each reading until one is carried out. */
+async function runReadings(readings: Reading[], { sentAt, now }: Asker, call: Call): Promise<Response> {
+  const isLate = now - sentAt > PROMPT;
+  const isReadAsSent = readings.some(({ form }) => form.isReadAsSent);
+  const lateness = isLate
+    ? `This reached me ${formatSpan(now - sentAt)} late. ${isReadAsSent ? 'Times count from when you sent it' : 'I acted on it only now'}.\n\n`
+    : '';
+  const faults = new Set<string>();
+  for (const reading of readings) {
+    const { form, input } = reading;
+    const usual = commandOf(form) === '/snooze' ? { until: USUAL_SNOOZE } : {};
+    const outcome = await call(form.tool, { ...usual, ...input }, isReadAsSent ? sentAt : undefined);
+    if (outcome.outcome === 'done') {
+      const { text, buttons } = present(reading, outcome, now);
+      return { text: lateness + text, buttons };
+    }
+    faults.add(forPhone(outcome.text));
+  }
+  return {
+    text: lateness + [...(readings.length > 1 ? ['Nothing was snoozed.'] : []), ...faults].join('\n'),
+  };
+}
+
+function planCommand(typed: string, isAddressed: boolean, asker: Asker): Plan | undefined {
+  const [name = ''] = typed.split(/\s/, 1);
+  const { caller, tools } = asker;
+  if (name === '/help' || name === '/start') return { say: helpText(caller, tools) };
+  const usable = FORMS.filter(({ tool }) => tools.includes(tool));
+  const [first] = FORMS.filter((form) => commandOf(form) === name);
+  if (!first) {
+    // In a group it may be another bot's.
+    const hint = suggestion(name, usable.map(commandOf));
+    return isAddressed ? { say: `There is no command ${name}.${hint} /help lists yours.` } : undefined;
+  }
+
+  const readings = readCommand(typed).filter(({ isComplete }) => isComplete);
+  const allowed = readings.filter(({ form }) => usable.includes(form));
+  if (allowed.length > 0) return { name, run: (call) => runReadings(allowed, asker, call) };
+  const usages = usable.filter((form) => commandOf(form) === name).map(usageLine);
+  return readings.length === 0 && usages.length > 0
+    ? { say: ['Write it like this:', ...usages].join('\n') }
+    : { lacks: (readings[0]?.form ?? first).tool };
+}
+
+function planPress(data: string, shown: string, asker: Asker): Plan | undefined {
+  if (/^(approve|deny) \S+$/.test(data)) return planCommand(`/approvals ${data}`, true, asker);
+  const lastLine = shown.slice(shown.lastIndexOf('\n') + 1);
+  if (!lastLine.startsWith('/watch ')) return undefined;
+  const confirming = planCommand(lastLine, true, asker);
+  return data === 'confirm' || !confirming || !('run' in confirming)
+    ? confirming
+    : { ...confirming, run: async () => ({ text: 'Nothing was added.' }) };
+}
+
+export function planFor(wish: Wish, asker: Asker): Plan | undefined {
+  switch (wish.kind) {
+    case 'remark':
+      return { say: REMARKS[wish.about] };
+    case 'command':
+      return planCommand(`/${wish.name} ${wish.words}`.trim(), wish.isAddressed, asker);
+    case 'press':
+      return planPress(wish.data, wish.shown, asker);
+    case 'location': {
+      if (!asker.tools.includes('locate')) return wish.isLiveUpdate ? undefined : { lacks: 'locate' };
+      const input = {
+        position: `${wish.latitude.toFixed(5)} ${wish.longitude.toFixed(5)}`,
+        at: asker.sentAt,
+      };
+      const run = async (call: Call) => ({ text: forPhone((await call('locate', input)).text) });
+      return { name: 'location', run };
+    }
+  }
+}

@@ -1,0 +1,169 @@
+// Reads the bot's updates until it is stopped or chat is switched off.
+// grammY's own loop is not used: it deletes another program's webhook, and ends on a 409.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../rules/errors.ts';
+import { iso, MINUTE, SECOND } from '../../rules/time.ts';
+import { sendAbandoned } from '../../skills/_kit/replies.ts';
+import { ServiceError } from '../../skills/_kit/service-error.ts';
+import { openState } from '../../state/contract.ts';
+import { health } from '../../state/files/health.ts';
+import { sessionState } from '../../state/files/session-state.ts';
+import { Store } from '../../state/store.ts';
+import { watchConfig } from '../daemon/long-running.ts';
+import { Gate } from '../household/gate.ts';
+import { findSkill } from '../runner/manifests.ts';
+import { Runner } from '../runner/runner.ts';
+import { openSession, type Session, type SessionOptions } from '../session.ts';
+import { CHAT } from './access.ts';
+import { type Bot, openBot, POLL_SECONDS } from './bot.ts';
+import type { CallApart } from './call-process.ts';
+import { Desk, type Line } from './desk.ts';
+import { readUpdate, UPDATE_KINDS } from './incoming.ts';
+import { Standing } from './standing.ts';
+
+// Messages are answered in order, except that one which takes longer than this is overtaken.
+const TURN = 2 * SECOND;
+const MOST_AT_ONCE = 8;
+const LONGEST_WAIT = MINUTE;
+// Less than the daemon's patience.
+const TIME_TO_FINISH = 3 * SECOND;
+
+export interface PollerOptions extends Omit<SessionOptions, 'mode' | 'signal'> {
+  signal: AbortSignal;
+  callApart: CallApart;
+  /** How far the clock is from Telegram's. */
+  skew: number;
+  log(text: string): void;
+  /** Told the bot's name whenever it connects. */
+  onConnect?(botName: string): void;
+}
+
+const pause = (time: number, signal: AbortSignal) => sleep(time, undefined, { signal }).catch(() => {});
+
+export class Poller {
+  readonly #options: PollerOptions;
+  readonly #state;
+  readonly #standing: Standing;
+  readonly #giveUp = new AbortController();
+  readonly #desk: Desk;
+  readonly #jobs = new Set<Promise<unknown>>();
+  /** Ends the current poll or wait. */
+  #round = new AbortController();
+  #botName?: string;
+  #offset?: number;
+  #wait = SECOND;
+  #isResending = false;
+
+  constructor(options: PollerOptions) {
+    this.#options = options;
+    this.#state = openState(new Store(options.home), CHAT);
+    this.#standing = new Standing(this.#state, options.clock);
+    this.#desk = new Desk(
+      new Gate({ ...options, report: options.log }),
+      options.callApart,
+      this.#giveUp.signal,
+    );
+  }
+
+  /** Throws AlreadyPolled if another process has the home. */
+  async run(): Promise<void> {
+    const { home, signal } = this.#options;
+    signal.addEventListener('abort', () => this.#round.abort());
+    const stopWatching = watchConfig(home, () => this.#round.abort());
+    try {
+      while (!signal.aborted) {
+        if (this.#round.signal.aborted) this.#disconnect();
+        this.#round = new AbortController();
+        const session = await openSession({ ...this.#options, mode: 'write' });
+        if (!session.settings.chat || !session.settings.channels?.telegram) break;
+        await this.#standing.hold();
+        await this.#poll(session).catch((error) => this.#recover(session, error));
+      }
+    } finally {
+      stopWatching();
+      const timer = setTimeout(() => this.#giveUp.abort(), TIME_TO_FINISH);
+      await Promise.all(this.#jobs);
+      clearTimeout(timer);
+      await this.#standing.release();
+    }
+  }
+
+  #disconnect(): void {
+    this.#botName = undefined;
+    this.#offset = undefined;
+  }
+
+  async #poll(session: Session): Promise<void> {
+    const { clock, skew, signal: stop, onConnect } = this.#options;
+    // grammY declares the signal of a polyfill, which its web build does not use.
+    const signal = this.#round.signal as AbortSignal & Parameters<Bot['api']['getMe']>[0];
+    const bot = openBot(session);
+    const post: Line['post'] = (message) => bot.api.raw.sendMessage(message);
+    const line = { bot, secrets: session.secrets, state: this.#state, clock, post };
+    if (!this.#botName) {
+      this.#botName = (await bot.api.getMe(signal)).username;
+      onConnect?.(this.#botName);
+    }
+    this.#resend(line);
+
+    const asked = { offset: this.#offset, timeout: POLL_SECONDS, allowed_updates: UPDATE_KINDS };
+    const updates = await bot.poller.getUpdates(asked, signal);
+    // An offset is sent once, to acknowledge a batch. If it were kept, it could hide every update after
+    // a silent week, when their numbers start again at random.
+    this.#offset = undefined;
+    if (await this.#standing.succeeded()) {
+      this.#wait = SECOND;
+      await this.#tellOwner(session);
+    }
+    // What is not admitted stays with Telegram, for the next poller.
+    for (const update of updates) {
+      while (this.#jobs.size >= MOST_AT_ONCE && !stop.aborted)
+        await Promise.race([...this.#jobs, pause(TURN, stop)]);
+      if (stop.aborted) return;
+      const incoming = readUpdate(update, this.#botName, skew);
+      const work = incoming && (await this.#desk.admit(line, incoming));
+      if (work) await Promise.race([this.#start(work()), sleep(TURN, undefined, { ref: false })]);
+      this.#offset = update.update_id + 1;
+    }
+    // In case a server answers at once where it should wait.
+    if (updates.length === 0) await pause(SECOND / 10, signal);
+  }
+
+  async #recover(session: Session, error: unknown): Promise<void> {
+    const { signal } = this.#round;
+    if (signal.aborted) return;
+    if (!(error instanceof ServiceError)) throw error;
+    this.#offset = undefined;
+    // A new token may be another bot's.
+    if (error.fault === 'access') this.#disconnect();
+    const { isNew, isUrgent } = await this.#standing.failed(error);
+    if (isNew) this.#options.log(`Chat is not working: ${error.message}. It keeps trying.`);
+    if (isUrgent) await this.#tellOwner(session);
+    await pause(error.retryAfter ?? this.#wait, signal);
+    this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);
+  }
+
+  #start(work: Promise<unknown>): Promise<unknown> {
+    const job = work
+      .catch((error) => this.#options.log(`Chat could not finish a reply: ${messageOf(error)}`))
+      .finally(() => this.#jobs.delete(job));
+    this.#jobs.add(job);
+    return job;
+  }
+
+  #resend(line: Line): void {
+    if (this.#isResending) return;
+    this.#isResending = true;
+    this.#start(sendAbandoned(line, MINUTE).finally(() => (this.#isResending = false)));
+  }
+
+  /** The heartbeat's checks raise and clear problems. The owner should not wait a quarter of an hour for them. */
+  async #tellOwner(session: Session): Promise<void> {
+    const { trouble } = await this.#state.read(sessionState);
+    const isRaised = (await session.asOwner.read(health)).problems.some(({ id }) => id === 'chat');
+    if (!trouble && !isRaised) return;
+    const runner = new Runner(session);
+    await runner.runNow({ ...findSkill(session, 'heartbeat'), chain: [] }, iso(session.clock()));
+    await runner.runIfWanted('deliver');
+  }
+}

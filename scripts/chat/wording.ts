@@ -1,0 +1,44 @@
+// What chat says itself, and how an answer made for a terminal is put for a phone.
+import type { Caller } from '../household/gate.ts';
+import { FORMS_BY_TOPIC, type Form, fixedWordsOf } from './forms.ts';
+import { readCommand } from './parse.ts';
+
+export const REMARKS = {
+  talk: 'I understand only commands. /help lists them.',
+  edit: 'Editing a message changes nothing. Send a new one.',
+  forward: 'I do not run forwarded commands.',
+  place: 'A place, or a location passed on, does not say where you are. Nothing was changed.',
+};
+
+export const NO_SENDER = 'I cannot tell who sent that, so I did nothing. Send it under your own name.';
+export const ANSWERED_ALREADY = 'That has been answered already.';
+
+export const usageLine = ({ usage, summary }: Form) => `${usage} – ${summary}`;
+
+export function helpText({ sender, room }: Caller, tools: readonly string[]): string {
+  const topics = FORMS_BY_TOPIC.map((forms) =>
+    forms
+      .filter(({ tool }) => tools.includes(tool))
+      .map(usageLine)
+      .join('\n'),
+  ).filter(Boolean);
+  const nothing = 'There is nothing that you can use here at the moment. The owner can give your id a tier.';
+  return [
+    ...(topics.length > 0 ? topics : [nothing]),
+    ...(tools.includes('locate') ? ['Share your location, and the zone follows it for four hours.'] : []),
+    `Your id is ${sender}.${room ? ` This group’s id is ${room}.` : ''}`,
+  ].join('\n\n');
+}
+
+/** "`daybell task list`" becomes "/task". A command that chat does not have is left as it is. */
+export function withChatCommands(text: string): string {
+  return text.replace(/`daybell ([^`\n]+)`|(?<=: )daybell ([^`\n]+)$/gm, (hint, quoted, bare) => {
+    const [found] = readCommand(`/${quoted ?? bare}`);
+    return found ? `${fixedWordsOf(found.form)} ${found.rest}`.trim() : hint;
+  });
+}
+
+/** Padded columns wrap into a jumble on a narrow screen. */
+export function withoutColumns(text: string): string {
+  return text.replace(/(?<=\S) {2,}(?=\S)/g, ' · ');
+}
