@@ -51,7 +51,10 @@ export class Poller {
   #round = new AbortController();
   #botName?: string;
   #offset?: number;
+  /** The first poll, and the first after a fault, does not wait, so that a problem is cleared at once. */
+  #timeout = 0;
   #wait = SECOND;
+  #loggedFault?: string;
   #isResending = false;
 
   constructor(options: PollerOptions) {
@@ -71,10 +74,13 @@ export class Poller {
     signal.addEventListener('abort', () => this.#round.abort());
     const stopWatching = watchConfig(home, () => this.#round.abort());
     try {
+      const open = () => openSession({ ...this.#options, mode: 'write' });
+      let session = await open();
       while (!signal.aborted) {
         if (this.#round.signal.aborted) this.#disconnect();
         this.#round = new AbortController();
-        const session = await openSession({ ...this.#options, mode: 'write' });
+        // If the configuration breaks with no good one stored, the gate tells the owner why it refuses.
+        session = await open().catch(() => session);
         if (!session.settings.chat || !session.settings.channels?.telegram) break;
         await this.#standing.hold();
         await this.#poll(session).catch((error) => this.#recover(session, error));
@@ -106,13 +112,15 @@ export class Poller {
     }
     this.#resend(line);
 
-    const asked = { offset: this.#offset, timeout: POLL_SECONDS, allowed_updates: UPDATE_KINDS };
+    const asked = { offset: this.#offset, timeout: this.#timeout, allowed_updates: UPDATE_KINDS };
     const updates = await bot.poller.getUpdates(asked, signal);
     // An offset is sent once, to acknowledge a batch. If it were kept, it could hide every update after
     // a silent week, when their numbers start again at random.
     this.#offset = undefined;
+    this.#timeout = POLL_SECONDS;
     if (await this.#standing.succeeded()) {
       this.#wait = SECOND;
+      this.#loggedFault = undefined;
       await this.#tellOwner(session);
     }
     // What is not admitted stays with Telegram, for the next poller.
@@ -136,9 +144,11 @@ export class Poller {
     this.#offset = undefined;
     // A new token may be another bot's.
     if (error.fault === 'access') this.#disconnect();
-    const { isNew, isUrgent } = await this.#standing.failed(error);
-    if (isNew) this.#options.log(`Chat is not working: ${error.message}. It keeps trying.`);
-    if (isUrgent) await this.#tellOwner(session);
+    this.#timeout = 0;
+    if (error.message !== this.#loggedFault)
+      this.#options.log(`Chat is not working: ${error.message}. It keeps trying.`);
+    this.#loggedFault = error.message;
+    if (await this.#standing.failed(error)) await this.#tellOwner(session);
     await pause(error.retryAfter ?? this.#wait, signal);
     this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);
   }

@@ -55,8 +55,8 @@ export class Standing {
     );
   }
 
-  /** Says whether the fault is new, and whether the owner should hear of it at once. */
-  async failed(error: unknown): Promise<{ isNew: boolean; isUrgent: boolean }> {
+  /** Says whether the owner should hear of it at once. */
+  async failed(error: unknown): Promise<boolean> {
     const now = this.#clock();
     // One conflict is what `daybell init` causes when it looks for the chat.
     const isFirstConflict = error instanceof Conflict && !this.#isAfterConflict(now);
@@ -67,8 +67,7 @@ export class Standing {
       const earlier = file.trouble?.name === 'telegram' ? file.trouble : null;
       return { ...file, trouble: stillTroubled(earlier, { name: 'telegram', text, fault, since: iso(now) }) };
     });
-    const isNew = before.trouble?.text !== text;
-    return { isNew, isUrgent: fault !== 'passing' && (isNew || before.trouble?.fault !== fault) };
+    return fault !== 'passing' && (before.trouble?.text !== text || before.trouble.fault !== fault);
   }
 
   /** Says whether a trouble has just ended. */

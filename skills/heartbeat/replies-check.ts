@@ -72,7 +72,12 @@ export const checkReplies: Check = async (context, open) => {
   if (!dryRun) await sendAbandoned({ state, clock, post: (message) => post(context, message) }, SENDING_TIME);
   await reportLosses(context);
 
-  if (!settings.chat) return [];
+  if (!settings.chat) {
+    // Or it would be raised afresh when chat is switched on again.
+    if ((await state.read(sessionState)).trouble)
+      await state.update(sessionState, (file) => ({ ...file, trouble: null }));
+    return [];
+  }
   const finding = (why: string) => [
     { id: 'chat', subject: 'chat', text: `Chat is not working: ${why}.`, cleared: 'chat has no fault now.' },
   ];
