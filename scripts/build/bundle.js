@@ -85,6 +85,18 @@ const programOf = Object.entries(PROGRAMS).flatMap(([name, { commands }]) =>
 );
 /** @param {string} path */
 const source = (path) => readFileSync(join(root, path), 'utf8');
+// For code that Daybell does not host, such as a skill's own tests.
+files.set(
+  'api.js',
+  await bundle({
+    entryPoints: ['skills/_kit/api.ts'],
+    format: 'esm',
+    packages: 'external',
+    minify: false,
+    banner: {},
+    supported: {},
+  }),
+);
 files.set('real-import.cjs', source('scripts/runner/own/real-import.cjs'));
 files.set('THIRD-PARTY-LICENCES.txt', noticesFor(root, inputs));
 files.set(
