@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { forecast, type PlannedRun, simulate } from '../../rules/forecast.ts';
 import { formatDate, formatMoment } from '../../rules/local-time.ts';
 import { describeSchedule } from '../../rules/schedule.ts';
-import { DAY, iso } from '../../rules/time.ts';
+import { DAY, HOUR, iso } from '../../rules/time.ts';
 import { type Stay, whereabouts, ZONE_REASONS } from '../../rules/whereabouts.ts';
 import { readActivity } from '../../state/activity.ts';
 import { ask } from '../runner/manifests.ts';
@@ -76,6 +76,8 @@ export const timeline = operation(z.object({}), async (session) => {
   const logOf = groupBy(log, ({ skill }) => skill);
   const track = trackOf(log, itinerary, now, now + REACH);
   const days = daysAround(now, DAYS_EACH_WAY, track);
+  const dates = days.map(({ date }) => date);
+  const today = dates[DAYS_EACH_WAY] as string;
   const [start, end] = [(days[0] as Day).from, (days.at(-1) as Day).to];
   const travelled = { home: itinerary.home, pin: null, stays: track };
   const heartbeats = logOf.get('heartbeat') ?? [];
@@ -84,25 +86,30 @@ export const timeline = operation(z.object({}), async (session) => {
     if (!schedule) return [];
     const expected = simulate(schedule, undefined, travelled, { from: start, to: now + 1 });
     const planned = before(end, forecast(schedule, record, itinerary, now));
-    const isFrequent = expected.length + planned.length > MOST_RUNS_LISTED * days.length;
+    const isFrequent = [expected, planned].some((runs) =>
+      runs.some(({ at }, index) => (runs[index + MOST_RUNS_LISTED]?.at ?? Infinity) - at < DAY - HOUR),
+    );
     const own = logOf.get(name) ?? [];
     const evidence = { now, days, track, schedule, record, log: own, heartbeats, expected, planned };
     const cells = (isFrequent ? frequentRuns : eachRun)(evidence);
     return { skill: name, runs: describeSchedule(schedule), scheduled: true, cells };
   });
   for (const skill of session.skills.filter(({ schedule }) => !schedule)) {
-    const { name, runsWhen = 'when needed' } = skill;
+    const { name, fault, runsWhen = 'when needed' } = skill;
     const leading = session.skills.find(({ chain = [], thenChain = [] }) =>
       [...chain, ...thenChain].includes(name),
     );
     const isIdle = await ask(session, skill, 'isIdle');
     const leader = isIdle ? undefined : rows.find((row) => row.skill === leading?.name);
-    const cells = runsWhenNeeded(logOf.get(name) ?? [], days, leader);
+    let cells = runsWhenNeeded(logOf.get(name) ?? [], days, leader);
+    if (fault)
+      cells = [
+        ...cells.filter(({ date }) => date !== today),
+        { date: today, state: 'failed', reasons: [fault] },
+      ];
     if (cells.length > 0) rows.push({ skill: name, runs: runsWhen, scheduled: false, cells });
   }
 
-  const dates = days.map(({ date }) => date);
-  const today = dates[DAYS_EACH_WAY] as string;
   const json: Timeline = { today, dates, zone_changes: zoneChanges(track, days, outlook), rows };
   const lines = () =>
     rows.flatMap(({ skill, cells }) =>

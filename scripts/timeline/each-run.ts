@@ -3,7 +3,7 @@ import { judge } from '../../rules/due.ts';
 import type { PlannedRun } from '../../rules/forecast.ts';
 import { formatMoment, formatSpan, localTime } from '../../rules/local-time.ts';
 import { isFailure, newRecord } from '../../rules/run-record.ts';
-import { isDaily, latestOccurrence } from '../../rules/schedule.ts';
+import { fixedZoneOf, isDaily, latestOccurrence } from '../../rules/schedule.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import type { ActivityEntry } from '../../state/activity.ts';
@@ -52,15 +52,15 @@ function succeeded(evidence: Evidence, id: string, at: number, attempts: readonl
     setbacks ||
     (Date.parse(record.since) > dueAt
       ? 'It had not been set up by then.'
-      : zoneAt(track, dueAt) === zone
+      : fixedZoneOf(schedule) || zoneAt(track, dueAt) === zone
         ? 'Daybell was not running then, or the machine was asleep.'
         : `That time had passed in ${zone} when Daybell followed you there.`);
   const delay = `${formatSpan(at - from)} after it was due at ${localTime(from, zone)}`;
   return { state: 'late', time, reason: `${ran}, ${delay}. ${cause}` };
 }
 
-function stillOwed({ now, schedule }: Evidence, next: PlannedRun, attempts: ActivityEntry[]): Finding {
-  const { at, zone } = next;
+function stillOwed({ now, schedule, track }: Evidence, at: number, attempts: ActivityEntry[]): Finding {
+  const zone = zoneAt(track, at);
   const when = at > now ? `on ${formatMoment(at, zone)} (${zone})` : 'with the next tick';
   if (attempts.length > 0) {
     const state = attempts.some(({ outcome }) => isFailure(outcome)) ? 'failed' : 'due';
@@ -72,7 +72,8 @@ function stillOwed({ now, schedule }: Evidence, next: PlannedRun, attempts: Acti
   return { state: now - dueAt > LATE_AFTER ? 'late' : 'due', reason };
 }
 
-function neverTried(evidence: Evidence, { occurrence, at, zone }: PlannedRun): Finding | undefined {
+function neverTried(evidence: Evidence, { occurrence, at }: PlannedRun): Finding | undefined {
+  const zone = zoneAt(evidence.track, at);
   const since = Date.parse(evidence.record.since);
   const then = judge(evidence.schedule, newRecord(since), Math.max(at, since), zone);
   const { id, lapsesAt } = then.occurrence;
@@ -93,7 +94,7 @@ function findingOn(evidence: Evidence, id: string, entries: readonly ActivityEnt
     return { state: 'running', reason: `It is running now. ${setbacksIn(attempts)}`.trim() };
 
   const next = planned.find(({ occurrence }) => occurrence === id);
-  if (next) return stillOwed(evidence, next, attempts);
+  if (next) return stillOwed(evidence, next.at, attempts);
   if (attempts.length > 0) {
     const state = attempts.some(({ outcome }) => isFailure(outcome)) ? 'failed' : 'missed';
     return { state, reason: `${setbacksIn(attempts)} It is no longer owed.` };
@@ -120,7 +121,12 @@ export function eachRun(evidence: Evidence): Cell[] {
     .sort(([, a], [, b]) => a - b)
     .flatMap(([id, at]) => {
       const finding = findingOn(evidence, id, logged.get(id) ?? []);
-      return finding ? { ...finding, date: isDaily(schedule) ? id : dateAt(days, at) } : [];
+      return finding
+        ? {
+            ...finding,
+            date: isDaily(schedule) && !schedule.zone && !id.includes('T') ? id : dateAt(days, at),
+          }
+        : [];
     });
   const findings = groupBy(scheduled, ({ date }) => date);
   const byHand = groupBy(logged.get('manual') ?? [], (run) => dateAt(days, startOf(run)));

@@ -2,6 +2,7 @@
 import { localTime } from '../../rules/local-time.ts';
 import { isFailure } from '../../rules/run-record.ts';
 import { latestOccurrence } from '../../rules/schedule.ts';
+import { HOUR } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import type { ActivityEntry } from '../../state/activity.ts';
 import { type Cell, causeOf, groupBy, type RunState, worst } from './cell.ts';
@@ -22,12 +23,14 @@ function slotsOf({ now, schedule, record, log, expected, planned }: Evidence): S
   const since = Date.parse(record.since);
   const runs = [...expected, ...planned.filter(({ at }) => at > now)];
   return runs.flatMap(({ occurrence, at: from, zone }, index): Slot | [] => {
-    const to = runs[index + 1]?.at ?? latestOccurrence(schedule, from, zone).lapsesAt;
+    const lapsesAt = runs[index + 1]?.at ?? latestOccurrence(schedule, from, zone).lapsesAt;
+    // The last run of a working day does not stand for the night.
+    const to = Math.min(lapsesAt, from + HOUR);
     const entries = logged.get(occurrence) ?? [];
     if (entries.some(({ outcome }) => outcome === 'ok')) return { state: 'on-time', from, to };
     const failure = entries.findLast(({ outcome }) => isFailure(outcome));
     if (failure) return { state: 'failed', from, to, failure };
-    if (to > now) return { state: 'planned', from, to };
+    if (lapsesAt > now) return { state: 'planned', from, to };
     return to > since ? { state: 'missed', from, to } : [];
   });
 }
@@ -36,7 +39,7 @@ function joined(slots: readonly Slot[]): Slot[] {
   const stretches: Slot[] = [];
   for (const slot of slots) {
     const last = stretches.at(-1);
-    if (last?.state === slot.state) last.to = slot.to;
+    if (last?.state === slot.state && last.to === slot.from) last.to = slot.to;
     else stretches.push({ ...slot });
   }
   return stretches;

@@ -1,0 +1,48 @@
+// What the page's buttons do. Each is the operation behind a command.
+import { messageOf, UsageError } from '../../rules/errors.ts';
+import { approve, askAgain, deny, revoke } from '../operations/approvals.ts';
+import { dismiss } from '../operations/dismiss.ts';
+import type { Operation } from '../operations/operation.ts';
+import { retryOutbox } from '../operations/outbox.ts';
+import { pauseWatch, resumeWatch } from '../operations/watches.ts';
+import type { OpenSession } from './readings.ts';
+
+interface Action {
+  operation: Operation;
+  /** Input that the form does not carry. */
+  fixed?: object;
+  /** As on the command line, the others are refused while config.yaml is broken. */
+  bearsBrokenConfig?: boolean;
+}
+
+export const ACTIONS = {
+  retry: { operation: retryOutbox },
+  dismiss: { operation: dismiss, bearsBrokenConfig: true },
+  undismiss: { operation: dismiss, fixed: { undo: true }, bearsBrokenConfig: true },
+  pause: { operation: pauseWatch, bearsBrokenConfig: true },
+  resume: { operation: resumeWatch, bearsBrokenConfig: true },
+  approve: { operation: approve },
+  deny: { operation: deny, bearsBrokenConfig: true },
+  revoke: { operation: revoke, bearsBrokenConfig: true },
+  ask: { operation: askAgain },
+} satisfies Record<string, Action>;
+
+export interface Notice {
+  succeeded: boolean;
+  text: string;
+}
+
+export async function act(open: OpenSession, action: Action, form: object): Promise<Notice> {
+  try {
+    const session = await open('write');
+    if (session.configError && !action.bearsBrokenConfig) throw new UsageError(session.configError);
+    const {
+      text,
+      warnings = [],
+      failures = [],
+    } = await action.operation(session, { ...form, ...action.fixed });
+    return { succeeded: failures.length === 0, text: [text(), ...warnings, ...failures].join('\n') };
+  } catch (error) {
+    return { succeeded: false, text: messageOf(error) };
+  }
+}

@@ -1,0 +1,63 @@
+// The dashboard's pages and actions.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '../../rules/errors.ts';
+import { SKILLS } from '../../skills/index.ts';
+import { uniqueId } from '../../state/unique-id.ts';
+import { ACTIONS, act, type Notice } from './actions.ts';
+import { readBriefs } from './briefs.ts';
+import { guard, type Keys } from './guard.ts';
+import { bodyLimit, Hono, stream } from './hono.library.ts';
+import { type OpenSession, readOverview } from './readings.ts';
+import { UNKNOWN } from './verdict.ts';
+import { briefsView } from './views/briefs.ts';
+import { contractPage } from './views/contract.ts';
+import { OVERVIEW_END, overviewStart } from './views/overview.ts';
+import { messagePage } from './views/page.ts';
+
+const LARGEST_BODY = 8 * 1024;
+const NOTICES_KEPT = 20;
+
+export function dashboardApp(open: OpenSession, keys: Keys, port: number) {
+  const { base } = keys;
+  // What an action answered stays here, so that no link can put words on the page.
+  let notices: (Notice & { id: string })[] = [];
+  const app = new Hono();
+  app.use(guard(keys, port));
+  app.get('/', (c) => c.redirect(base, 303));
+
+  app.get(base, async (c) => {
+    const session = await open('preview');
+    const notice = notices.find(({ id }) => id === c.req.query('done'));
+    const start = await overviewStart(await readOverview(session), notice);
+    c.header('Content-Type', 'text/html; charset=UTF-8');
+    c.header('Transfer-Encoding', 'chunked');
+    // The briefs read calendars, which may be slow, so everything else is sent first.
+    return stream(c, async (page) => {
+      await page.write(String(start));
+      await nextTurn();
+      await page.write(`${await briefsView(await readBriefs(session))}${OVERVIEW_END}`);
+    });
+  });
+  app.get(`${base}contract`, async (c) => {
+    // The overview says why a home cannot be opened. The built-in skills' contract holds regardless.
+    const { skills } = await open('preview').catch(() => ({ skills: SKILLS }));
+    return c.html(contractPage(skills));
+  });
+
+  const limit = bodyLimit({
+    maxSize: LARGEST_BODY,
+    onError: (c) => c.html(messagePage('Nothing was done', 'That request is larger than 8 KiB.'), 413),
+  });
+  for (const [name, action] of Object.entries(ACTIONS)) {
+    app.post(base + name, limit, async (c) => {
+      const form = Object.fromEntries(new URLSearchParams(await c.req.text()));
+      const notice = { id: uniqueId(), ...(await act(open, action, form)) };
+      notices = [...notices, notice].slice(-NOTICES_KEPT);
+      return c.redirect(`${base}?done=${notice.id}`, 303);
+    });
+  }
+
+  app.notFound((c) => c.html(messagePage('There is no such page', 'Go back to the overview.'), 404));
+  app.onError((error, c) => c.html(messagePage(UNKNOWN, messageOf(error), 'Overview'), 500));
+  return app;
+}

@@ -1,0 +1,43 @@
+// The state contract as nodes and edges, from the declarations that the runtime enforces.
+import type { Skill } from '../../skills/_kit/skill.ts';
+import { STATE_FILES } from '../../state/files/index.ts';
+import type { StateFile } from '../../state/state-file.ts';
+import { partiesWith } from '../parties.ts';
+
+export const EVERY_SKILL = 'every skill';
+
+export interface Edge {
+  party: string;
+  file: string;
+  kind: 'writes' | 'reads';
+  /** What a writer may change. Empty for the whole file. */
+  scope: string;
+}
+
+export interface Graph {
+  files: StateFile[];
+  edges: Edge[];
+}
+
+/** What all skills have alike is one edge, from `every skill`. */
+export function contractGraph(skills: readonly Skill[]): Graph {
+  const parties = partiesWith(skills);
+  const declared = parties.flatMap(({ actor: party, reads, writes }): Edge[] => [
+    ...writes.map(({ file, scope }) => ({ party, file: file.name, kind: 'writes' as const, scope })),
+    ...reads.map(({ name }) => ({ party, file: name, kind: 'reads' as const, scope: '' })),
+  ]);
+  const names = skills.map(({ name }) => name);
+  const accessIn = ({ file, kind, scope }: Edge) => `${kind} ${file} ${scope}`;
+  const keyOf = (edge: Edge) => `${edge.party} ${accessIn(edge)}`;
+  const granted = new Set(declared.map(keyOf));
+  const folded = declared.map((edge) =>
+    names.includes(edge.party) && names.every((party) => granted.has(keyOf({ ...edge, party })))
+      ? { ...edge, party: EVERY_SKILL }
+      : edge,
+  );
+  const written = parties.flatMap(({ writes }) => writes.map(({ file }) => file));
+  return {
+    files: [...new Map([...STATE_FILES, ...written].map((file) => [file.name, file])).values()],
+    edges: [...new Map(folded.map((edge) => [keyOf(edge), edge])).values()],
+  };
+}

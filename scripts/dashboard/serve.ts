@@ -1,0 +1,60 @@
+// Listens on loopback until it is stopped.
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import * as z from 'zod/mini';
+import { codeOf, UsageError } from '../../rules/errors.ts';
+import { wholeNumber } from '../../state/config/fields.ts';
+import type { Invocation } from '../cli/invocation.ts';
+import { print, warn } from '../cli/output.ts';
+import { parseInput } from '../operations/operation.ts';
+import { inChildProcess } from '../runner/child-process.ts';
+import { openSession } from '../session.ts';
+import { stopSignal } from '../stop-signal.ts';
+import { dashboardApp } from './app.ts';
+import { newKeys } from './guard.ts';
+import { getRequestListener } from './hono.library.ts';
+import type { OpenSession } from './readings.ts';
+
+const USUAL_PORT = 8411;
+
+async function listen(server: Server, asked: number | undefined): Promise<number> {
+  try {
+    await once(server.listen(asked ?? USUAL_PORT, '127.0.0.1'), 'listening');
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    if (asked === undefined) return listen(server, 0);
+    const fault = codeOf(error) === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${codeOf(error)})`;
+    throw new UsageError(`Port ${asked} ${fault}. Choose another, or leave out --port to get a free one.`);
+  }
+}
+
+export async function startDashboard(open: OpenSession, askedPort: number | undefined) {
+  const server = createServer();
+  const port = await listen(server, askedPort);
+  const keys = newKeys();
+  const app = dashboardApp(open, keys, port);
+  // The operations use the real Request and Response, to fetch.
+  server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const close = () => server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${port}/?token=${keys.token}`, port, close };
+}
+
+export async function serveDashboard(invocation: Invocation, options: object): Promise<number> {
+  const { home, json, pretendNow, program } = invocation;
+  const asked = parseInput(z.object({ port: z.optional(wholeNumber(0, 65535)) }), options);
+  if (invocation.isHomeNamed && !existsSync(home)) warn(`The home ${home} does not exist yet.`);
+  const signal = stopSignal();
+  const stopped = once(signal, 'abort');
+  const startHost = inChildProcess([program]);
+  const clock = () => pretendNow ?? Date.now();
+  const open: OpenSession = (mode) => openSession({ home, mode, startHost, signal, clock });
+
+  const { url, port, close } = await startDashboard(open, asked.port);
+  print(json ? JSON.stringify({ url, port }) : url);
+  if (!json) warn('Open that link on this machine, and keep it to yourself. Ctrl-C stops the dashboard.');
+  await stopped;
+  close();
+  return 0;
+}

@@ -1,0 +1,119 @@
+// The one answer at the top of the page: is it working?
+import { formatSpan } from '../../rules/local-time.ts';
+import { isFailure } from '../../rules/run-record.ts';
+import { MINUTE } from '../../rules/time.ts';
+import { count } from '../../rules/wording.ts';
+import { doubtAboutHealth, type Outlook } from '../operations/outlook.ts';
+import type { Timeline } from '../operations/timeline.ts';
+import type { Overview } from './readings.ts';
+import type { Shape } from './views/marks.ts';
+
+export const UNKNOWN = 'Whether Daybell is working is unknown';
+
+/** Something that the owner should look at, and the section that has it. */
+interface Concern {
+  section: string;
+  shape: Shape;
+  text: string;
+}
+
+export interface Verdict {
+  shape: Shape;
+  headline: string;
+  explanation: string;
+  concerns: Concern[];
+}
+
+function counted(
+  section: string,
+  shape: Shape,
+  found: unknown[] = [],
+  one: string,
+  many?: string,
+): Concern[] {
+  return found.length > 0 ? [{ section, shape, text: count(found.length, one, many) }] : [];
+}
+
+function faultsIn(overview: Overview): Concern[] {
+  const { outlook, health, deliveries, watches, approvals, timeline } = overview;
+  // The heartbeat raises a failure later, or never if the brief names it. Its owner may have dismissed it.
+  const raised = [
+    ...(health.value?.problems.map(({ id }) => id) ?? []),
+    ...(health.value?.dismissed.map(({ problem }) => problem) ?? []),
+  ];
+  const failing = outlook.value?.skills.filter(
+    ({ skill, record }) =>
+      (skill.fault || isFailure(record.last?.outcome)) &&
+      !raised.some((id) => id.endsWith(`:${skill.name}`)) &&
+      timeline.value?.rows.some((row) => row.skill === skill.name),
+  );
+  const stuck = deliveries.value?.waiting.filter(({ status, error }) => status !== 'pending' || error);
+  const blocked = watches.value?.filter(({ status }) => status === 'blocked');
+  const unread = Object.entries({ timeline, problems: health, approvals, watches, deliveries }).filter(
+    ([, { fault }]) => fault !== undefined,
+  );
+  return [
+    ...counted('problems', 'warning', health.value?.problems, 'open problem'),
+    ...counted('timeline', 'failed', failing, 'skill is failing', 'skills are failing'),
+    ...counted('deliveries', 'failed', stuck, 'message not delivered', 'messages not delivered'),
+    ...counted('watches', 'warning', blocked, 'blocked watch', 'blocked watches'),
+    ...unread.map(([section]): Concern => ({ section, shape: 'unknown', text: `Unknown: ${section}` })),
+  ];
+}
+
+function weekInBrief(timeline: Timeline | undefined): string {
+  const runs = timeline?.rows.flatMap(({ cells }) => cells.flatMap((cell) => cell.runs ?? [])) ?? [];
+  const tallies = (['on-time', 'late', 'missed', 'failed'] as const).flatMap((wanted) => {
+    const found = runs.filter((state) => state === wanted).length;
+    return found > 0 ? `${found} ${wanted.replace('-', ' ')}` : [];
+  });
+  return tallies.length > 0 ? ` Scheduled runs in the past week: ${tallies.join(', ')}.` : '';
+}
+
+function standing(overview: Overview, outlook: Outlook, hasFaults: boolean): Omit<Verdict, 'concerns'> {
+  const { configError, damaged, timeline, reminders } = overview;
+  const { last, attempt } = outlook.skills.find(({ skill }) => skill.name === 'heartbeat')?.record ?? {};
+  const doubt = doubtAboutHealth(outlook);
+  const broken =
+    configError && `${configError}\nUntil that is fixed, Daybell uses the last good configuration.`;
+  if (doubt || !last) {
+    const explanation = [
+      `${doubt?.replace(/^./, (first) => first.toUpperCase()).replace(/(?<!\?)$/, '.')}`,
+      broken,
+    ]
+      .filter(Boolean)
+      .join('\n');
+    if (attempt?.claim) return { shape: 'running', headline: 'Daybell is catching up', explanation };
+    if (!last) return { shape: 'unknown', headline: 'Daybell has not started yet', explanation };
+    return { shape: 'failed', headline: 'Daybell is not working', explanation };
+  }
+  const age = outlook.now - Date.parse(last.at);
+  // Such a heartbeat says nothing of the present.
+  if (age < -MINUTE) {
+    const explanation = 'The last heartbeat is dated later than now. Check this machine’s clock.';
+    return { shape: 'unknown', headline: UNKNOWN, explanation };
+  }
+  if (broken)
+    return { shape: 'warning', headline: 'Running, but config.yaml is broken', explanation: broken };
+
+  const beat = `The last heartbeat was ${age < MINUTE ? 'just now' : `${formatSpan(age)} ago`}.`;
+  const harm =
+    damaged.size > 0 ? `Damaged, until the next heartbeat: ${[...damaged].join(', ')}.` : reminders.fault;
+  const explanation = `${beat}${weekInBrief(timeline.value)}${harm ? `\n${harm}` : ''}`;
+  return hasFaults || harm
+    ? { shape: 'warning', headline: 'Running, but it needs you', explanation }
+    : { shape: 'on-time', headline: 'Daybell is working', explanation };
+}
+
+export function verdictOn(overview: Overview): Verdict {
+  const { outlook, approvals } = overview;
+  const faults = faultsIn(overview);
+  const asked = approvals.value?.filter(({ status }) => status === 'pending' || status === 'expired');
+  const concerns = [
+    ...faults,
+    ...counted('approvals', 'due', asked, 'request waits for you', 'requests wait for you'),
+  ];
+  return outlook.fault === undefined
+    ? { ...standing(overview, outlook.value, faults.length > 0), concerns }
+    : { shape: 'unknown', headline: UNKNOWN, explanation: outlook.fault, concerns };
+}

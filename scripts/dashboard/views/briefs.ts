@@ -1,0 +1,32 @@
+import { formatMoment } from '../../../rules/local-time.ts';
+import type { Brief } from '../briefs.ts';
+import { html } from '../hono.library.ts';
+import type { Reading } from '../readings.ts';
+import { card, type Markup, prose } from './page.ts';
+
+function lineView(line: string): Markup {
+  if (line.startsWith('• ')) return html`<li class="point">${prose(line.slice(2))}</li>`;
+  const [, time, event] = /^(.{5,30}?) {2}(.+)/.exec(line) ?? [];
+  return time
+    ? html`<li class="event"><span>${time}</span><span>${event}</span></li>`
+    : html`<li>${line}</li>`;
+}
+
+/** A brief is blocks of lines, each under its heading. */
+function textView(text: string): Markup[] {
+  return text.split('\n\n').map((block) => {
+    const [heading, ...lines] = block.split('\n');
+    return html`<div><h3>${heading}</h3><ul>${lines.map(lineView)}</ul></div>`;
+  });
+}
+
+function briefView({ text, sent_at, zone }: Brief): Markup {
+  const standing = sent_at
+    ? `Sent on ${formatMoment(Date.parse(sent_at), zone)}`
+    : 'A preview, from what is known now. It has not been sent.';
+  return html`<p class="quiet">${standing}</p><div class="brief">${textView(text)}</div>`;
+}
+
+export function briefsView([today, tomorrow]: [Reading<Brief>, Reading<Brief>]): Markup {
+  return html`${card('today', 'Today’s brief', today, briefView)}${card('tomorrow', 'Tomorrow’s brief', tomorrow, briefView)}`;
+}
