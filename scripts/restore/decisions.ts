@@ -2,7 +2,6 @@
 import { approvals, type Request } from '../../state/files/approvals.ts';
 import { memory } from '../../state/files/memory.ts';
 import { type Reminder, reminders } from '../../state/files/reminders.ts';
-import { sessionState } from '../../state/files/session-state.ts';
 import { type Watch, watches } from '../../state/files/watches.ts';
 import { rule, union } from './rule.ts';
 
@@ -54,6 +53,4 @@ export const DECISION_RULES = [
       ),
     };
   }),
-  // An old position in the chat would act on its messages again, and an old reply would be sent twice.
-  rule(sessionState, (_, present) => present),
 ];
