@@ -78,10 +78,7 @@ async function withChat<Result>(
   }
 }
 
-/**
- * Median milliseconds from a message's arrival at the Bot API to its reply's, by command.
- * More than seven rounds would pass a sender's limit for a minute.
- */
+/** Median milliseconds from a message's arrival at the Bot API to its reply's, by command. */
 export function timeChatCommands(
   program: string,
   original: string,

@@ -40,20 +40,25 @@ const CONFIRMATION: Button[] = [
 
 const forPhone = (text: string) => withChatCommands(withoutColumns(text));
 
+/** The fields of an answer that chat words for itself. */
+interface Details {
+  zone?: string;
+  zone_reason?: string;
+  due_at?: string;
+  confirm?: { command: string };
+}
+
 function present({ form }: Reading, { text, json }: Done, now: number): Response {
-  const { zone, zone_reason, confirm, due_at } = json as Record<string, string | undefined>;
+  const { zone, zone_reason, due_at = '', confirm } = json as Details;
   if (form.usage === '/tz')
     return { text: forPhone(`The zone is ${zone}${zone_reason ? ` (${zone_reason})` : ''}.`) };
   if (form.tool === 'get_brief' || form.tool === 'get_agenda') return { text: withChatCommands(text) };
-  if (form.tool === 'add_reminder' && Date.parse(due_at ?? '') <= now)
+  if (form.tool === 'add_reminder' && Date.parse(due_at) <= now)
     return { text: `${text}\nThat time has passed, so the reminder comes now.` };
-  if (form.tool !== 'add_watch' || !confirm) return { text: forPhone(text) };
+  if (!confirm) return { text: forPhone(text) };
   // The button runs the message's last line, so what is confirmed is what was shown.
-  const { command } = (json as { confirm: { command: string } }).confirm;
-  const plan = text.replace(`To confirm, run: ${command}`, 'Confirm does this:');
-  const [first = '', ...warnings] = plan.split(/(?<=Confirm does this:)\s*/);
-  const shown = [...warnings, first].filter(Boolean).join('\n\n');
-  return { text: forPhone(`${shown}\n\`${command}\``), buttons: CONFIRMATION };
+  const plan = text.replace(` To confirm, run: ${confirm.command}`, '');
+  return { text: forPhone(`${plan}\n\nConfirm sends this:\n\`${confirm.command}\``), buttons: CONFIRMATION };
 }
 
 /** Tries each reading until one is carried out. */
