@@ -86,16 +86,17 @@ class Repository {
     const isComplete = !['queued', 'in_progress', 'waiting', 'requested', 'pending'].includes(outcome);
     const at = new Date(Date.UTC(2027, 0, 1, 0, id)).toISOString().replace('.000', '');
     const run = {
-      ...{
-        id,
-        name,
-        head_sha: sha,
-        app: { id: app },
-        check_suite: { id: suite },
-        html_url: `${this.#site}/runs/${id}`,
-      },
-      ...{ status: isComplete ? 'completed' : outcome, conclusion: isComplete ? outcome : null },
-      ...{ started_at: at, completed_at: isComplete ? at : null, ...times },
+      id,
+      name,
+      head_sha: sha,
+      app: { id: app },
+      check_suite: { id: suite },
+      html_url: `${this.#site}/runs/${id}`,
+      status: isComplete ? 'completed' : outcome,
+      conclusion: isComplete ? outcome : null,
+      started_at: at,
+      completed_at: isComplete ? at : null,
+      ...times,
       output: { title: name, summary: 'A line of the log.\n'.repeat(50) },
     };
     this.#runs.set(sha, (this.#runs.get(sha) ?? new Map()).set(`${app} ${suite} ${name}`, run));
@@ -132,15 +133,14 @@ class Repository {
     if (!pull) return undefined;
     const { sha, base, ...fields } = pull;
     const body = {
-      ...{
-        ...fields,
-        number,
-        draft: false,
-        head: { sha },
-        base: { ref: base },
-        html_url: `${this.#site}/pull/${number}`,
-      },
-      ...{ merged_at: pull.merged ? '2027-01-01T00:00:00Z' : null, merge_commit_sha: commitNamed(sha) },
+      ...fields,
+      number,
+      draft: false,
+      head: { sha },
+      base: { ref: base },
+      html_url: `${this.#site}/pull/${number}`,
+      merged_at: pull.merged ? '2027-01-01T00:00:00Z' : null,
+      merge_commit_sha: commitNamed(sha),
       body: 'The description, which no watch needs.',
     };
     return { status: 200, body };

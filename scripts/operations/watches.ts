@@ -2,14 +2,15 @@ import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { parseUntil } from '../../rules/snooze.ts';
 import { iso } from '../../rules/time.ts';
-import { quote, suggestion } from '../../rules/wording.ts';
-import { apiOf, parseAddress, partsOf } from '../../skills/watch-prs/address.ts';
+import { quote } from '../../rules/wording.ts';
+import { partsOf } from '../../skills/watch-prs/address.ts';
 import { hasExpired } from '../../skills/watch-prs/timing.ts';
 import { describePayload } from '../../skills/watch-prs/wording.ts';
 import { TOPICS, type Watch, type Watches, watches, withWatches } from '../../state/files/watches.ts';
 import { Runner } from '../runner/runner.ts';
 import type { Session } from '../session.ts';
 import { listText, showText, type View, watchJson } from '../watches/describe.ts';
+import { findWatch, watchOn } from '../watches/find.ts';
 import { type Plan, planOf, planText, readWish } from '../watches/plan.ts';
 import { type Answer, operation } from './operation.ts';
 import { failuresIn, warningsIn } from './running.ts';
@@ -55,24 +56,6 @@ function parseTopics(typed: string): Watch['notify'] {
     });
 }
 
-/** The unfinished watch on that pull request, or else the last finished one. */
-function watchOn({ watches: all }: Watches, url: string | undefined): Watch | undefined {
-  const found = all.filter((watch) => watch.url.toLowerCase() === url?.toLowerCase());
-  return found.find(({ ended }) => !ended) ?? found.at(-1);
-}
-
-function findWatch({ settings }: Session, file: Watches, typed: string): Watch {
-  const found =
-    file.watches.find(({ id }) => id === typed.toLowerCase()) ??
-    watchOn(file, parseAddress(typed, apiOf(settings)));
-  if (found) return found;
-  const hint = suggestion(
-    typed,
-    file.watches.map(({ id }) => id),
-  );
-  throw new UsageError(`There is no watch ${quote(typed)}.${hint} See \`daybell watch list\`.`);
-}
-
 export function newWatch(
   others: readonly Watch[],
   { url, until, notify }: Pick<Watch, 'url' | 'until' | 'notify'>,
@@ -85,8 +68,20 @@ export function newWatch(
   let id = stem;
   for (let again = 2; taken.has(id); again++) id = `${stem}.${again}`;
   return {
-    ...{ id, url, added_at: iso(now), until, notify, status: 'active', ended: null, next_check_at: iso(now) },
-    ...{ claim: null, checked_at: null, snapshot: null, trouble: null, told: [], notices: 0 },
+    id,
+    url,
+    added_at: iso(now),
+    until,
+    notify,
+    status: 'active',
+    ended: null,
+    next_check_at: iso(now),
+    claim: null,
+    checked_at: null,
+    snapshot: null,
+    trouble: null,
+    told: [],
+    notices: 0,
   };
 }
 

@@ -83,7 +83,7 @@ export function showText(watch: Watch, view: View): string {
     ['Status', statusOf(one)],
     ['Latest result', resultOf(one, view)],
     ...(blocker ? [['Blocker', `${blocker}.`]] : []),
-    ['Last check', checked_at ? when(checked_at, view) : 'none'],
+    ['Last read', checked_at ? when(checked_at, view) : 'never'],
     ['Next check', nextOf(one, view)],
     ended ? ['Ended', when(ended.at, view)] : ['End date', when(until, view)],
   ];

@@ -35,7 +35,7 @@ export async function readWish(session: Session, target: string, zone: string): 
   // The model never chooses the target: that is the one address in the sentence.
   const dryRun = session.mode === 'preview';
   const asked = await openModel({ ...session, zone, dryRun })?.scope(target);
-  const why = asked ? asked.reason : 'no model is set up';
+  const why = asked ? asked.reason && `it gave no scope: ${asked.reason}` : 'none is set up';
   const { until, notify } = asked?.answer ?? {};
   return {
     url,
@@ -43,7 +43,9 @@ export async function readWish(session: Session, target: string, zone: string): 
     notify,
     isInferred: true,
     modelPayload: dryRun ? asked?.payload : undefined,
-    warnings: why ? [`Only the address was taken from the sentence, with no help from a model: ${why}.`] : [],
+    warnings: why
+      ? [`Only the address was taken from the sentence. The rest needs a model, and ${why}.`]
+      : [],
   };
 }
 

@@ -1,6 +1,7 @@
 // A pull request's address, as people paste it and as Daybell keeps it: https://host/owner/repo/pull/7.
 import { UsageError } from '../../rules/errors.ts';
 import type { Settings } from '../../state/config/settings.ts';
+import { isLoopback } from '../_kit/http.ts';
 
 const GITHUB = 'https://github.com';
 const REPOSITORY = String.raw`(?<repository>\w[\w-]{0,99}/(?!\.\.?[/#])[\w.-]{1,100})`;
@@ -21,7 +22,7 @@ export function apiOf({ github }: Pick<Settings, 'github'>): string {
 export function sitesOf(api: string): [string, ...string[]] {
   const { origin, hostname, pathname } = new URL(api);
   if (/^api\.(github|.+\.ghe)\.com$/.test(hostname)) return [origin.replace('//api.', '//')];
-  return pathname.endsWith('/api/v3') ? [origin] : [GITHUB, origin];
+  return pathname.endsWith('/api/v3') && !isLoopback(hostname) ? [origin] : [GITHUB, origin];
 }
 
 /** Undefined when the text is not the address of a pull request. */

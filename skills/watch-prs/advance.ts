@@ -6,13 +6,17 @@ import { digest } from '../_kit/digest.ts';
 import { faultOf, ServiceError } from '../_kit/service-error.ts';
 import { after, backOff, CADENCE, hasFailedTooLong } from './timing.ts';
 
-const CHECKS_KEPT = 10;
+// Every tick reads watches.json, so it holds little beyond the checks that matter.
+const MOST_CHECKS_KEPT = 10;
+const FEWEST_CHECKS_KEPT = 3;
 
 export interface Step {
   before: Watch;
   watch: Watch;
   /** What was done. `waited` is the passing of time, with no request. */
   act: 'looked' | 'failed' | 'waited';
+  /** With all its checks. */
+  seen?: Snapshot;
   news?: 'result' | 'recovered' | 'blocked' | 'unreachable' | 'expired';
 }
 
@@ -38,23 +42,25 @@ function factsOf({ commit, result, has_conflict, checks }: Snapshot, { told, not
 }
 
 export function afterLook(watch: Watch, snapshot: Snapshot, now: number, cadence: number): Step {
-  const { result } = snapshot;
+  const { result, counts } = snapshot;
   const why = result === 'passed' || result === 'merged' || result === 'closed' ? result : undefined;
   const facts = factsOf(snapshot, watch);
   const known = new Set(watch.told);
   const isPushed = !!watch.snapshot && watch.snapshot.commit !== snapshot.commit;
   const isNews =
     why || (isPushed && watch.notify.includes('new_commit')) || facts.some((fact) => !known.has(fact));
+  const kept = Math.min(Math.max(counts.failing + counts.pending, FEWEST_CHECKS_KEPT), MOST_CHECKS_KEPT);
   const changes: Partial<Watch> = {
     status: why ? 'done' : 'active',
     ended: why ? { at: iso(now), why } : null,
     checked_at: iso(now),
     next_check_at: after(now, cadence),
-    snapshot: { ...snapshot, checks: snapshot.checks.slice(0, CHECKS_KEPT) },
+    snapshot: { ...snapshot, checks: snapshot.checks.slice(0, kept) },
     trouble: null,
     told: facts,
   };
-  return step(watch, 'looked', changes, isNews ? 'result' : watch.trouble?.is_told ? 'recovered' : undefined);
+  const news = isNews ? 'result' : watch.trouble?.is_told ? 'recovered' : undefined;
+  return { ...step(watch, 'looked', changes, news), seen: snapshot };
 }
 
 export function afterFailure(watch: Watch, error: unknown, now: number): Step {

@@ -1,11 +1,11 @@
 // What a run adds to the activity log. A change has its own event; what repeats is folded into one.
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../rules/group-by.ts';
 import { formatSpan } from '../../rules/local-time.ts';
 import { firstThree } from '../../rules/wording.ts';
 import type { ActivityEvent } from '../../state/activity.ts';
 import type { Watch } from '../../state/files/watches.ts';
 import type { Step } from './advance.ts';
-import { groupBy } from './group-by.ts';
 import { describeSnapshot, failingIn } from './wording.ts';
 
 const MOST_ALIKE = 5;

@@ -1,7 +1,8 @@
 // What one commit's check runs and statuses come to, given what is required.
+
+import { groupBy } from '../../rules/group-by.ts';
 import { oneLine, shortened } from '../../rules/wording.ts';
 import type { Check, Snapshot } from '../../state/files/watches.ts';
-import { groupBy } from './group-by.ts';
 import type { CheckRun, Status } from './replies.ts';
 import type { Requirements } from './requirements.ts';
 

@@ -1,7 +1,8 @@
 // Turns a run's news into messages. A fault that many watches share is one message, not one each.
+
+import { groupBy } from '../../rules/group-by.ts';
 import { digest } from '../_kit/digest.ts';
 import type { Step } from './advance.ts';
-import { groupBy } from './group-by.ts';
 import { expiryNotice, resultNotice, sharedNotice } from './wording.ts';
 
 /** The same for a run that repeats one that died, and new for each later change. */

@@ -28,7 +28,6 @@ export interface Round {
   clock(): number;
   /** How many watches share the allowance. */
   polled: number;
-  isStillWanted(watch: Watch): Promise<boolean>;
 }
 
 export async function poll(due: readonly Watch[], round: Round): Promise<Step[]> {
@@ -36,7 +35,7 @@ export async function poll(due: readonly Watch[], round: Round): Promise<Step[]>
   const looker = new Looker(github, pages);
   const check = async (watch: Watch): Promise<Step> => {
     const isSpent = github.requests >= MOST_REQUESTS || clock() - now > STARTS_WITHIN;
-    if (isSpent || !(await round.isStillWanted(watch))) return afterWaiting(watch, now);
+    if (isSpent) return afterWaiting(watch, now);
     try {
       const snapshot = await looker.look(watch);
       return afterLook(watch, snapshot, now, cadenceFor(polled, github.allowance));

@@ -7,7 +7,7 @@ import { claimHealth, newClaim } from '../../state/claims.ts';
 import { isPolled, type Watch, type Watches, watches, withWatches } from '../../state/files/watches.ts';
 import type { Context, Finished } from '../_kit/skill.ts';
 import { apiOf } from './address.ts';
-import { afterExpiry, afterWaiting } from './advance.ts';
+import { afterExpiry, afterWaiting, type Step } from './advance.ts';
 import { eventsOf } from './events.ts';
 import { GitHub, TOKEN } from './github.ts';
 import { groupsOf } from './look.ts';
@@ -67,21 +67,21 @@ export async function run(context: Run): Promise<Finished> {
   const { state, home, now, clock, settings, secrets, dryRun } = context;
   const github = new GitHub(apiOf(settings), secrets.get(TOKEN), clock, now + ENDS_WITHIN);
   const { due, others, file, heldIn } = await take(context, github.isAnonymous);
-  const isStillWanted = async ({ id }: Watch) => heldIn(await state.read(watches)).has(id);
 
   const pages = new Pages(github, home, now);
   const polled = file.watches.filter(isPolled).length;
   const steps = [
-    ...(await poll(due, { github, pages, now, clock, polled, isStillWanted })),
+    ...(await poll(due, { github, pages, now, clock, polled })),
     ...others.map((watch) => (hasExpired(watch, now) ? afterExpiry(watch, now) : afterWaiting(watch, now))),
   ];
-  const keptIn = (latest: Watches) => {
+  const keptIn = (latest: Watches, among: readonly Step[] = steps) => {
     const held = heldIn(latest);
-    return steps.filter(({ watch }) => held.has(watch.id));
+    return among.filter(({ watch }) => held.has(watch.id));
   };
+  const stillWanted = async (among: readonly Step[]) => keptIn(await state.read(watches), among);
 
-  const { notices, payloads, warnings } = await tell(context, steps, isStillWanted);
-  const finished = keptIn(await state.read(watches)).flatMap(({ watch }) => (watch.ended ? watch : []));
+  const { notices, payloads, warnings } = await tell(context, steps, stillWanted);
+  const finished = (await stillWanted(steps)).flatMap(({ watch }) => (watch.ended ? watch : []));
   await recordFinished(context, finished).catch((error) =>
     warnings.add(`Not remembered: ${messageOf(error)}`),
   );

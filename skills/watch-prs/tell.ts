@@ -12,7 +12,7 @@ import { describePayload, describeSnapshot } from './wording.ts';
 
 type Run = Context<typeof watchPrs>;
 
-function changeOf({ before, watch: { url, snapshot }, news }: Step): Change | undefined {
+function changeOf({ before, watch: { url }, seen: snapshot, news }: Step): Change | undefined {
   if (news !== 'result' || !snapshot) return undefined;
   const { repository, number } = partsOf(url);
   const { title, result, has_conflict, checks, judged } = snapshot;
@@ -34,20 +34,18 @@ function modelsPart({ answer, payload }: Partial<Asked<string>> = {}, dryRun: bo
 export async function tell(
   context: Run,
   steps: readonly Step[],
-  isStillWanted: (watch: Watch) => Promise<boolean>,
+  stillWanted: (steps: readonly Step[]) => Promise<Step[]>,
 ) {
   const model = openModel(context);
   const told = { notices: 0, payloads: [] as Payload[], warnings: new Set<string>() };
-  for (const batch of batchesOf(steps)) {
+  for (const batch of batchesOf(await stillWanted(steps))) {
     const change = changeOf(batch[0]);
-    const asked =
-      change && (await isStillWanted(batch[0].before)) ? await model?.summarise(change) : undefined;
+    const asked = change && (await model?.summarise(change));
     if (asked?.payload) told.payloads.push(asked.payload);
     if (asked?.reason && !context.dryRun) told.warnings.add(`The model gave no summary: ${asked.reason}.`);
 
     // Asked last of all, so that a pause or cancel during the check wins.
-    const wanted = await Promise.all(batch.map(({ before }) => isStillWanted(before)));
-    const [first, ...rest] = batch.filter((_, index) => wanted[index]);
+    const [first, ...rest] = await stillWanted(batch);
     if (!first) continue;
     const notice = noticeOf([first, ...rest], context.zone);
     const text = [notice.text, ...modelsPart(asked, context.dryRun)].join('\n\n');

@@ -170,10 +170,8 @@ t.test('no path can build a write to GitHub', async (t) => {
     [],
     'no other way out',
   );
-  t.same(using(/http\.ts'/), ['skills/watch-prs/github.ts']);
-  t.same(using(/import \{ getOnly, type Reply, retryAfterOf \} from '..\/_kit\/http.ts'/), [
-    'skills/watch-prs/github.ts',
-  ]);
+  const fromHttp = sources.flatMap(([, text]) => /import ([^;]*) from '[^']*http\.ts'/.exec(text)?.[1] ?? []);
+  t.same(fromHttp, ['{ isLoopback }', '{ getOnly, type Reply, retryAfterOf }']);
 
   const { github } = await watchingWorld(t);
   await getOnly(github.url, { method: 'POST', body: 'x' }, 1000, { method: 'DELETE', json: {} });
