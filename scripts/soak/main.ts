@@ -20,10 +20,10 @@ const PARTS = {
   signals: () => work('signals'),
   disk: () => work('disk'),
   damage: () => work('damage'),
-  'no-fence': async () => mustFail(await work('suspensions', REMOVALS.fence), 'Acknowledged updates lost'),
+  'no-fence': () => without(REMOVALS.fence, 'suspensions', 'Acknowledged updates lost'),
   'no-keys': async () => [
-    ...mustFail(await work('kills', REMOVALS.keys), 'Briefs doubled', ', by kills'),
-    ...mustFail(await work('year', REMOVALS.keys), 'Briefs doubled', `, in two weeks' travel`),
+    ...(await without(REMOVALS.keys, 'kills', 'Briefs doubled')),
+    ...(short ? [] : await without(REMOVALS.keys, 'fortnight', 'Briefs doubled')),
   ],
 } satisfies Record<string, () => Promise<Figure[]>>;
 
@@ -51,9 +51,9 @@ async function work(job: JobName, removal?: Removal): Promise<Figure[]> {
   const built = mkdtempSync(join(builds, `${job}-`));
   const order: Order = {
     seed,
-    short: short || !!removal,
+    short,
     program:
-      removal && job !== 'year' ? await buildProgram(built, removal) : join(ROOT, 'dist', 'daybell.cjs'),
+      removal && job !== 'fortnight' ? await buildProgram(built, removal) : join(ROOT, 'dist', 'daybell.cjs'),
     trap: join(ROOT, 'scripts', 'soak', 'processes', 'trap.cjs'),
     folder: mkdtempSync(join(homes, `${job}-`)),
     mayMount: job === 'disk' && spawnSync('unshare', [...OWN_MOUNTS.slice(1), 'true']).status === 0,
@@ -69,9 +69,11 @@ async function work(job: JobName, removal?: Removal): Promise<Figure[]> {
   return JSON.parse(stdout);
 }
 
-/** Without its safeguard, the check of that name has to go red. */
-function mustFail(figures: readonly Figure[], name: string, where = ''): Figure[] {
-  return [atLeast(name + where, figures.find((figure) => figure.name === name)?.misses.length ?? 0, 1)];
+/** The check of that name has to go red without the safeguard, and the full form shows it green with it. */
+async function without(removal: Removal, job: JobName, name: string): Promise<Figure[]> {
+  const missesIn = (figures: Figure[]) => figures.find((figure) => figure.name === name)?.misses ?? [];
+  const red = atLeast(`${name} without it (${job})`, missesIn(await work(job, removal)).length, 1);
+  return short ? [red] : [red, none('… and with it', missesIn(await work(job)))];
 }
 
 async function runPart(part: keyof typeof PARTS): Promise<(Figure & { part: string })[]> {

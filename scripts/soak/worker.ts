@@ -7,6 +7,7 @@ import { soakYear } from './year/play.ts';
 
 const JOBS = {
   year: soakYear,
+  fortnight: (order) => soakYear({ ...order, short: true }),
   signals: soakSignals,
   disk: soakDisk,
   damage: soakDamage,
@@ -15,5 +16,6 @@ const JOBS = {
 } satisfies Record<string, (order: Order) => Promise<Figure[]>>;
 export type JobName = keyof typeof JOBS;
 
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 const [job, order = ''] = process.argv.slice(2);
 console.log(JSON.stringify(await JOBS[job as JobName](JSON.parse(order))));

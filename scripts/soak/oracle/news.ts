@@ -1,6 +1,6 @@
 // Whether the owner heard, once, of each thing that the plan made happen.
 import { counted, type Figure, none } from '../figure.ts';
-import { type Happening, MINUTE } from '../year/plan.ts';
+import { CHORE_HOUR, DAY, type Happening, MINUTE } from '../year/plan.ts';
 import type { Past, Traced } from './hindsight.ts';
 
 interface News extends Happening {
@@ -16,7 +16,25 @@ export function judgeNews({ plan, moments, letters }: Past): Figure[] {
   const always = (happenings: readonly Happening[], sender: string) =>
     happenings.map((it) => ({ ...it, told: from(sender, it.name), isOwed: true }));
 
+  const endedEarly = (name: string) =>
+    from('watch-prs', name).some(({ text, made }) => text.includes('its end date') && made.clock > made.at);
+  const chore = (date: string) => from('plants', date);
+  const choreTimes = moments.filter(({ isFair, hour }) => isFair && hour >= CHORE_HOUR);
+  const chores = [...new Map(choreTimes.map(({ date, at }) => [date, at]))].slice(1).map(([date, at]) => ({
+    name: `The chore of ${date}`,
+    at,
+    told: chore(date),
+    // After a flight west, a day is not caught up once the next has been done.
+    isOwed: !chore(new Date(Date.parse(date) + DAY).toISOString().slice(0, 10)).some(({ made }) => made.at < at),
+  }));
+
   const news: News[] = [
+    ...chores,
+    ...plan.merges.map((it) => ({
+      ...it,
+      told: from('watch-prs', it.name).filter(({ text }) => text.includes('merged into')),
+      isOwed: !endedEarly(it.name),
+    })),
     ...plan.meetings.map((it) => ({
       ...it,
       told: from('check-calendar', `Reminder: ${it.name}`),
@@ -51,5 +69,6 @@ export function judgeNews({ plan, moments, letters }: Past): Figure[] {
     none('Reminders and news lost', owed.filter(({ told }) => told.length === 0).map(show)),
     none('Reminders and news doubled', doubled.map(show)),
     counted('Lines repeated in the brief after a crash', repeated.length - doubled.length),
+    counted('Watches that a fast clock ended, with a notice', plan.merges.filter(({ name }) => endedEarly(name)).length),
   ];
 }

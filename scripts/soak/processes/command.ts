@@ -16,6 +16,8 @@ export interface Fault {
   point: Point;
   /** Without it, the process is killed. */
   suspendFor?: number;
+  /** Done while it is suspended. */
+  meanwhile?(): void;
 }
 
 export interface Ended {
@@ -43,11 +45,20 @@ function stateOf(pid: number): string {
   }
 }
 
+const suspended = new Set<number>();
+// A soak that is cut short must leave nothing stopped for ever.
+process.on('exit', () => {
+  for (const pid of suspended) process.kill(pid, 'SIGCONT');
+});
+
 /** Counts only once the system shows the process as stopped. */
-async function resume(pid: number, after: number): Promise<boolean> {
+async function resume(pid: number, { suspendFor, meanwhile }: Fault): Promise<boolean> {
   while (!'TZX'.includes(stateOf(pid))) await sleep(5);
   if (stateOf(pid) !== 'T') return false;
-  await sleep(after);
+  suspended.add(pid);
+  meanwhile?.();
+  await sleep(suspendFor);
+  suspended.delete(pid);
   return process.kill(pid, 'SIGCONT');
 }
 
@@ -56,7 +67,7 @@ async function inflict(child: ChildProcess, closed: Promise<unknown>, fault: Fau
   if ('after' in point) {
     await Promise.race([sleep(point.after), closed]);
     if (!child.pid || !child.kill(suspendFor ? 'SIGSTOP' : 'SIGKILL')) return false;
-    return suspendFor ? resume(child.pid, suspendFor) : closed.then(() => child.signalCode === 'SIGKILL');
+    return suspendFor ? resume(child.pid, fault) : closed.then(() => child.signalCode === 'SIGKILL');
   }
   const pid = await new Promise<number>((resolve) => {
     child.stderr?.on('data', () => {
@@ -65,7 +76,7 @@ async function inflict(child: ChildProcess, closed: Promise<unknown>, fault: Fau
     });
     void closed.then(() => resolve(0));
   });
-  return pid > 0 && (!suspendFor || resume(pid, suspendFor));
+  return pid > 0 && (!suspendFor || resume(pid, fault));
 }
 
 export async function daybell(
@@ -104,6 +115,7 @@ export async function daybell(
   const closed = once(child, 'close');
   const wasHit = !!fault && (await inflict(child, closed, fault, () => output.stderr));
   await closed;
+  if (child.signalCode) output.stderr += `It ended with ${child.signalCode}.`;
   return { command: words.join(' '), ok: child.exitCode === 0, wasHit, ...output };
 }
 

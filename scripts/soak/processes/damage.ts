@@ -15,7 +15,7 @@ import { makePlan } from '../year/plan.ts';
 import { moveIn } from '../year/play.ts';
 import { WHOLE_YEAR } from '../year/route.ts';
 import { daybell, failureOf } from './command.ts';
-import type { Random } from './faults.ts';
+import type { Random } from '../chance.ts';
 
 const NO_GOOD_COPY = 'cut short, and its copy too';
 const cutShort = (bytes: Buffer, random: Random) => bytes.subarray(0, 1 + random(bytes.length - 3));
@@ -46,7 +46,7 @@ export async function soakDamage(order: Order): Promise<Figure[]> {
   const paths = homePaths(home);
   const pathOf = (file: StateFile) => join(paths.state, nameOf(file));
   const copyOf = (file: StateFile) => join(paths.lastGood, nameOf(file));
-  const life = await moveIn(home, makePlan(order.seed, { ...WHOLE_YEAR, days: 14 }));
+  const life = await moveIn(home, makePlan(order.seed, { ...WHOLE_YEAR, days: 14 }), order.program);
   for (const at of [-28, -13, -4, 0].map((hours) => NOON + hours * HOUR))
     await life.play({ at, clock: at, down: {}, copies: 1 });
   for (const file of STATE_FILES.filter((it) => !existsSync(pathOf(it))))

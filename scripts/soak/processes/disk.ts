@@ -4,6 +4,8 @@ import { mkdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { atLeast, counted, type Figure, none, type Order } from '../figure.ts';
 import { daybell, type Ended, failureOf } from './command.ts';
+import { stepInTick } from './faults.ts';
+import { seededRandom } from '../../bench/random.ts';
 import { figuresOf, morning, openLedger, unreadableIn, WRITES } from './ledger.ts';
 
 interface Hardship {
@@ -29,7 +31,7 @@ function realDisk(disk: string): [full: Hardship, readOnly: Hardship] {
     return [];
   };
   return [
-    { means: 'a full tmpfs', begin: fill, end: () => rmSync(ballast) },
+    { means: 'a full tmpfs', begin: fill, end: () => rmSync(ballast, { force: true }) },
     { means: 'a read-only mount', begin: () => remount('ro'), end: () => remount('rw') },
   ];
 }
@@ -47,7 +49,7 @@ function withoutMounts(disk: string): [full: Hardship, readOnly: Hardship] {
   ];
 }
 
-const CLEAR = /the disk is full|no space left|file too large|read-only|permission (was )?denied/i;
+const CLEAR = /the disk is full|no space left|file too large|SIGXFSZ|read-only|permission (was )?denied/i;
 const isClear = ({ stderr }: Ended) => CLEAR.test(stderr) && !/^\s+at /m.test(stderr);
 
 export async function soakDisk(order: Order): Promise<Figure[]> {
@@ -62,6 +64,12 @@ export async function soakDisk(order: Order): Promise<Figure[]> {
   for (const write of WRITES) await ledger.write(write, morning(day));
   await ledger.recover(day);
 
+  async function relieve(hardship: Hardship): Promise<void> {
+    unreadable.push(...unreadableIn(place.home));
+    hardship.end();
+    await ledger.recover(day);
+  }
+
   /** One morning under the hardship, which is then lifted. Returns the commands that it refused. */
   async function endure(hardship: Hardship, room: number): Promise<Ended[]> {
     const now = morning(++day);
@@ -72,20 +80,28 @@ export async function soakDisk(order: Order): Promise<Figure[]> {
       const ended = await daybell({ ...place, under }, words, now);
       if (!ended.ok) unanswered.push(failureOf(ended));
     }
-    unreadable.push(...unreadableIn(place.home));
-    hardship.end();
-    await ledger.recover(day);
+    await relieve(hardship);
     return ends.filter(({ ok }) => !ok);
   }
 
-  // With a block more each morning, the disk fills at each write of a tick in turn.
-  const rooms = order.short ? [0, 3] : Array.from({ length: 24 }, (_, room) => room);
+  const rooms = order.short ? [0] : [0, 1, 2, 3, 4, 5, 6, 7];
   const whenFull: Ended[] = [];
   for (const room of rooms) whenFull.push(...(await endure(full, room)));
+  // Another program takes the last of the disk while a tick is held at one of its steps.
+  const random = seededRandom(order.seed);
+  let midway = 0;
+  while (order.mayMount && midway < (order.short ? 1 : 25)) {
+    const fault = { point: stepInTick(false, random), suspendFor: 1, meanwhile: () => full.begin(0) };
+    const ended = await daybell(place, ['tick'], morning(++day), fault);
+    midway += Number(ended.wasHit);
+    if (!ended.ok) whenFull.push(ended);
+    await relieve(full);
+  }
   const whenReadOnly = await endure(readOnly, 0);
 
   return [
-    counted(`Mornings with ${full.means}`, rooms.length),
+    counted(`Mornings with ${full.means}`, rooms.length + midway),
+    counted('… that filled in the middle of a tick', midway),
     atLeast('… commands that it refused', whenFull.length, WRITES.length + 1),
     counted(`Mornings with ${readOnly.means}`, 1),
     atLeast('… commands that it refused', whenReadOnly.length, WRITES.length + 1),

@@ -1,8 +1,8 @@
 // Deals out a storm's kills and suspensions, and takes back any that found its process gone.
 import { SECOND } from '../../../rules/time.ts';
+import { pick, type Random } from '../chance.ts';
 import type { Ended, Fault, Point } from './command.ts';
 
-export type Random = (below: number) => number;
 export type Quota = Record<'kills' | 'pauses' | 'stalls', number>;
 
 // A lock goes stale in 3 seconds, from a time that may have been rounded up by one.
@@ -12,6 +12,20 @@ const LENGTHS: Record<keyof Quota, (random: Random) => number | undefined> = {
   pauses: (random) => 1 + random(2 * SECOND),
   stalls: (random) => PAST_STALE + random(SECOND),
 };
+
+// Each with a little more than the steps that it takes, so that none is out of reach.
+const WRITER_STEPS = 24;
+const BY_DAY = Object.entries({ tick: 200, 'host-morning-brief': 30, 'host-deliver': 80 });
+const BY_NIGHT = Object.entries({ tick: 200, 'host-nightly-housekeeping': 60 });
+
+export function stepInWriter(victim: string, random: Random): Point {
+  return { victim, step: 1 + random(WRITER_STEPS) };
+}
+
+export function stepInTick(isNight: boolean, random: Random): Point {
+  const [victim, steps] = pick(isNight ? BY_NIGHT : BY_DAY, random);
+  return { victim, step: 1 + random(steps) };
+}
 
 export class Faults {
   readonly hits: { kind: keyof Quota; point: Point; command: string }[] = [];

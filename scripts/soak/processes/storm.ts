@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { HOUR, MINUTE } from '../../../rules/time.ts';
 import { seededRandom } from '../../bench/random.ts';
 import { atLeast, counted, type Figure, none, type Order } from '../figure.ts';
+import { pick, type Random } from '../chance.ts';
 import { daybell, type Ended, type Fault, failureOf, type Point } from './command.ts';
-import { Faults, type Quota, type Random } from './faults.ts';
+import { Faults, type Quota, stepInTick, stepInWriter } from './faults.ts';
 import { type Findings, figuresOf, morning, openLedger, unreadableIn, WRITES, type Write } from './ledger.ts';
 
 interface Storm {
@@ -18,22 +19,12 @@ interface Storm {
   inTick(isNight: boolean, random: Random): Point | undefined;
 }
 
-const pick = <Item>(items: readonly Item[], random: Random) => items[random(items.length)] as Item;
-// Each with a little more than the steps that it takes, so that none is out of reach.
-const WRITER_STEPS = 24;
-const BY_DAY = Object.entries({ tick: 200, 'host-morning-brief': 30, 'host-deliver': 80 });
-const BY_NIGHT = Object.entries({ tick: 200, 'host-nightly-housekeeping': 60 });
-
 const EVERYWHERE: Storm = {
   writers: 8,
   writes: WRITES,
   tickers: 3,
-  inWriter: (victim, random) =>
-    pick([{ after: random(1500) }, { victim, step: 1 + random(WRITER_STEPS) }, undefined], random),
-  inTick(isNight, random) {
-    const [victim, steps] = pick(isNight ? BY_NIGHT : BY_DAY, random);
-    return random(3) === 0 ? { after: random(6000) } : { victim, step: 1 + random(steps) };
-  },
+  inWriter: (command, random) => pick([{ after: random(1500) }, stepInWriter(command, random), undefined], random),
+  inTick: (isNight, random) => (random(3) === 0 ? { after: random(6000) } : stepInTick(isNight, random)),
 };
 
 async function weather(storm: Storm, order: Order, seed: number, faults: Faults) {
@@ -116,7 +107,7 @@ export async function soakSignals(order: Order): Promise<Figure[]> {
   ];
 }
 
-const MOST_ROUNDS = 12;
+const MOST_ROUNDS = 10;
 
 /** Small storms with one kind of fault, until one finds what a missing safeguard should cause. */
 function hunting(storm: Storm, quota: Quota, sought: keyof Findings) {

@@ -1,6 +1,7 @@
 // Everything that will happen in the year, drawn from the seed before Daybell runs.
 import { DateTime } from 'luxon';
 import { seededRandom } from '../../bench/random.ts';
+import { pick } from '../chance.ts';
 import { OUTAGES, type Outage } from '../receiver.ts';
 import { HOME_ZONE, ROUTE, type Stretch } from './route.ts';
 
@@ -9,6 +10,8 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 export const QUIET_HOURS = { from: 22, to: 7 };
+/** When the owner's own daily skill runs. */
+export const CHORE_HOUR = 12;
 export const MEETING_LENGTH = HOUR;
 
 export const SERVICES = ['channel', 'calendar', 'others'] as const;
@@ -46,7 +49,8 @@ export interface Plan extends Span {
   meetings: Happening[];
   releases: Happening[];
   errands: Happening[];
-  merges: Happening[];
+  /** The owner starts to watch each at a tick. */
+  merges: (Happening & { watchedAt: number })[];
   ticks: Tick[];
 }
 
@@ -66,7 +70,6 @@ export function makePlan(seed: number, stretch: Stretch): Plan {
   const { trouble, longestGap } = stretch;
   const random = seededRandom(seed);
   const minutes = (least: number, most: number) => (least + random(most - least + 1)) * MINUTE;
-  const pick = <Item>(items: readonly Item[]) => items[random(items.length)] as Item;
   const from = Date.parse(stretch.from);
   const to = from + stretch.days * DAY;
   const calm = to - CALM;
@@ -100,10 +103,10 @@ export function makePlan(seed: number, stretch: Stretch): Plan {
   ];
   const outages = SERVICES.flatMap((service) =>
     [...flown.filter(({ isAsleep }) => !isAsleep), ...spans(5, 5, 480), ...spans(60, 1440, 2880)].map(
-      (span) => ({ from: span.from, to: span.to, service, kind: pick(OUTAGES) }),
+      (span) => ({ from: span.from, to: span.to, service, kind: pick(OUTAGES, random) }),
     ),
   );
-  const drifts = spans(20, 30, 360).map((span) => ({ ...span, by: minutes(2, 180) * pick([1, -1]) }));
+  const drifts = spans(20, 30, 360).map((span) => ({ ...span, by: minutes(2, 180) * pick([1, -1], random) }));
   const [meetings, errands] = [named('Meeting', 2), named('Errand', 3)];
 
   const instants = new Set<number>();
@@ -134,7 +137,7 @@ export function makePlan(seed: number, stretch: Stretch): Plan {
         at,
         clock: drift ? at + drift.by + WRONG_SECONDS : at,
         down: Object.fromEntries(outages.filter(within(at)).map(({ service, kind }) => [service, kind])),
-        crash: crashes ? pick(CRASHES) : undefined,
+        crash: crashes ? pick(CRASHES, random) : undefined,
         copies: random(isBriefTime ? 3 : 20) === 0 ? 2 : 1,
       };
     });
@@ -148,6 +151,10 @@ export function makePlan(seed: number, stretch: Stretch): Plan {
     );
     if (tick) tick.clock = tick.at + (LEAPS[index % LEAPS.length] as number) + WRONG_SECONDS;
   }
-  const [releases, merges] = [named('Release', 5), named('Change', 10)];
+  const releases = named('Release', 5);
+  const merges = named('Change', 10 / trouble).flatMap(({ name, at: soonest }) => {
+    const tick = ticks.find(({ at, clock, crash, down }) => at >= soonest && at < calm && clock === at && !crash && !down.others);
+    return tick ? { name, watchedAt: tick.at, at: tick.at + minutes(60, 1440) } : [];
+  });
   return { from, to, stays, sleeps, outages, meetings, releases, errands, merges, ticks };
 }

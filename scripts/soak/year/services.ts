@@ -1,5 +1,5 @@
 // A home with every skill on, and the loopback services that it talks to.
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { request as forward, type RequestListener } from 'node:http';
 import { addDays, dateOfWall, iso } from '../../../rules/time.ts';
 import { createHome } from '../../../state/create-home.ts';
@@ -11,27 +11,20 @@ import { sample as trips } from '../../demo/night/check-travel-bookings.ts';
 import { sample as shows } from '../../demo/night/check-watchlist.ts';
 import { type Fixture, serveOnLoopback } from '../../fixture.ts';
 import { serveReceiver } from '../receiver.ts';
-import { MEETING_LENGTH, type Plan, QUIET_HOURS, type Service, type Tick } from './plan.ts';
+import { calendarOf, feedOf, gitHubAt } from './answers.ts';
+import { join } from 'node:path';
+import { CHORE_HOUR, type Plan, QUIET_HOURS, type Service, type Tick } from './plan.ts';
 import { HOME_ZONE } from './route.ts';
 
 export const NO_DISK_ALERTS = 'heartbeat: { disk_warn_percent: 101, disk_critical_percent: 101 }\n';
 
-function calendarOf({ meetings }: Plan): string {
-  const stamp = (at: number) => iso(at).replace(/[-:]/g, '');
-  const events = meetings.map(
-    ({ name, at }) =>
-      `BEGIN:VEVENT\nUID:${name}\nSUMMARY:${name}\nDTSTART:${stamp(at)}\nDTEND:${stamp(at + MEETING_LENGTH)}\nEND:VEVENT\n`,
-  );
-  return `BEGIN:VCALENDAR\n${events.join('')}END:VCALENDAR\n`;
+const OWN_SKILL = `import { defineSkill } from 'daybell';
+export const manifest = defineSkill({ name: 'plants', schedule: { at: '${CHORE_HOUR}:00' } });
+export async function run({ send, runKey, scheduled }) {
+  await send({ key: runKey, text: 'Water the plants on ' + scheduled.occurrence });
+  return { summary: 'Asked.' };
 }
-
-function feedOf({ releases }: Plan, now: number): string {
-  const items = releases
-    .filter(({ at }) => at <= now)
-    .slice(-10)
-    .map(({ name }) => `<item><guid>${name}</guid><title>${name}</title></item>`);
-  return `<rss version="2.0"><channel><title>Releases</title>${items.join('')}</channel></rss>`;
-}
+`;
 
 /** The services answer as they would at the tick that `current` gives. */
 export async function furnish(home: string, plan: Plan, current: () => Pick<Tick, 'at' | 'down'>) {
@@ -68,9 +61,14 @@ export async function furnish(home: string, plan: Plan, current: () => Pick<Tick
   const ics = calendarOf(plan);
   const calendar = await serve('calendar', (_, response) => response.end(ics));
   const feed = await serve('others', (_, response) => response.end(feedOf(plan, current().at)));
+  const github = await serve('others', ({ url = '' }, response) =>
+    response.end(JSON.stringify(gitHubAt(plan, url, current().at))),
+  );
   const stays = plan.stays.map(({ zone, from, to }) => ({ zone, from: iso(from), to: iso(to) }));
 
   const paths = homePaths(home);
+  mkdirSync(join(home, 'skills', 'plants'), { recursive: true });
+  writeFileSync(join(home, 'skills', 'plants', 'skill.mjs'), OWN_SKILL);
   writeFileSync(paths.todo, `Send the invoice due:${date(3)}\nFind a piano teacher\n`);
   writeFileSync(
     paths.config,
@@ -78,6 +76,8 @@ export async function furnish(home: string, plan: Plan, current: () => Pick<Tick
 quiet_hours: "${QUIET_HOURS.from}:00-${QUIET_HOURS.to}:00"
 calendars: ["${calendar}/work.ics"]
 travel: { itinerary: itinerary.ics, stays: ${JSON.stringify(stays)} }
+github: { base_url: "${github}" }
+commands: [{ name: bins, run: [echo, Put the bins out], cron: "0 19 * * 0,3" }]
 backup:
 ${[NO_DISK_ALERTS, receiver.config, ...sections].join('')}`,
   );

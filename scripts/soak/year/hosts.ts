@@ -1,0 +1,36 @@
+// Where the year's skills run, and how they crash.
+import { SKILLS } from '../../../skills/index.ts';
+import { inChildProcess } from '../../runner/child-process.ts';
+import { hostJob } from '../../runner/host.ts';
+import { type Host, type JobResult, OWN_HOSTS, type StartHost } from '../../runner/job.ts';
+import type { Tick } from './plan.ts';
+
+const DEATH = 'its process died.';
+const KILLED: JobResult = { outcome: 'killed', detail: DEATH, sent: [] };
+
+/** Each dies with its message queued, and before it can change the state that would stop a second. */
+const DYING_AFTER_A_MESSAGE: typeof SKILLS = SKILLS.map((skill) => ({
+  ...skill,
+  async load() {
+    const { run } = await skill.load();
+    const die = () => Promise.reject(new Error(DEATH));
+    return { run: (context) => run({ ...context, send: (message) => context.send(message).then(die) }) };
+  },
+}));
+
+/** In this process, except for the owner's code, which only the built program can load. */
+export function hostsAt({ crash }: Tick, program: string): StartHost {
+  const skills = crash === 'after a message' ? DYING_AFTER_A_MESSAGE : SKILLS;
+  const inThisProcess: Host = { run: (job) => hostJob(skills, structuredClone(job)), dismiss() {} };
+  return (name) => {
+    const host = name === OWN_HOSTS.skill ? inChildProcess([program])(name) : inThisProcess;
+    return {
+      ...host,
+      async run(...given) {
+        if (crash === 'at its start') return KILLED;
+        const result = await host.run(...given);
+        return crash === 'at its end' ? KILLED : result;
+      },
+    };
+  };
+}
