@@ -15,7 +15,7 @@ import type { JobName } from './worker.ts';
 const MISSES_SHOWN = 5;
 const OWN_MOUNTS = ['unshare', '--map-root-user', '--mount'];
 
-const PARTS = {
+const PARTS: Record<string, () => Promise<Figure[]>> = {
   year: () => work('year'),
   signals: () => work('signals'),
   disk: () => work('disk'),
@@ -25,7 +25,7 @@ const PARTS = {
     ...(await without(REMOVALS.keys, 'kills', 'Briefs doubled')),
     ...(short ? [] : await without(REMOVALS.keys, 'fortnight', 'Briefs doubled')),
   ],
-} satisfies Record<string, () => Promise<Figure[]>>;
+};
 
 function wholeNumber(typed: string): number {
   if (!/^\d{1,9}$/.test(typed)) throw new InvalidArgumentError('Give a whole number of up to nine digits.');
@@ -39,7 +39,9 @@ const command = new Command('npm run soak --')
   .option('--keep', 'leave the homes behind, to look into a miss', false)
   .parse(process.argv.slice(3), { from: 'user' });
 const { seed, short, keep } = command.opts<{ seed: number; short: boolean; keep: boolean }>();
-const chosen = (command.args.length > 0 ? command.args : Object.keys(PARTS)) as (keyof typeof PARTS)[];
+const chosen = Object.entries(PARTS).filter(
+  ([name]) => command.args.length === 0 || command.args.includes(name),
+);
 
 const builds = mkdtempSync(join(ROOT, 'node_modules', '.cache', 'daybell-soak-'));
 // A signal cannot undo a write, synced or not, so a disk would only make the soak slower.
@@ -76,9 +78,9 @@ async function without(removal: Removal, job: JobName, name: string): Promise<Fi
   return short ? [red] : [red, none('… and with it', missesIn(await work(job)))];
 }
 
-async function runPart(part: keyof typeof PARTS): Promise<(Figure & { part: string })[]> {
+async function runPart([part, run]: (typeof chosen)[number]): Promise<(Figure & { part: string })[]> {
   const started = performance.now();
-  const figures = await PARTS[part]().catch((error) => [none('Errors that ended it', [messageOf(error)])]);
+  const figures = await run().catch((error) => [none('Errors that ended it', [messageOf(error)])]);
   console.error(`${part} took ${Math.round((performance.now() - started) / SECOND)} s.`);
   return figures.map((figure) => ({ ...figure, part }));
 }

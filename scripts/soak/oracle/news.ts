@@ -25,7 +25,9 @@ export function judgeNews({ plan, moments, letters }: Past): Figure[] {
     at,
     told: chore(date),
     // After a flight west, a day is not caught up once the next has been done.
-    isOwed: !chore(new Date(Date.parse(date) + DAY).toISOString().slice(0, 10)).some(({ made }) => made.at < at),
+    isOwed: !chore(new Date(Date.parse(date) + DAY).toISOString().slice(0, 10)).some(
+      ({ made }) => made.at < at,
+    ),
   }));
 
   const news: News[] = [
@@ -69,6 +71,9 @@ export function judgeNews({ plan, moments, letters }: Past): Figure[] {
     none('Reminders and news lost', owed.filter(({ told }) => told.length === 0).map(show)),
     none('Reminders and news doubled', doubled.map(show)),
     counted('Lines repeated in the brief after a crash', repeated.length - doubled.length),
-    counted('Watches that a fast clock ended, with a notice', plan.merges.filter(({ name }) => endedEarly(name)).length),
+    counted(
+      'Watches that a fast clock ended, with a notice',
+      plan.merges.filter(({ name }) => endedEarly(name)).length,
+    ),
   ];
 }

@@ -8,6 +8,7 @@ import { homePaths } from '../../../state/home.ts';
 import { listFolder } from '../../../state/read-file.ts';
 import { deserialise, type StateFile, serialise } from '../../../state/state-file.ts';
 import { seededRandom } from '../../bench/random.ts';
+import type { Random } from '../chance.ts';
 import { counted, type Figure, none, type Order } from '../figure.ts';
 import { briefDate, repeatsIn } from '../oracle/reading.ts';
 import type { Letter } from '../receiver.ts';
@@ -15,7 +16,6 @@ import { makePlan } from '../year/plan.ts';
 import { moveIn } from '../year/play.ts';
 import { WHOLE_YEAR } from '../year/route.ts';
 import { daybell, failureOf } from './command.ts';
-import type { Random } from '../chance.ts';
 
 const NO_GOOD_COPY = 'cut short, and its copy too';
 const cutShort = (bytes: Buffer, random: Random) => bytes.subarray(0, 1 + random(bytes.length - 3));

@@ -2,10 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { seededRandom } from '../../bench/random.ts';
 import { atLeast, counted, type Figure, none, type Order } from '../figure.ts';
 import { daybell, type Ended, failureOf } from './command.ts';
 import { stepInTick } from './faults.ts';
-import { seededRandom } from '../../bench/random.ts';
 import { figuresOf, morning, openLedger, unreadableIn, WRITES } from './ledger.ts';
 
 interface Hardship {

@@ -3,8 +3,9 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { HOUR, MINUTE } from '../../../rules/time.ts';
 import { seededRandom } from '../../bench/random.ts';
-import { atLeast, counted, type Figure, none, type Order } from '../figure.ts';
 import { pick, type Random } from '../chance.ts';
+import { atLeast, counted, type Figure, none, type Order } from '../figure.ts';
+import { repeatsIn } from '../oracle/reading.ts';
 import { daybell, type Ended, type Fault, failureOf, type Point } from './command.ts';
 import { Faults, type Quota, stepInTick, stepInWriter } from './faults.ts';
 import { type Findings, figuresOf, morning, openLedger, unreadableIn, WRITES, type Write } from './ledger.ts';
@@ -23,7 +24,8 @@ const EVERYWHERE: Storm = {
   writers: 8,
   writes: WRITES,
   tickers: 3,
-  inWriter: (command, random) => pick([{ after: random(1500) }, stepInWriter(command, random), undefined], random),
+  inWriter: (command, random) =>
+    pick([{ after: random(1500) }, stepInWriter(command, random), undefined], random),
   inTick: (isNight, random) => (random(3) === 0 ? { after: random(6000) } : stepInTick(isNight, random)),
 };
 
@@ -87,11 +89,14 @@ export async function soakSignals(order: Order): Promise<Figure[]> {
   );
   const kills = faults.hits.filter(({ kind }) => kind === 'kills');
   const stalls = faults.hits.filter(({ kind }) => kind === 'stalls');
+  const inTicks = kills.filter(({ command }) => command === 'tick').length;
+  // A process that is killed between the channel's answer and its record of that sends once more.
+  const repeats = homes.flatMap(({ receipts }) => repeatsIn(receipts.map(({ id }) => id)));
   const asked = homes.flatMap((home) => home.asked);
   return [
     atLeast('Kills of a live process', kills.length, quota.kills),
     counted('… between two steps on the disk', kills.filter(({ point }) => 'step' in point).length),
-    counted('… of a tick or its skills', kills.filter(({ command }) => command === 'tick').length),
+    counted('… of a tick or its skills', inTicks),
     atLeast('Suspensions', faults.hits.length - kills.length, quota.pauses + quota.stalls),
     atLeast('… past the stale time', stalls.length, quota.stalls),
     counted(
@@ -104,6 +109,8 @@ export async function soakSignals(order: Order): Promise<Figure[]> {
       homes.flatMap(({ failures }) => failures),
     ),
     ...figuresOf(homes.map(({ findings }) => findings)),
+    counted('Messages repeated on the channel', repeats.length),
+    none('… beyond one for each killed tick', repeats.slice(inTicks)),
   ];
 }
 

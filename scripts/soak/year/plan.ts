@@ -153,7 +153,9 @@ export function makePlan(seed: number, stretch: Stretch): Plan {
   }
   const releases = named('Release', 5);
   const merges = named('Change', 10 / trouble).flatMap(({ name, at: soonest }) => {
-    const tick = ticks.find(({ at, clock, crash, down }) => at >= soonest && at < calm && clock === at && !crash && !down.others);
+    const tick = ticks.find(
+      ({ at, clock, crash, down }) => at >= soonest && at < calm && clock === at && !crash && !down.others,
+    );
     return tick ? { name, watchedAt: tick.at, at: tick.at + minutes(60, 1440) } : [];
   });
   return { from, to, stays, sleeps, outages, meetings, releases, errands, merges, ticks };

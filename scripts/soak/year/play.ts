@@ -6,15 +6,15 @@ import { inbox } from '../../operations/history.ts';
 import { addMemory } from '../../operations/memory.ts';
 import { checkInPet } from '../../operations/pet.ts';
 import { addReminder } from '../../operations/reminders.ts';
-import { addToWatchlist } from '../../operations/watchlist.ts';
-import { hostsAt } from './hosts.ts';
 import { addWatch } from '../../operations/watches.ts';
+import { addToWatchlist } from '../../operations/watchlist.ts';
 import { tick } from '../../runner/tick.ts';
 import { openSession, type SessionOptions } from '../../session.ts';
 import { counted, type Figure, none, type Order } from '../figure.ts';
 import { judgeYear } from '../oracle/year.ts';
 import type { Letter } from '../receiver.ts';
 import { coverageOf } from './coverage.ts';
+import { hostsAt } from './hosts.ts';
 import { makePlan, type Plan, type Tick } from './plan.ts';
 import { ROUTE, SHORT_STRETCH, WHOLE_YEAR } from './route.ts';
 import { furnish } from './services.ts';
@@ -36,7 +36,8 @@ export async function moveIn(home: string, plan: Plan, program: string) {
     async play(next: Tick) {
       current = next;
       for (const [index, { watchedAt }] of plan.merges.entries())
-        if (watchedAt === next.at) await addWatch(await open('write'), { target: `acme/app#${index + 1}`, yes: true });
+        if (watchedAt === next.at)
+          await addWatch(await open('write'), { target: `acme/app#${index + 1}`, yes: true });
       await Promise.all(Array.from({ length: next.copies }, async () => tick(await open('schedule'))));
     },
     inbox: async () => (await inbox(await open('preview'), {})).json as Letter[],

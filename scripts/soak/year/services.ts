@@ -1,6 +1,7 @@
 // A home with every skill on, and the loopback services that it talks to.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { request as forward, type RequestListener } from 'node:http';
+import { join } from 'node:path';
 import { addDays, dateOfWall, iso } from '../../../rules/time.ts';
 import { createHome } from '../../../state/create-home.ts';
 import { homePaths } from '../../../state/home.ts';
@@ -12,7 +13,6 @@ import { sample as shows } from '../../demo/night/check-watchlist.ts';
 import { type Fixture, serveOnLoopback } from '../../fixture.ts';
 import { serveReceiver } from '../receiver.ts';
 import { calendarOf, feedOf, gitHubAt } from './answers.ts';
-import { join } from 'node:path';
 import { CHORE_HOUR, type Plan, QUIET_HOURS, type Service, type Tick } from './plan.ts';
 import { HOME_ZONE } from './route.ts';
 
