@@ -60,8 +60,10 @@ export class Gate {
 
   /** Ask before any reply that follows no call, such as help. It counts towards a stranger's rate limit. */
   async mayAnswer(caller: Caller): Promise<boolean> {
-    const { isStranger, now } = await standingOf(this.#options, caller);
-    return !isStranger || this.#flood.count(caller.sender, true, now) === 'below';
+    const standing = await standingOf(this.#options, caller);
+    const level = standing.isStranger ? this.#flood.count(caller.sender, true, standing.now) : 'below';
+    if (level === 'reached') await this.#audit(caller, standing, '', 'rate_limited');
+    return level === 'below';
   }
 
   /** Never rejects: whatever becomes of the call is an outcome, in words that the caller may read. */

@@ -1,10 +1,16 @@
 // What a caller is told when a call does not run.
-import type { Refusal } from '../../rules/tiers.ts';
+import { OWNER_TIER, type Refusal } from '../../rules/tiers.ts';
 
-export function refusalText({ code, member: { id, tier, hours = [] } }: Refusal, tool: string): string {
+export function refusalText({ code, member }: Refusal, tool: string): string {
+  const { id, tier, hours = [], isOwner } = member;
   switch (code) {
-    case 'denied_tier':
-      return `The tier "${tier}" may not use ${tool}. Your id is ${id}.`;
+    case 'denied_tier': {
+      const remedy =
+        isOwner && tier !== OWNER_TIER
+          ? ` If you are the owner, put it in the tier "${OWNER_TIER}" from the command line.`
+          : '';
+      return `The tier "${tier}" may not use ${tool}. Your id is ${id}.${remedy}`;
+    }
     case 'denied_owner_only':
       return `The tier "${tier}" may not use ${tool}, which is only for the owner.`;
     case 'denied_room':

@@ -3,7 +3,13 @@ import { localDate, whenClocksReach } from '../../rules/local-time.ts';
 import { parseDate } from '../../rules/typed-dates.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { accessOf, type Context } from '../../skills/_kit/skill.ts';
-import { briefJson, composeBrief, type Sources, VEHICLE_STEP } from '../../skills/morning-brief/compose.ts';
+import {
+  briefJson,
+  composeBrief,
+  PARTS,
+  type Sources,
+  VEHICLE_STEP,
+} from '../../skills/morning-brief/compose.ts';
 import { morningBrief } from '../../skills/morning-brief/manifest.ts';
 import { openState } from '../../state/contract.ts';
 import { Store } from '../../state/store.ts';
@@ -13,8 +19,8 @@ import { checkVehicles } from './vehicles.ts';
 
 /** The tool that guards each part of a brief. Any other part is only for the owner. */
 const GUARDS = new Map([
-  ['agenda', 'get_agenda'],
-  ['tasks', 'list_tasks'],
+  [PARTS.agenda, 'get_agenda'],
+  [PARTS.tasks, 'list_tasks'],
   [VEHICLE_STEP, 'vehicle_summary'],
   ['check-orders', 'list_orders'],
   ['check-travel-bookings', 'list_trips'],

@@ -1,129 +1,47 @@
 import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
-import { formatMoment } from '../../rules/local-time.ts';
-import { covers, EVERY_TOOL, HOW_TO_WRITE_AN_ID, isEntry, memberOf } from '../../rules/tiers.ts';
-import { DAY, HOUR } from '../../rules/time.ts';
-import { count, firstThree, oneLine, quote, suggestion } from '../../rules/wording.ts';
-import { type AuditEntry, readAudit } from '../../state/household/audit.ts';
+import { covers, EVERY_TOOL, entryFor, HOW_TO_WRITE_AN_ID, isEntry, memberOf } from '../../rules/tiers.ts';
+import { firstThree, quote, suggestion } from '../../rules/wording.ts';
+import { readAudit } from '../../state/household/audit.ts';
 import { ownerIdOf, readTiers, tiersPath } from '../../state/household/document.ts';
 import { changeEntry } from '../../state/household/edit.ts';
 import type { TiersDocument } from '../../state/household/parse.ts';
+import { summaryOf, summaryText } from '../household/summary.ts';
 import { findTool } from '../household/tools.ts';
-import { type Audience, InputError, operation, table } from './operation.ts';
+import { type Audience, InputError, operation } from './operation.ts';
 
-const MOST_ROWS = 50;
 const WHOLE_DAYS = 'Give a whole number from 1 to 3650.';
 
-const REASONS = new Map([
-  ['denied_tier', 'not in the tier'],
-  ['denied_owner_only', 'only for the owner'],
-  ['denied_hours', 'outside the hours'],
-  ['denied_room', 'not in the group’s tier'],
-  ['denied_private', 'private, asked in a group'],
-  ['unknown_tool', 'no such tool'],
-  ['tiers_unreadable', 'tiers unreadable'],
-  ['rate_limited', 'too many; the rest went unlogged'],
-]);
-
-/** Refusals that are alike, counted. The most frequent come first. */
-function tally(refusals: readonly AuditEntry[]) {
-  const alike = new Map<string, Omit<AuditEntry, 'at'> & { count: number; last_at: string }>();
-  for (const { at, ...kind } of refusals) {
-    const key = JSON.stringify(kind);
-    alike.set(key, { ...kind, count: (alike.get(key)?.count ?? 0) + 1, last_at: at });
-  }
-  return [...alike.values()].sort((a, b) => b.count - a.count);
-}
-
-function doubtsAbout(rules: TiersDocument): string[] {
-  const { tiers, ignored } = rules;
+/** What is valid in a document, but may not be meant. */
+function doubtsAbout(rules: TiersDocument, ownerId: string | undefined): string[] {
   const anyone = memberOf(rules, 'telegram-', undefined);
-  const unknown = [...new Set([...tiers.values()].flat())].filter(
-    (tool) => tool !== EVERY_TOOL && !findTool(tool),
-  );
+  const listed = new Set([...rules.tiers.values()].flat());
+  const unknown = [...listed].filter((tool) => tool !== EVERY_TOOL && !findTool(tool)).map(quote);
   return [
-    ...(anyone.tools.includes(EVERY_TOOL)
-      ? [`Anyone who finds the bot is in the tier "${anyone.tier}", which has every tool.`]
-      : []),
-    ...(unknown.length > 0
-      ? [`Daybell has no such tool, so this allows nothing: ${firstThree(unknown.map(quote))}.`]
-      : []),
-    ...(ignored.length > 0 ? [`This key is passed over: ${firstThree(ignored.map(quote))}.`] : []),
-  ];
+    anyone.tools.includes(EVERY_TOOL) &&
+      `Anyone who finds the bot has the tier "${anyone.tier}", and every tool.`,
+    ownerId &&
+      !entryFor(rules, ownerId) &&
+      `Your own chat has no entry. Run: daybell tiers set ${ownerId} owner`,
+    unknown.length > 0 && `Daybell has no such tool, so this allows nothing: ${firstThree(unknown)}.`,
+    rules.ignored.length > 0 && `This key is passed over: ${firstThree(rules.ignored.map(quote))}.`,
+  ].filter((doubt) => typeof doubt === 'string');
 }
 
 const days = z.coerce
   .number(WHOLE_DAYS)
   .check(z.multipleOf(1, WHOLE_DAYS), z.gte(1, WHOLE_DAYS), z.lte(3650, WHOLE_DAYS));
 
-export const summariseTiers = operation(
-  z.object({ days: z._default(days, 7) }),
-  async (session, { days }) => {
-    const now = session.clock();
-    const zone = await session.zone(now);
-    const rules = await readTiers(session);
-    const since = now - Math.min(days, rules.audit.retentionDays) * DAY;
-    const calls = readAudit(session.home).filter(
-      ({ at }) => Date.parse(at) >= since && Date.parse(at) <= now + HOUR,
-    );
-    const refusals = calls.filter(({ decision }) => decision !== 'allowed');
-    const blocked = tally(refusals);
-    const tiers = [...rules.tiers].map(([name, tools]) => ({
-      name,
-      tools,
-      hours: rules.hours.get(name)?.map(({ from, to }) => `${from}-${to}`) ?? null,
-      sessions: [...rules.sessions].flatMap(([id, tier]) => (tier === name ? id : [])),
-    }));
+const lookingBack = z.object({ days: z._default(days, 7) });
 
-    const text = () => {
-      const members = tiers.map(({ name, tools, hours, sessions }) => {
-        const who =
-          [...sessions, ...(name === rules.default ? ['everyone else'] : [])].join(', ') || 'nobody';
-        const what = tools.includes(EVERY_TOOL) ? 'every tool' : oneLine(tools.join(', ')) || 'no tools';
-        return `${name}: ${who}\n  ${what}${hours ? `; ${hours.join(', ') || 'never'}` : ''}`;
-      });
-      const rows = blocked
-        .slice(0, MOST_ROWS)
-        .map((row) =>
-          [
-            row.room ? `${row.session} in ${row.room}` : row.session,
-            row.tier ?? 'unknown',
-            row.tool ?? 'unknown',
-            REASONS.get(row.decision) ?? row.decision,
-            String(row.count),
-            formatMoment(Date.parse(row.last_at), zone),
-          ].map(oneLine),
-        );
-      return [
-        ...(rules.exists
-          ? []
-          : ['There is no tiers document. `daybell tiers set <id> <tier>` starts one.', '']),
-        ...members,
-        '',
-        ...(rules.audit.isEnabled ? [] : ['The audit is off, so calls are not being recorded.']),
-        ...(days > rules.audit.retentionDays
-          ? [`The audit keeps only ${count(rules.audit.retentionDays, 'day')}.`]
-          : []),
-        `In the last ${count(days, 'day')}: ${calls.length - refusals.length} allowed, ${refusals.length} refused.`,
-        ...(rows.length > 0 ? [table([['Who', 'Tier', 'Tool', 'Why', 'Times', 'Last'], ...rows])] : []),
-        ...(blocked.length > MOST_ROWS
-          ? [`…and ${blocked.length - MOST_ROWS} more. --json has them all.`]
-          : []),
-      ].join('\n');
-    };
-    const json = {
-      days,
-      has_document: rules.exists,
-      audit_enabled: rules.audit.isEnabled,
-      default: rules.default,
-      tiers,
-      allowed: calls.length - refusals.length,
-      refused: refusals.length,
-      blocked,
-    };
-    return { json, text, warnings: doubtsAbout(rules) };
-  },
-);
+export const summariseTiers = operation(lookingBack, async (session, { days }, { seesAll }) => {
+  const now = session.clock();
+  const zone = await session.zone(now);
+  const rules = await readTiers(session);
+  const json = summaryOf(rules, readAudit(session.home), days, now);
+  const warnings = seesAll ? doubtsAbout(rules, ownerIdOf(session)) : [];
+  return { json, text: () => summaryText(json, zone), warnings };
+});
 
 const entry = z.string().check(z.trim(), z.refine(isEntry, `That is not an id. ${HOW_TO_WRITE_AN_ID}`));
 

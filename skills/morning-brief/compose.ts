@@ -18,7 +18,10 @@ import { type Brief, briefText } from './wording.ts';
 
 export type Sources = Reader & Pick<Context<typeof morningBrief>, 'state' | 'steps' | 'scheduled'>;
 
-/** Whether the reader may see a part: `agenda`, `tasks`, `faults` in detail, or what the skill of that name found. */
+/** With a colon, which no skill's name has. */
+export const PARTS = { agenda: ':agenda', tasks: ':tasks', faults: ':faults in detail' };
+
+/** Whether the reader may see one of PARTS, or what the skill of that name found. */
 export type Shows = (part: string) => boolean;
 
 const LATE_AFTER = 15 * MINUTE;
@@ -48,7 +51,7 @@ function vehiclesIn(steps: Context['steps']): { lines: string[]; problems: Sourc
 }
 
 const partOf = ({ id, section }: PendingItem) =>
-  section === UNDATED_SECTION ? 'tasks' : (id.split(':')[0] ?? '');
+  section === UNDATED_SECTION ? PARTS.tasks : (id.split(':')[0] ?? '');
 
 /** A fault's own words name paths, and quote what could not be read. */
 function vaguely(source: string, problems: readonly SourceProblem[]): SourceProblem[] {
@@ -64,8 +67,8 @@ export async function composeBrief(
   const { home, now, settings, scheduled, state } = context;
   const itinerary = itineraryOf(settings, await state.read(taskTz));
   const [agenda, { tasks, problems }, weather] = await Promise.all([
-    shows('agenda') ? readOwnerDay(context, day) : undefined,
-    shows('tasks') ? readAllTasks(context, day.zone) : { tasks: [], problems: [] },
+    shows(PARTS.agenda) ? readOwnerDay(context, day) : undefined,
+    shows(PARTS.tasks) ? readAllTasks(context, day.zone) : { tasks: [], problems: [] },
     weatherFor(context, itinerary, day),
   ]);
   const allListsRead = problems.every(({ extent }) => extent === 'part');
@@ -89,7 +92,7 @@ export async function composeBrief(
     lateSince: scheduled && now - scheduled.dueAt > LATE_AFTER ? scheduled.dueAt : undefined,
     missed: scheduled?.missed,
     agenda,
-    calendarFolder: shows('faults') ? homePaths(home).calendars : undefined,
+    calendarFolder: shows(PARTS.faults) ? homePaths(home).calendars : undefined,
     overdue: open.filter(({ due }) => due && due < day.date),
     dueToday: open.filter(({ due }) => due === day.date),
     cfps: shows('check-cfps') ? night.cfps : [],
@@ -99,7 +102,7 @@ export async function composeBrief(
       tasks,
       allListsRead,
     ),
-    problems: shows('faults')
+    problems: shows(PARTS.faults)
       ? [...unread, ...nightProblems, ...vehicles.problems, ...weather.problems]
       : [
           ...vaguely('Calendars', ofCalendars),

@@ -44,11 +44,17 @@ export function readTiersBytes(household: Household): Buffer | undefined {
   }
 }
 
+// A server reads the file for every call, and parsing a large one takes far longer than reading it.
+let last: { bytes: Buffer; document: TiersDocument } | undefined;
+
 /** The rules as they are now. Throws, with the place and the remedy, if the document is in any doubt. */
 export async function readTiers(household: Household): Promise<TiersDocument & { exists: boolean }> {
   const bytes = readTiersBytes(household);
   if (!bytes)
     return { ...tiersWithout(ownerIdOf(household)), audit: USUAL_AUDIT, ignored: [], exists: false };
-  const { parseTiers } = await import('./parse.ts');
-  return { ...parseTiers(tiersPath(household), decode(bytes)), exists: true };
+  if (!last?.bytes.equals(bytes)) {
+    const { parseTiers } = await import('./parse.ts');
+    last = { bytes, document: parseTiers(tiersPath(household), decode(bytes)) };
+  }
+  return { ...last.document, exists: true };
 }

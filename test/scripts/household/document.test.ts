@@ -151,6 +151,10 @@ t.test('the first `tiers set` keeps the owner in, and several at once lose nothi
     ...Object.fromEntries(ids.map((id) => [id, 'guest'])),
   });
   t.equal(statSync(home.file(TIERS)).mode & 0o777, 0o600);
+
+  await home.do(forgetTier, { id: OWNER });
+  t.match((await home.call(OWNER, 'get_status')).text, /"guest" may not.*If you are the owner/);
+  t.match((await home.ask(summariseTiers, {})).warnings, [/tiers set telegram-100001 owner/]);
 });
 
 t.test('an edit changes one field and no comment, whatever the layout', async (t) => {

@@ -203,7 +203,7 @@ t.test('a brief and a status hold only what the caller’s other tools would sho
     { id: 'check-orders:1:late', section: 'Orders', text: 'The ring is late' },
     { id: 'check-travel-bookings:1:gap', section: 'Travel bookings', text: 'No bed in Paris' },
     { id: 'check-watchlist:1:out', section: 'Watchlist', text: 'Severance is out' },
-    { id: 'diary:1:x', section: 'Diary', text: 'Weigh-in' },
+    { id: 'agenda:1:of-a-skill-so-named', section: 'Diary', text: 'Weigh-in' },
   ];
   await new Store(home.path).update(briefPending, (pending) => ({ ...pending, items }));
   const secrets = [
@@ -331,6 +331,9 @@ t.test('a flood is bounded, from one stranger or from many, and the household is
   t.match(await home.call(KID, 'get_brief'), { code: 'denied_tier', isSilent: false });
   home.setClock('2027-01-12T14:10Z');
   t.equal(await home.verdict(STRANGER, 'get_status'), 'done');
+  for (let asked = 0; asked <= MOST_FROM_ONE; asked++)
+    await home.gate.mayAnswer({ surface: 'chat', sender: STRANGER });
+  t.match(home.audit().slice(-2), [{ decision: 'allowed' }, { decision: 'rate_limited', tool: null }]);
 });
 
 t.test('status shows what waits for the owner, who can answer it in chat', async (t) => {
