@@ -5,6 +5,7 @@ import { filesUnder } from '../../skills/backup/coverage.ts';
 import { TAG } from '../../skills/nightly-housekeeping/importance.ts';
 import { listDamage } from '../../state/damage.ts';
 import { type Fact, memory } from '../../state/files/memory.ts';
+import { sessionState } from '../../state/files/session-state.ts';
 import { homePaths } from '../../state/home.ts';
 import { decode, listFolder, MIB, readBytes } from '../../state/read-file.ts';
 import { transact } from '../../state/transaction.ts';
@@ -19,12 +20,16 @@ export async function emptyDamagedCopies(home: string): Promise<string[]> {
   let paths: string[] = [];
   await transact(join(state, memory.name), () => {
     paths = listDamage(home)
-      .flatMap(({ file, keptAs }) => (file === memory.name ? join(damaged, keptAs) : []))
+      .flatMap(({ file, keptAs }) =>
+        file === memory.name || file === sessionState.name ? join(damaged, keptAs) : [],
+      )
       .filter((path) => String(readBytes(path)) !== EMPTIED);
     return paths.map((path) => ({ path, content: EMPTIED }));
   });
   return paths.length > 0
-    ? [`Emptied ${count(paths.length, 'damaged copy', 'damaged copies')} of the store in state/damaged/.`]
+    ? [
+        `Emptied ${count(paths.length, 'damaged copy', 'damaged copies')} in state/damaged/ that could have held it.`,
+      ]
     : [];
 }
 

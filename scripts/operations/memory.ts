@@ -165,7 +165,8 @@ export const confirmMemory = operation(z.object({ id }), async (session, { id })
   return answer(find(after, id), now, 'Confirmed');
 });
 
-async function clearTraces({ home }: Session, old: Fact | undefined): Promise<string[]> {
+async function clearTraces({ home, store }: Session, old: Fact | undefined): Promise<string[]> {
+  await (await import('../memory/unsent-replies.ts')).withdrawUnsentReplies(store);
   const { emptyDamagedCopies, whatRemains } = await import('../memory/traces.ts');
   return [...(await emptyDamagedCopies(home)), ...whatRemains(home, old)];
 }

@@ -13,6 +13,7 @@ import { awaitingOwner } from '../../skills/_kit/awaiting.ts';
 import { factsForPrompt, remember } from '../../skills/_kit/memory.ts';
 import { openState } from '../../state/contract.ts';
 import { memory, offerFacts } from '../../state/files/memory.ts';
+import { sessionState } from '../../state/files/session-state.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { Store } from '../../state/store.ts';
 import { makeWorld } from '../support/world.ts';
@@ -136,7 +137,20 @@ t.test('forgetting and correcting leave no copy, even in a damaged file', async 
     await new Store(world.path).read(memory);
   };
   await damage();
-  t.equal(filesHolding(world, 'zebra').length, 3);
+  const unsent = {
+    id: '1',
+    sender: 'telegram-1',
+    command: '/memory',
+    at: NOON,
+    to: { chat: 1, message: 1 },
+    is_stranger: false,
+    parts: ['Owns a zebra'],
+    buttons: [],
+    claim: null,
+    retry_at: null,
+  };
+  await new Store(world.path).update(sessionState, (file) => ({ ...file, owed: [unsent] }));
+  t.equal(filesHolding(world, 'zebra').length, 5);
   t.match((await world.do(forgetMemory, { id: first })).text(), /Emptied 1 damaged copy.*has no backup/s);
   t.same(filesHolding(world, 'zebra'), []);
   await damage();
