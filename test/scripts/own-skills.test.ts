@@ -1,9 +1,12 @@
 // The owner's skills, through the built command: loading them is the point.
-import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { makeFolder, makeHome } from '../support/home.ts';
 import { cliFor, DAYBELL, ROOT, startNode, until } from '../support/processes.ts';
+
+// The others run while one waits out the limit on loading.
+t.jobs = 2;
 
 const MANUAL = readFileSync(join(ROOT, 'docs', 'writing-a-skill.md'), 'utf8');
 const block = (language) => MANUAL.split(`\`\`\`${language}\n`)[1].split('```')[0];
@@ -73,7 +76,7 @@ t.test('each broken skill is reported once, and harms no other', async (t) => {
     syntax: ['\n\nconst = 1;', /syntax\/skill.mjs, line 3: Unexpected token/],
     throws: ['\nthrow new Error("no");', /throws\/skill.mjs, line 2: no$/],
     exits: ['process.exit(0);', /line 1: A skill must not call process.exit/],
-    waits: ['await new Promise(() => {});', /took more than 5 seconds to load/],
+    waits: ['await new Promise(() => {});', /took more than 10 seconds to load/],
     needs: ['import "left-pad";', /Cannot find package 'left-pad'.*npm install/],
     empty: ['', /needs both `export const manifest/],
     never: [
@@ -107,9 +110,9 @@ t.test('each broken skill is reported once, and harms no other', async (t) => {
       good: skill('good', good, `schedule: { at: '23:00' }, owns: [file]`),
     },
   });
-  // The heartbeat's second try at it would only add five seconds.
+  // The heartbeat's second try at it would only add ten seconds.
   const ticking = tick('2027-01-04T07:00:00Z');
-  await until('the skills are learned', () => 'state/own-skills.json' in home.snapshot());
+  await until('the skills are learned', () => existsSync(home.file('state/own-skills.json')));
   write('waits', '');
   const first = await ticking;
   t.same(first.texts('good'), ['good [secret]']);
@@ -180,9 +183,9 @@ const isGone = (pid) => {
 
 t.test('nothing outlives its time limit, or the runner', async (t) => {
   const { home, write, run } = open(t, {
-    config: `commands: [{ name: hangs, at: "06:00", time_limit: 2s, run: "(trap '' TERM; exec sleep 60) & echo $! > pid; wait" }]`,
+    config: `commands: [{ name: hangs, at: "06:00", time_limit: 4s, run: "(trap '' TERM; exec sleep 60) & echo $! > pid; wait" }]`,
   });
-  t.match(await run('run', 'hangs'), { code: 1, stderr: /stopped at its time limit of 2 seconds/ });
+  t.match(await run('run', 'hangs'), { code: 1, stderr: /stopped at its time limit of 4 seconds/ });
   await until('its child is gone', () => isGone(home.read('pid')));
 
   write(
@@ -190,7 +193,7 @@ t.test('nothing outlives its time limit, or the runner', async (t) => {
     `(await import('node:fs')).writeFileSync('${home.file('spinner')}', String(process.pid)); for (;;);`,
   );
   const status = startNode(t, [DAYBELL, 'status', '--home', home.path]);
-  await until('it spins', () => home.snapshot().spinner);
+  await until('it spins', () => existsSync(home.file('spinner')) && home.read('spinner'));
   status.child.kill('SIGKILL');
   await t.resolves(until('it is gone', () => isGone(home.read('spinner'))));
 });

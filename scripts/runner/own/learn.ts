@@ -22,7 +22,7 @@ import { folderOf, SKILL_FILE } from './folders.ts';
 
 export const LEARNER = { actor: 'runner', reads: [], writes: [wholeFile(ownSkills)] } as const;
 
-const LOADING_LIMIT = 5 * SECOND;
+const LOADING_LIMIT = 10 * SECOND;
 const DEEPEST_CODE = 3;
 const LONGEST_FAULT = 1000;
 
