@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
+import daybell from '../../package.json' with { type: 'json' };
 import { UsageError } from '../../rules/errors.ts';
 import { describeSchedule } from '../../rules/schedule.ts';
 import { parseSkillName, scheduleFields } from '../../state/config/commands.ts';
@@ -50,7 +51,7 @@ function pointEditorAtTypes(skillsFolder: string, program: string): void {
     target: 'es2023',
     module: 'preserve',
     skipLibCheck: true,
-    paths: { daybell: [installation] },
+    paths: { daybell: [join(installation, daybell.exports['.'].types)] },
   };
   writeFileSync(path, `${MARK}\n${JSON.stringify({ compilerOptions }, null, 2)}\n`, { mode: PRIVATE_FILE });
 }
