@@ -12,6 +12,7 @@ export interface Job {
   zone: string;
   settings: Settings;
   dryRun: boolean;
+  byHand?: boolean;
   runKey: string;
   scheduled?: ScheduledRun;
   steps: Context['steps'];

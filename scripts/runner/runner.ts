@@ -153,7 +153,8 @@ export class Runner {
     const zone = await this.#session.zone(now);
     const dryRun = mode === 'preview';
     const ownSkills = own ? [] : this.#session.ownSkills;
-    const job = { skill: name, own, ownSkills, home, now, zone, settings, dryRun, steps, ...run };
+    const byHand = occurrence === 'manual';
+    const job = { skill: name, own, ownSkills, home, now, zone, settings, dryRun, byHand, steps, ...run };
     const started = performance.now();
     const result = await crew.own.run(job, timeLimit, signal);
     const duration = Math.round(performance.now() - started);

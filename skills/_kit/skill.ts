@@ -131,6 +131,8 @@ export interface Context<Skill extends Manifest = Manifest> {
   options: z.output<NonNullable<Skill['options']>>;
   /** State and messages are already kept from the disk. A skill must hold back any other effect. */
   dryRun: boolean;
+  /** The owner asked for this run, with `daybell run`. */
+  byHand?: boolean;
   /** Absent when the skill is run by hand or as a step of a chain. */
   scheduled?: ScheduledRun;
   /** What the steps of its chain gave, by name. One that was idle is absent. */

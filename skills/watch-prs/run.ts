@@ -21,17 +21,11 @@ type Run = Context<typeof watchPrs>;
 
 const isBeingChecked = ({ claim }: Watch) => !!claim && claimHealth(claim) === 'live';
 
-/** A tick starts this skill only when a watch needs it, so a run that finds none was asked for. */
-function isByHand(file: Watches, now: number): boolean {
-  return !file.watches.some((watch) => needsRun(watch, file, now) || isBeingChecked(watch));
-}
-
-async function take({ state, now }: Run, isAnonymous: boolean) {
+async function take({ state, now, byHand }: Run, isAnonymous: boolean) {
   const claim = newClaim(now, watchPrs.timeLimit);
   let due: Watch[] = [];
   let others: Watch[] = [];
   const { after: file } = await state.update(watches, (stored) => {
-    const byHand = isByHand(stored, now);
     // A token has a limit of its own.
     const holds = limitedUntil(stored, now) && (isAnonymous || !stored.rate_limit?.is_anonymous);
     const current = { ...stored, rate_limit: holds ? stored.rate_limit : null };

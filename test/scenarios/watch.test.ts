@@ -581,6 +581,14 @@ t.test(
   },
 );
 
+t.test('a run by hand checks every watch, whether or not another is due', async (t) => {
+  const { repository, add, byHand } = await watchingWorld(t);
+  repository.open(8);
+  await add({}, 0);
+  await add({ target: urlOf(8) }, 3);
+  t.equal((await byHand(6)).json.data.checked, 2);
+});
+
 t.test('a wrong clock parks nothing', async (t) => {
   const { github, add, tick, polls } = await watchingWorld(t);
   await add({ until: '2030-01-01' }, 0);
