@@ -11,6 +11,7 @@ import { STATE_FILES } from '../state/files/index.ts';
 import { memoryByOwner } from '../state/files/memory.ts';
 import { ordersByOwner } from '../state/files/orders.ts';
 import { addMessages, manageDeliveries } from '../state/files/outbox.ts';
+import { ownSkills } from '../state/files/own-skills.ts';
 import { remindersByOwner } from '../state/files/reminders.ts';
 import { runs } from '../state/files/runs.ts';
 import { setPlace, taskTz } from '../state/files/task-tz.ts';
@@ -21,7 +22,7 @@ import { watchlistByOwner } from '../state/files/watchlist.ts';
 export const RUNNER = {
   actor: 'runner',
   reads: [taskTz],
-  writes: [wholeFile(runs), wholeFile(configState), addMessages],
+  writes: [wholeFile(runs), wholeFile(configState), wholeFile(ownSkills), addMessages],
 } as const;
 
 export const OWNER = {

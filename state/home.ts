@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 
 function layOut(home: string) {
   return {
@@ -25,6 +25,14 @@ let last: { home: string; paths: Readonly<ReturnType<typeof layOut>> } | undefin
 export function homePaths(home: string) {
   if (last?.home !== home) last = { home, paths: layOut(home) };
   return last.paths;
+}
+
+/** A path as the owner writes it: from the home, or from "~". */
+export function resolveSource(home: string, file: string): string {
+  return resolve(
+    home,
+    file.replace(/^~(?=\/|$)/, () => process.getBuiltinModule('node:os').homedir()),
+  );
 }
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;

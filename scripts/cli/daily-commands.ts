@@ -25,6 +25,7 @@ export const DAILY_COMMANDS: CommandSpec[] = [
     options: [['--dry-run', 'show what it would send, and change nothing']],
     mode: 'write',
     runsSkills: true,
+    logsItself: true,
     load: async () => (await import('../operations/running.ts')).run,
   },
   {

@@ -5,7 +5,7 @@ import { dirname, resolve, sep } from 'node:path';
 import { UsageError } from '../../rules/errors.ts';
 import { existingDay } from '../../rules/time.ts';
 import { quote } from '../../rules/wording.ts';
-import { resolveSource } from '../../skills/_kit/sources.ts';
+import { resolveSource } from '../../state/home.ts';
 
 export interface CommonOptions {
   home?: string;

@@ -38,7 +38,7 @@ export async function perform(
   print(json ? JSON.stringify(answer.json) : answer.text());
   if (mode === 'preview') {
     for (const name of store.damaged)
-      warn(`state/${name} is damaged, so its last good version was used. The next heartbeat repairs it.`);
+      warn(`state/${name} is damaged, so its last good version was used. Daybell repairs it by itself.`);
   }
   for (const line of [...warnings, ...failures]) warn(line);
   if (configError && whenConfigIsBroken === 'fail') return 2;

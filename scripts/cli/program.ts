@@ -17,10 +17,7 @@ async function act(spec: CommandSpec, command: Command, program: string): Promis
   return perform(await spec.load(), { ...options, ...Object.fromEntries(named), program }, invocation, {
     ...spec,
     mode,
-    loggedAs:
-      mode === 'write' && !spec.logsItself && spec.usage !== 'run <skill>'
-        ? spec.usage.replace(/ [<[].*/, '')
-        : undefined,
+    loggedAs: mode === 'write' && !spec.logsItself ? spec.usage.replace(/ [<[].*/, '') : undefined,
   });
 }
 
@@ -43,6 +40,10 @@ export async function runCli(program: string, argv: readonly string[]): Promise<
     .option('--json', 'print JSON')
     .option('--now <instant>', 'pretend it is this ISO instant; a command that writes also needs --home')
     .configureHelp({ showGlobalOptions: true })
+    // A pasted secret that starts with a dash reads as an option, and must not be repeated.
+    .configureOutput({
+      outputError: (text, write) => write(text.replace(/(?<=unknown option ')(?![\w-]{1,30}'\n).*'/s, "…'")),
+    })
     .showHelpAfterError('Add --help to see how to use it.')
     .exitOverride();
 

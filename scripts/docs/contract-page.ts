@@ -2,9 +2,9 @@
 
 import { SKILLS } from '../../skills/index.ts';
 import type { Access } from '../../state/contract.ts';
-import { STATE_FILES } from '../../state/files/index.ts';
+
 import type { StateFile } from '../../state/state-file.ts';
-import { partiesWith } from '../parties.ts';
+import { filesOf, partiesWith } from '../parties.ts';
 
 const PARTIES = partiesWith(SKILLS);
 
@@ -42,6 +42,6 @@ is \`daybell restore\`.
 
 | File | Version | Holds | Written by | Read by |
 |---|---|---|---|---|
-${STATE_FILES.map(row).join('\n')}
+${filesOf(PARTIES).map(row).join('\n')}
 `;
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { CLIENT_SECRET } from '../../skills/_kit/google/oauth.ts';
-import { resolveSource } from '../../skills/_kit/sources.ts';
 import { editConfig } from '../../state/config/edit.ts';
+import { resolveSource } from '../../state/home.ts';
 import { decode, MIB, readBytes } from '../../state/read-file.ts';
 import { saveSecret } from '../../state/secrets.ts';
 import { warn } from '../cli/output.ts';

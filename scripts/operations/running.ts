@@ -33,7 +33,7 @@ export const run = operation(z.object({ skill: z.string() }), async (session, { 
   const wanted = findSkill(session, skill);
   if (wanted.fault) throw new Error(`${wanted.name} cannot run. ${wanted.fault}`);
   const runner = new Runner(session);
-  const { finished, outcome, detail } = await runner.runNow(wanted, 'manual');
+  const { finished, outcome, detail } = await runner.runByHand(wanted);
   const messages = runner.reports.flatMap(({ sent }) => sent);
   const isDryRun = session.mode === 'preview';
   if (!isDryRun) await runner.runIfWanted('deliver');

@@ -13,7 +13,7 @@ import type { Schedule } from '../../rules/schedule.ts';
 import { iso, MINUTE } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
 import { type Skill, WHATEVER_IS_DUE } from '../../skills/_kit/skill.ts';
-import { logActivity } from '../../state/activity.ts';
+import { type ActivityEvent, logActivity } from '../../state/activity.ts';
 import { newClaim } from '../../state/claims.ts';
 import { runs, withRecord } from '../../state/files/runs.ts';
 import { uniqueId } from '../../state/unique-id.ts';
@@ -34,6 +34,7 @@ export interface Report extends JobResult {
 export class Runner {
   readonly reports: Report[] = [];
   readonly #session: Session;
+  #askedFor?: string;
 
   constructor(session: Session) {
     this.#session = session;
@@ -45,6 +46,12 @@ export class Runner {
     return withCrew(this.#session, skill, host, (crew) =>
       this.#perform(skill, occurrence, { runKey: key, crew }, (record, last) => ({ ...record, last })),
     );
+  }
+
+  /** Runs it at the owner's word, which the activity log then shows. */
+  runByHand(skill: Skill): Promise<Report> {
+    this.#askedFor = skill.name;
+    return this.runNow(skill, 'manual');
   }
 
   /** Runs a skill that has no schedule, if its manifest says that there is work for it. */
@@ -178,6 +185,9 @@ export class Runner {
         reportsInBrief && isFailure(outcome) ? (current.last?.in_brief_since ?? ending.at) : undefined;
       return withRecord(file, name, record(current, { ...ending, in_brief_since: failingSince }, result));
     });
+    const asked: ActivityEvent[] =
+      byHand && name === this.#askedFor ? [{ kind: 'command', detail: 'run' }] : [];
+    const events = [...asked, ...(result.events ?? [])];
     logActivity(home, {
       skill: name,
       occurrence,
@@ -186,7 +196,7 @@ export class Runner {
       zone,
       duration_ms: duration,
       detail,
-      events: result.events?.length ? result.events : undefined,
+      events: events.length > 0 ? events : undefined,
     });
     return report;
   }

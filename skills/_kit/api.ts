@@ -10,6 +10,7 @@ export { readActivity } from '../../state/activity.ts';
 export { feature, text } from '../../state/config/fields.ts';
 export { onlyFields, type Right, right, type State, wholeFile } from '../../state/contract.ts';
 export { addPending, type PendingItem } from '../../state/files/brief-pending.ts';
+export { resolveSource } from '../../state/home.ts';
 export { decode, LINE_BREAK, MIB, readBytes } from '../../state/read-file.ts';
 export { dateField, defineFile, instantField, type StateFile, type ValueOf } from '../../state/state-file.ts';
 export { itemId, queueForBrief } from './for-brief.ts';
@@ -22,4 +23,3 @@ export {
   type SkillResult,
   type Waiting,
 } from './skill.ts';
-export { resolveSource } from './sources.ts';

@@ -1,6 +1,5 @@
 // What calendars and task lists have in common.
 
-import { resolve } from 'node:path';
 import { messageOf } from '../../rules/errors.ts';
 import { formatSpan } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
@@ -31,13 +30,6 @@ export interface SourceProblem {
 export interface EntryFault {
   text: string;
   uid?: string;
-}
-
-export function resolveSource(home: string, file: string): string {
-  return resolve(
-    home,
-    file.replace(/^~(?=\/|$)/, () => process.getBuiltinModule('node:os').homedir()),
-  );
 }
 
 /** A path as the owner knows it: short when it is inside the home. */

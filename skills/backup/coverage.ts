@@ -4,12 +4,11 @@ import { basename, join, relative } from 'node:path';
 import type { Settings } from '../../state/config/settings.ts';
 import { inboxMonths } from '../../state/files/inbox.ts';
 import { STATE_FILES } from '../../state/files/index.ts';
-import { homePaths } from '../../state/home.ts';
+import { homePaths, resolveSource } from '../../state/home.ts';
 import { TIERS_FILE, tiersPath } from '../../state/household/document.ts';
 import { listFolder, readBytes } from '../../state/read-file.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { calendarFiles } from '../_kit/calendar/folder.ts';
-import { resolveSource } from '../_kit/sources.ts';
 import { taskLists } from '../_kit/tasks/lists.ts';
 
 export interface Covered {

@@ -7,10 +7,9 @@ import { promisify } from 'node:util';
 import { codeOf } from '../../rules/errors.ts';
 import { iso, MINUTE } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
-import { PRIVATE_FOLDER } from '../../state/home.ts';
+import { PRIVATE_FOLDER, resolveSource } from '../../state/home.ts';
 import { MIB } from '../../state/read-file.ts';
 import { basicAuthorization } from '../_kit/http.ts';
-import { resolveSource } from '../_kit/sources.ts';
 
 export const BRANCH = 'main';
 const TIME_LIMIT = 2 * MINUTE;

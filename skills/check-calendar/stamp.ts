@@ -3,9 +3,8 @@ import { statSync } from 'node:fs';
 import { localDate } from '../../rules/local-time.ts';
 import type { Settings } from '../../state/config/settings.ts';
 import type { Look } from '../../state/files/calendar-state.ts';
-import { homePaths } from '../../state/home.ts';
+import { homePaths, resolveSource } from '../../state/home.ts';
 import { calendarFiles } from '../_kit/calendar/folder.ts';
-import { resolveSource } from '../_kit/sources.ts';
 
 // FNV-1a. It only has to notice a change, and node:crypto would cost every heartbeat its start-up.
 export function digest(text: string): string {

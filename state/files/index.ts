@@ -11,6 +11,7 @@ import { inbox } from './inbox.ts';
 import { memory } from './memory.ts';
 import { orders } from './orders.ts';
 import { outbox } from './outbox.ts';
+import { ownSkills } from './own-skills.ts';
 import { reminders } from './reminders.ts';
 import { runs } from './runs.ts';
 import { sessionState } from './session-state.ts';
@@ -39,4 +40,5 @@ export const STATE_FILES: readonly StateFile[] = [
   health,
   dismissals,
   configState,
+  ownSkills,
 ];

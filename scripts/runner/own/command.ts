@@ -12,11 +12,11 @@ import {
   type SkillResult,
   skill,
 } from '../../../skills/_kit/skill.ts';
-import { resolveSource } from '../../../skills/_kit/sources.ts';
 import type { Command } from '../../../state/config/commands.ts';
 import { isHiddenUrl } from '../../../state/config/hidden-urls.ts';
 import { right } from '../../../state/contract.ts';
 import { briefPending, type PendingItem } from '../../../state/files/brief-pending.ts';
+import { resolveSource } from '../../../state/home.ts';
 import { capture, closeAfterExit } from './capture.ts';
 import { cleanerFor } from './plain-text.ts';
 

@@ -7,7 +7,7 @@ import { SECOND } from '../../../rules/time.ts';
 import { oneLine, shortened } from '../../../rules/wording.ts';
 import { MOST_OWN_SKILLS, parseSkillName } from '../../../state/config/commands.ts';
 import type { Settings } from '../../../state/config/settings.ts';
-import { openState, wholeFile } from '../../../state/contract.ts';
+import { openState } from '../../../state/contract.ts';
 import {
   type Learned,
   type LearnedManifest,
@@ -16,11 +16,10 @@ import {
 } from '../../../state/files/own-skills.ts';
 import { homePaths, PRIVATE_FOLDER } from '../../../state/home.ts';
 import type { Store } from '../../../state/store.ts';
+import { RUNNER } from '../../access.ts';
 import { OWN_HOSTS, type StartHost } from '../job.ts';
 import { aFewAtOnce } from '../lanes.ts';
 import { folderOf, SKILL_FILE } from './folders.ts';
-
-export const LEARNER = { actor: 'runner', reads: [], writes: [wholeFile(ownSkills)] } as const;
 
 const LOADING_LIMIT = 10 * SECOND;
 const DEEPEST_CODE = 3;
@@ -81,7 +80,7 @@ export async function learnSkills(
   { retry = false } = {},
 ): Promise<Map<string, Learned>> {
   const { home, store } = learning;
-  const state = openState(store, LEARNER);
+  const state = openState(store, RUNNER);
   const known = new Map(Object.entries((await state.read(ownSkills).catch(() => ownSkills.empty)).skills));
   const learned = new Map<string, Learned>();
   const fresh: string[] = [];

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { isHiddenUrl } from '../../../state/config/hidden-urls.ts';
 import type { CalendarSource, SecretSource, UrlSource } from '../../../state/config/settings.ts';
-import { homePaths } from '../../../state/home.ts';
-import { resolveSource, type SourceProblem } from '../sources.ts';
+import { homePaths, resolveSource } from '../../../state/home.ts';
+import type { SourceProblem } from '../sources.ts';
 import { type CalendarEvent, inDayOrder } from './event.ts';
 import { readPath } from './files.ts';
 import type { CalendarRequest, SourceDay } from './request.ts';

@@ -2,10 +2,10 @@
 import { messageOf } from '../../../rules/errors.ts';
 import { quote } from '../../../rules/wording.ts';
 import type { FileSource } from '../../../state/config/settings.ts';
-import { homePaths } from '../../../state/home.ts';
+import { homePaths, resolveSource } from '../../../state/home.ts';
 import { decode, LINE_BREAK, MIB, readBytes } from '../../../state/read-file.ts';
 import { codeFenceTracker, commentTracker } from '../markdown.ts';
-import { partProblems, resolveSource, type SourceProblem, shortPath } from '../sources.ts';
+import { partProblems, type SourceProblem, shortPath } from '../sources.ts';
 import { parseTaskLine, type TaskFormat, type TaskLine } from './line.ts';
 
 export const LARGEST_LIST = 8 * MIB;
