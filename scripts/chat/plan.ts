@@ -52,6 +52,8 @@ function present({ form }: Reading, { text, json }: Done, now: number): Response
   const { zone, zone_reason, due_at = '', confirm } = json as Details;
   if (form.usage === '/tz')
     return { text: forPhone(`The zone is ${zone}${zone_reason ? ` (${zone_reason})` : ''}.`) };
+  // Skills that are not set up would fill a phone's screen.
+  if (form.usage === '/status') return { text: forPhone(text).replace(/^.* · never · when needed\n/gm, '') };
   if (form.tool === 'get_brief' || form.tool === 'get_agenda') return { text: withChatCommands(text) };
   if (form.tool === 'add_reminder' && Date.parse(due_at) <= now)
     return { text: `${text}\nThat time has passed, so the reminder comes now.` };

@@ -71,7 +71,11 @@ export class Poller {
   /** Throws AlreadyPolled if another process has the home. */
   async run(): Promise<void> {
     const { home, signal } = this.#options;
-    signal.addEventListener('abort', () => this.#round.abort());
+    const windDown = () => {
+      this.#round.abort();
+      setTimeout(() => this.#giveUp.abort(), TIME_TO_FINISH).unref();
+    };
+    signal.addEventListener('abort', windDown);
     const stopWatching = watchConfig(home, () => this.#round.abort());
     try {
       const open = () => openSession({ ...this.#options, mode: 'write' });
@@ -87,9 +91,8 @@ export class Poller {
       }
     } finally {
       stopWatching();
-      const timer = setTimeout(() => this.#giveUp.abort(), TIME_TO_FINISH);
+      windDown();
       await Promise.all(this.#jobs);
-      clearTimeout(timer);
       await this.#standing.release();
     }
   }
@@ -125,8 +128,7 @@ export class Poller {
     }
     // What is not admitted stays with Telegram, for the next poller.
     for (const update of updates) {
-      while (this.#jobs.size >= MOST_AT_ONCE && !stop.aborted)
-        await Promise.race([...this.#jobs, pause(TURN, stop)]);
+      while (this.#jobs.size >= MOST_AT_ONCE) await Promise.race(this.#jobs);
       if (stop.aborted) return;
       const incoming = readUpdate(update, this.#botName, skew);
       const work = incoming && (await this.#desk.admit(line, incoming));

@@ -34,7 +34,9 @@ export function helpText({ sender, room }: Caller, tools: readonly string[]): st
 export function withChatCommands(text: string): string {
   return text.replace(/`daybell ([^`\n]+)`|(?<=: )daybell ([^`\n]+)$/gm, (hint, quoted, bare) => {
     const [found] = readCommand(`/${quoted ?? bare}`);
-    return found ? `${fixedWordsOf(found.form)} ${found.rest}`.trim() : hint;
+    if (!found) return hint;
+    const { form, rest, isComplete } = found;
+    return isComplete ? `${fixedWordsOf(form)} ${rest}`.trim() : form.usage;
   });
 }
 

@@ -57,9 +57,9 @@ t.test('commands are read as a phone types them, and hints name them', async (t)
     );
   t.equal(
     withChatCommands(
-      '`daybell task list`, `daybell watch resume a-1`, `daybell orders ack 1`, `daybell start`\nMore: daybell orders',
+      '`daybell task list`, `daybell watch resume a-1`, `daybell orders ack 1`, `daybell tz set`\nMore: daybell orders',
     ),
-    '/task, /watch resume a-1, `daybell orders ack 1`, `daybell start`\nMore: /orders',
+    '/task, /watch resume a-1, `daybell orders ack 1`, /tz <zone>\nMore: /orders',
   );
 });
 
@@ -75,7 +75,7 @@ t.test('the owner’s commands', async (t) => {
   const rows = [
     ['/brief', /Monday 4 January 2027.*18:00 {2}Swim <b>& dive<\/b>/s],
     ['/Agenda@Daybell_Test_Bot tomorrow', /^Tuesday 5 January 2027 · Europe\/Berlin\nNo events/],
-    ['/status', /Zone · Europe\/Berlin \(home\).*Problems: /s],
+    ['/status', /^(?!.*never · when needed).*Zone · Europe\/Berlin \(home\).*Problems: /s],
     ['/task Buy milk due:tomorrow', /^Added 1: Buy milk, due 2027-01-05$/],
     ['/task', /1 · 2027-01-05 · Buy milk/],
     ['/task done bread', /No open task matches "bread".* See \/task\.$/],

@@ -139,6 +139,14 @@ t.test('`daybell chat`: a slow command is overtaken, and a kill is owned up to',
   t.match(repliesTo(slow), { length: 1, 0: { text: /interrupted.*\/agenda.*may or may not/ } });
   t.same(state().owed, []);
 
+  world.configure(`${channel}\nchat:\n${config}`);
+  const next = startNode(t, [DAYBELL, ...args]);
+  const cutShort = bot.receive('/agenda');
+  await until('it has begun', () => state().owed.length > 0);
+  next.child.kill('SIGTERM');
+  t.match(await next.ended, { code: 0, stderr: /^$/ });
+  t.match(repliesTo(cutShort), { length: 1, 0: { text: /interrupted/ } }, 'a stopping poller says so itself');
+
   world.configure(channel);
   t.match(await daybell(args), { code: 2, stderr: /Chat is off/ });
 });
