@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { newRecord, withSuccess } from '../../rules/run-record.ts';
-import { addDays, DAY, dateOfWall, HOUR, iso, MINUTE } from '../../rules/time.ts';
+import { addDays, DAY, dateOfWall, iso, MINUTE } from '../../rules/time.ts';
 import { createHome } from '../../state/create-home.ts';
 import { inboxOf } from '../../state/files/inbox.ts';
 import { outbox, REMEMBERED_KEYS } from '../../state/files/outbox.ts';
@@ -23,7 +23,7 @@ export function bareHome(home: string): string {
   return home;
 }
 
-export function usualHome(home: string): string {
+export function usualHome(home: string, scale = 1): string {
   createHome(home);
   const { config, calendars, todo } = homePaths(home);
   const stays = '[{ zone: Europe/Paris, from: 2027-03-01, to: 2027-03-09 }]';
@@ -32,16 +32,16 @@ export function usualHome(home: string): string {
     config,
     `home_zone: ${ZONE}\nquiet_hours: 22:00-07:00\ntravel: { stays: ${stays} }\nheartbeat: ${quietDisk}\n`,
   );
-  writeFileSync(join(calendars, 'work.ics'), makeCalendar(2000, 1));
+  writeFileSync(join(calendars, 'work.ics'), makeCalendar(2000 * scale, 1));
   writeFileSync(
     todo,
-    Array.from({ length: 50 }, (_, n) => `Task ${n} due:${addDays('2027-01-25', n)}\n`).join(''),
+    Array.from({ length: 50 * scale }, (_, n) => `Task ${n} due:${addDays('2027-01-25', n)}\n`).join(''),
   );
   return home;
 }
 
-/** What three years leave behind: two messages a day, and every heartbeat. */
-export async function addHistory(home: string): Promise<void> {
+/** What three years leave behind: two messages a day, times the scale, and every heartbeat. */
+export async function addHistory(home: string, scale = 1): Promise<void> {
   const store = new Store(home);
   const days = Array.from({ length: 3 * 365 }, (_, index) => MORNING - (3 * 365 - index) * DAY);
   const messageAt = (at: number) => ({
@@ -50,7 +50,9 @@ export async function addHistory(home: string): Promise<void> {
     created_at: iso(at),
     text: 'A line.\n'.repeat(80),
   });
-  const messages = days.flatMap((day) => [day, day + HOUR].map(messageAt));
+  const messages = days.flatMap((day) =>
+    Array.from({ length: 2 * scale }, (_, n) => messageAt(day + n * MINUTE)),
+  );
 
   for (const month of new Set(days.map((day) => iso(day).slice(0, 7)))) {
     await store.update(inboxOf(month), () => ({

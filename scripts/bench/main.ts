@@ -6,9 +6,13 @@ import { join } from 'node:path';
 import { iso, SECOND } from '../../rules/time.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { table } from '../operations/operation.ts';
+import { idleMemoryWithChat } from './chat.ts';
+import { timeDashboard } from './dashboard.ts';
 import { addHistory, command, DAYBELL, keepState, usualHome, ZONE } from './homes.ts';
+import { benchInterfaces } from './interfaces.ts';
 import { makeCalendar } from './make-calendar.ts';
 import { idleMemory, node, peakMemory, timeAll } from './measure.ts';
+import { addOwnSkills } from './own-skills.ts';
 import { compare, report, rows } from './report.ts';
 import { benchSkills } from './skills.ts';
 
@@ -17,38 +21,24 @@ const work = mkdtempSync(join(tmpdir(), 'daybell-bench-'));
 async function benchTicks(): Promise<void> {
   const [fresh, old] = ['fresh', 'old'].map((name) => usualHome(join(work, name))) as [string, string];
   await addHistory(old);
-  for (const home of [fresh, old]) await node(command(home, 'tick', 0).args);
+  const extended = addOwnSkills(usualHome(join(work, 'extended')), 10);
+  for (const home of [fresh, old, extended]) await node(command(home, 'tick', 0).args);
   const [resetFresh, resetOld] = [fresh, old].map(keepState);
   const time = await timeAll(21, {
     node: { args: ['-e', ''] },
     status: command(fresh, 'status', 1, resetFresh),
     idle: command(fresh, 'tick'),
     beat: command(fresh, 'tick', 15),
+    extendedIdle: command(extended, 'tick'),
     oldIdle: command(old, 'tick', 1, resetOld),
     oldBeat: command(old, 'tick', 15),
   });
   compare('status', [time.status, time.node], 'ms', 'Node', '≤ 2.5');
   compare('tick, nothing due', [time.idle, time.node], 'ms', 'Node', '≤ 2.5');
+  compare('tick, nothing due, 10 own skills and 10 commands', [time.extendedIdle, time.node], 'ms', 'Node');
   compare('tick, quiet heartbeat', [time.beat, time.node], 'ms', 'Node', '≤ 8');
   compare('tick, nothing due, three years on', [time.oldIdle, time.idle], 'ms', 'new home', '≤ 1.2');
   compare('tick, quiet heartbeat, three years on', [time.oldBeat, time.beat], 'ms', 'new home', '≤ 1.2');
-
-  const others = [
-    'why morning-brief',
-    'task list',
-    'task add Milk',
-    'note Milk',
-    'inbox',
-    'activity',
-    'activity --json',
-  ];
-  others.push('run morning-brief --dry-run', 'simulate --from 2027-01-01 --to 2027-12-31');
-  const { node: bare, ...rest } = await timeAll(5, {
-    node: { args: ['-e', ''] },
-    ...Object.fromEntries(others.map((words) => [words, command(old, words, 16)])),
-  });
-  for (const [words, took] of Object.entries<number>(rest))
-    compare(`${words.split(' --from')[0]}, three years on`, [took, bare], 'ms', 'Node');
 
   // Long enough for a minute to turn, and for that pass to end.
   const [daemon = 0, idle = 0] = await idleMemory(
@@ -56,6 +46,13 @@ async function benchTicks(): Promise<void> {
     8 * SECOND,
   );
   compare('idle daemon, memory', [daemon, idle], 'MiB', 'Node', '≤ 1.6');
+  const withChat = await idleMemoryWithChat(DAYBELL, fresh, 8 * SECOND);
+  compare('idle daemon with chat, memory', [withChat.daemon, withChat.node], 'MiB', 'Node');
+
+  resetFresh?.();
+  const [few, many] = await timeDashboard([fresh, old]);
+  if (few && many)
+    compare('dashboard, three years on', [many.overview, few.overview], 'ms', 'new home', '≤ 1.5');
 }
 
 async function benchAgenda(size: number, rounds: number, target: number): Promise<void> {
@@ -95,16 +92,24 @@ function benchSize(): void {
   );
 }
 
+const PARTS: Record<string, () => Promise<void> | void> = {
+  ticks: benchTicks,
+  agenda: () => benchAgenda(2000, 5, 4).then(() => benchAgenda(20_000, 3, 8)),
+  skills: () => benchSkills(work),
+  interfaces: async () => console.log(`${table(await benchInterfaces(work))}\n`),
+  size: benchSize,
+};
+
 try {
+  const chosen = process.argv.length > 3 ? process.argv.slice(3) : Object.keys(PARTS);
   console.error(
-    `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. This takes about three minutes.`,
+    `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. All parts take about seven minutes.`,
   );
-  await benchTicks();
-  await benchAgenda(2000, 5, 4);
-  await benchAgenda(20_000, 3, 8);
-  await benchSkills(work);
-  benchSize();
-  console.log(table(rows));
+  for (const name of chosen) {
+    if (!PARTS[name]) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
+    await PARTS[name]();
+  }
+  if (rows.length > 1) console.log(table(rows));
 } finally {
   rmSync(work, { recursive: true, force: true });
 }

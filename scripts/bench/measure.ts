@@ -5,19 +5,32 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 // Settings such as NODE_EXTRA_CA_CERTS slow bare Node's start, which would flatter every ratio.
-export const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')));
+export const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')),
+);
 
 export interface Trial {
   args: string[];
+  /** For its standard input. */
+  typed?: string;
   /** Not timed. */
   prepare?(): unknown;
 }
 
 export function node(
   args: readonly string[],
-  NODE_OPTIONS?: string,
+  { NODE_OPTIONS, typed }: { NODE_OPTIONS?: string; typed?: string } = {},
 ): Promise<{ stdout: string; stderr: string }> {
-  return promisify(execFile)(process.execPath, args, { env: { ...env, NODE_OPTIONS }, maxBuffer: 2 ** 30 });
+  const ended = promisify(execFile)(process.execPath, args, {
+    env: { ...env, NODE_OPTIONS },
+    maxBuffer: 2 ** 30,
+  });
+  if (typed) ended.child.stdin?.end(typed);
+  return ended;
+}
+
+export function median(times: readonly number[]): number {
+  return times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
 }
 
 /** Median milliseconds. The trials take turns, so a change in the machine's pace affects them alike. */
@@ -34,22 +47,20 @@ export async function timeAll<Name extends string>(
     for (const { trial, times } of entries) {
       await trial.prepare?.();
       const started = performance.now();
-      await node(trial.args);
+      await node(trial.args, trial);
       // The first round warms the caches.
       if (round > 0) times.push(performance.now() - started);
     }
   }
-  const medians = entries.map(({ name, times }) => [
-    name,
-    times.sort((a, b) => a - b)[Math.floor(rounds / 2)],
-  ]);
-  return Object.fromEntries(medians);
+  return Object.fromEntries(entries.map(({ name, times }) => [name, median(times)])) as Record<Name, number>;
 }
 
 /** The MiB of the command's largest process. */
 export async function peakMemory(args: readonly string[]): Promise<number> {
   const report = 'process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-  const { stderr } = await node(args, `--import=data:text/javascript,${encodeURIComponent(report)}`);
+  const { stderr } = await node(args, {
+    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(report)}`,
+  });
   return Math.max(...(stderr.match(/^\d+$/gm) ?? []).map(Number)) / 1024;
 }
 

@@ -12,16 +12,18 @@ import { workload as trips } from './night/check-travel-bookings.ts';
 import { workload as watchlist } from './night/check-watchlist.ts';
 import { compare } from './report.ts';
 import { workload as vehicles } from './vehicles.ts';
+import { workload as watches } from './watches.ts';
 
 type Workload = (home: string, scale: 1 | 10) => Promise<Fixture & { size: string }>;
 
-const WORKLOADS: Record<string, Workload> = {
+export const WORKLOADS: Record<string, Workload> = {
   'check-travel-bookings': trips,
   'check-orders': orders,
   'check-cfps': cfps,
   'check-watchlist': watchlist,
   backup,
   'tessie-brief': vehicles,
+  'watch-prs': watches,
 };
 
 async function prepare(work: string, skill: string, workload: Workload, scale: 1 | 10) {
@@ -31,7 +33,8 @@ async function prepare(work: string, skill: string, workload: Workload, scale: 1
   const resetState = keepState(home);
   const reset = () => {
     resetState();
-    rmSync(homePaths(home).backup, { recursive: true, force: true });
+    for (const folder of [homePaths(home).backup, homePaths(home).copies])
+      rmSync(folder, { recursive: true, force: true });
   };
   return { ...fixture, trial: command(home, `run ${skill}`, 1, reset) };
 }
@@ -39,7 +42,13 @@ async function prepare(work: string, skill: string, workload: Workload, scale: 1
 async function benchSkill(work: string, skill: string, workload: Workload): Promise<void> {
   const [usual, large] = [await prepare(work, skill, workload, 1), await prepare(work, skill, workload, 10)];
   const time = await timeAll(3, { usual: usual.trial, large: large.trial });
-  compare(`${skill}, ${large.size}`, [time.large, time.usual], 'ms', usual.size, '≤ 10');
+  compare(
+    `${skill}, ${large.size}`,
+    [time.large, time.usual],
+    'ms',
+    usual.size,
+    skill === 'watch-prs' ? '≤ 20' : '≤ 10',
+  );
   if (skill === 'tessie-brief') {
     const memory: [number, number] = [await peakMemory(large.trial.args), await peakMemory(usual.trial.args)];
     compare(`${skill}, ${large.size}, memory`, memory, 'MiB', usual.size, '≤ 1.15');

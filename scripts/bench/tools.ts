@@ -5,7 +5,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { iso } from '../../rules/time.ts';
 import { TIERS_FILE } from '../../state/household/document.ts';
-import { env } from './measure.ts';
+import { env, median } from './measure.ts';
 
 const SESSION = 'mcp-bench';
 
@@ -73,7 +73,5 @@ export async function timeTools(
     await client.close();
   }
   // The first round loads the code.
-  const median = (all: number[]) =>
-    all.slice(-rounds).sort((a, b) => a - b)[Math.floor(Math.min(rounds, all.length) / 2)];
-  return Object.fromEntries([...times].map(([name, all]) => [name, median(all) ?? Number.NaN]));
+  return Object.fromEntries([...times].map(([name, all]) => [name, median(all.slice(-rounds))]));
 }

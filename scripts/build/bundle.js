@@ -19,7 +19,15 @@ const PROGRAMS = {
     kept: /\/(host|index|heartbeat\/run|tz-sync\/run)\.ts$/,
   },
   bundle: {
-    commands: ['agenda', 'host-check-calendar', 'host-deliver', 'host-morning-brief', 'host-watch-prs'],
+    commands: [
+      'agenda',
+      'chat',
+      'mcp',
+      'host-check-calendar',
+      'host-deliver',
+      'host-morning-brief',
+      'host-watch-prs',
+    ],
     kept: /./,
   },
 };

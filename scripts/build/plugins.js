@@ -27,9 +27,7 @@ const LARGE_LIBRARIES = [
   'oauth4webapi',
   '@photostructure/tz-lookup',
   '@clack/prompts',
-  'grammy',
   'chrono-node/en',
-  'croner',
 ];
 
 /**

@@ -1,20 +1,8 @@
 // What cannot go on without the owner, for `status`. A file that cannot be read gives null, not "none".
-import { isOpen } from '../../rules/approvals.ts';
 import { oneLine } from '../../rules/wording.ts';
-import { approvals } from '../../state/files/approvals.ts';
+import { unanswered } from '../../skills/_kit/awaiting.ts';
 import { watches } from '../../state/files/watches.ts';
 import type { Session } from '../session.ts';
-
-async function approvalsOf(session: Session, now: number) {
-  const open = (await session.asOwner.read(approvals)).requests.filter(({ status }) => isOpen(status));
-  // A request lapses when its task changes, so judging one means reading the task lists.
-  const standing =
-    open.length > 0
-      ? (await import('../../skills/_kit/approvals.ts')).asTheyStand(open, { ...session, now })
-      : [];
-  const ids = (wanted: string) => standing.filter(({ status }) => status === wanted).map(({ id }) => id);
-  return { waiting: ids('pending'), expired: ids('expired') };
-}
 
 async function blockedWatchesOf({ asOwner }: Session) {
   const blocked = (await asOwner.read(watches)).watches.filter(({ status }) => status === 'blocked');
@@ -23,7 +11,7 @@ async function blockedWatchesOf({ asOwner }: Session) {
 
 export async function blockersOf(session: Session, now: number) {
   return {
-    approvals: await approvalsOf(session, now).catch(() => null),
+    approvals: await unanswered(session.asOwner, { ...session, now }).catch(() => null),
     blocked_watches: await blockedWatchesOf(session).catch(() => null),
   };
 }

@@ -9,13 +9,26 @@ import { outbox } from '../../state/files/outbox.ts';
 import { blockerLines, blockersOf } from './blockers.ts';
 import { type Answer, operation, table } from './operation.ts';
 import { undelivered } from './outbox.ts';
-import { describeNext, doubtAboutHealth, type Outlook, outlookJson, outlookOf } from './outlook.ts';
+import {
+  describeLast,
+  describeNext,
+  doubtAboutHealth,
+  type Outlook,
+  outlookJson,
+  outlookOf,
+} from './outlook.ts';
 
 function runsTable(outlook: Outlook): string {
-  const rows = outlook.skills.map(({ skill, record: { last }, verdict, next }) => [
+  const rows = outlook.skills.map(({ skill, record, verdict, next }) => [
     skill.name,
-    last ? `${formatMoment(Date.parse(last.at), outlook.zone)} ${last.outcome}` : 'never',
-    verdict?.standing === 'running' ? 'running now' : next ? describeNext(next, outlook) : 'when needed',
+    describeLast(record, outlook),
+    verdict?.standing === 'running'
+      ? 'running now'
+      : next
+        ? describeNext(next, outlook)
+        : skill.fault
+          ? 'broken'
+          : 'when needed',
   ]);
   return table([['Skill', 'Last run', 'Next run'], ...rows]);
 }

@@ -1,3 +1,4 @@
+// What waits for the owner's word.
 import { isOpen } from '../../rules/approvals.ts';
 import { standingOf } from '../../rules/memory.ts';
 import { count } from '../../rules/wording.ts';
@@ -6,31 +7,27 @@ import { approvals } from '../../state/files/approvals.ts';
 import { memory } from '../../state/files/memory.ts';
 import type { Moment } from './approvals.ts';
 
-export interface Awaiting {
-  requests: number;
-  blocked: number;
-  proposals: number;
-  /** Counts only, so they may go into a message. Empty when nothing waits. */
-  lines: string[];
+/** The ids of the unanswered requests. One lapses when its task changes, so judging any means reading the task lists. */
+export async function unanswered(state: Pick<State<typeof approvals, never>, 'read'>, moment: Moment) {
+  const open = (await state.read(approvals)).requests.filter(({ status }) => isOpen(status));
+  const standing = open.length > 0 ? (await import('./approvals.ts')).asTheyStand(open, moment) : [];
+  const ids = (wanted: string) => standing.filter(({ status }) => status === wanted).map(({ id }) => id);
+  return { waiting: ids('pending'), expired: ids('expired') };
 }
 
-/** What waits for the owner's word. It loads the task lists' code only if a request is open. */
-export async function awaitingOwner(
+/** Counts only, since a message cannot be forgotten as a fact can. */
+export async function awaitingLines(
   state: Pick<State<typeof approvals | typeof memory, never>, 'read'>,
   moment: Moment,
-): Promise<Awaiting> {
-  const unanswered = (await state.read(approvals)).requests.filter(({ status }) => isOpen(status));
-  const standing =
-    unanswered.length > 0 ? (await import('./approvals.ts')).asTheyStand(unanswered, moment) : [];
-  const requests = standing.filter(({ status }) => status === 'pending').length;
-  const blocked = standing.filter(({ status }) => status === 'expired').length;
+): Promise<string[]> {
+  const { waiting, expired } = await unanswered(state, moment);
   const proposals = (await state.read(memory)).facts.filter(
     (fact) => standingOf(fact, moment.now) === 'proposed',
-  ).length;
-  const lines = [
-    requests > 0 && `${count(requests, 'request')} to approve or deny: daybell approvals`,
-    blocked > 0 && `${count(blocked, 'task')} blocked by an expired request: daybell approvals`,
-    proposals > 0 && `${count(proposals, 'proposed fact')} to confirm or forget: daybell memory`,
+  );
+  return [
+    waiting.length > 0 && `${count(waiting.length, 'request')} to approve or deny: daybell approvals`,
+    expired.length > 0 && `${count(expired.length, 'task')} blocked by an expired request: daybell approvals`,
+    proposals.length > 0 &&
+      `${count(proposals.length, 'proposed fact')} to confirm or forget: daybell memory`,
   ].filter((line) => line !== false);
-  return { requests, blocked, proposals, lines };
 }

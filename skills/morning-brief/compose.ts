@@ -5,6 +5,7 @@ import { type PendingItem, UNDATED_SECTION } from '../../state/files/brief-pendi
 import { taskTz } from '../../state/files/task-tz.ts';
 import { homePaths } from '../../state/home.ts';
 import { itineraryOf } from '../../state/itinerary.ts';
+import { awaitingLines } from '../_kit/awaiting.ts';
 import { type Days, eventJson } from '../_kit/calendar/event.ts';
 import { type Reader, readAllTasks, readOwnerDay, requestOf } from '../_kit/owner-sources.ts';
 import type { Context } from '../_kit/skill.ts';
@@ -19,7 +20,12 @@ import { type Brief, briefText } from './wording.ts';
 export type Sources = Reader & Pick<Context<typeof morningBrief>, 'state' | 'steps' | 'scheduled'>;
 
 /** With a colon, which no skill's name has. */
-export const PARTS = { agenda: ':agenda', tasks: ':tasks', faults: ':faults in detail' };
+export const PARTS = {
+  agenda: ':agenda',
+  tasks: ':tasks',
+  faults: ':faults in detail',
+  awaiting: ':awaiting',
+};
 
 /** Whether the reader may see one of PARTS, or what the skill of that name found. */
 export type Shows = (part: string) => boolean;
@@ -97,6 +103,8 @@ export async function composeBrief(
     dueToday: open.filter(({ due }) => due === day.date),
     cfps: shows('check-cfps') ? night.cfps : [],
     vehicles: vehicles.lines,
+    // The heartbeat tells of a file that cannot be read.
+    awaiting: shows(PARTS.awaiting) ? await awaitingLines(state, context).catch(() => []) : [],
     queued: chooseQueued(
       night.items.filter((item) => shows(partOf(item))),
       tasks,
@@ -132,6 +140,7 @@ export function briefJson(brief: Brief) {
     queued: brief.queued.shown,
     cfps: brief.cfps,
     vehicles: brief.vehicles,
+    awaiting: brief.awaiting,
     unreadable: brief.problems.map(({ source, text }) => ({ source, text })),
   };
 }

@@ -1,6 +1,8 @@
 import { MINUTE } from '../../rules/time.ts';
+import { approvals } from '../../state/files/approvals.ts';
 import { removePending } from '../../state/files/brief-pending.ts';
 import { cfpState } from '../../state/files/cfp-state.ts';
+import { memory } from '../../state/files/memory.ts';
 import { runs } from '../../state/files/runs.ts';
 import { defineSkill } from '../_kit/skill.ts';
 
@@ -10,6 +12,6 @@ export const morningBrief = defineSkill({
   chain: ['check-calendar', 'tessie-brief'],
   after: ['nightly-housekeeping'],
   timeLimit: 3 * MINUTE,
-  reads: [cfpState, runs],
+  reads: [cfpState, runs, approvals, memory],
   writes: [removePending],
 });

@@ -25,6 +25,7 @@ export interface Brief {
   queued: Queued;
   cfps: string[];
   vehicles: string[];
+  awaiting: string[];
   problems: SourceProblem[];
 }
 
@@ -89,6 +90,7 @@ export function briefText(brief: Brief): string {
     ['Due today', bullets(dueToday.map(taskLabel))],
     ...queuedSections,
     ['Calls for papers', bullets(brief.cfps)],
+    ['Waiting for you', bullets(brief.awaiting)],
     ['⚠ Could not be read', bullets(problems.map(({ text }) => text))],
   ];
   const filled = sections.filter(([, lines]) => lines.length > 0).map(([name, lines]) => [name, ...lines]);

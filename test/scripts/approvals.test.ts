@@ -3,7 +3,7 @@ import t from 'tap';
 import { namedDate } from '../../rules/named-date.ts';
 import { approve, askAgain, deny, listApprovals, revoke } from '../../scripts/operations/approvals.ts';
 import { run } from '../../scripts/operations/running.ts';
-import { awaitingOwner } from '../../skills/_kit/awaiting.ts';
+
 import { openState } from '../../state/contract.ts';
 import { approvals, askApproval } from '../../state/files/approvals.ts';
 import { Store } from '../../state/store.ts';
@@ -129,10 +129,10 @@ t.test('silence blocks the task in plain sight, until the owner opens the reques
   t.same(await statuses(world, '2027-01-07T22:59Z'), ['pending']);
   t.match((await world.ask(listApprovals, {}, '2027-01-07T23:00Z')).text(), 'the task is blocked');
   await t.rejects(world.do(approve, { id }), /expired.*approvals ask/);
-  const moment = { home: world.path, settings: {}, now: Date.parse('2027-01-08') };
-  t.match(await awaitingOwner(new Store(world.path), moment), { requests: 0, blocked: 1 });
+
   for (const time of ['08T08:00', '08T23:00', '09T08:00']) await world.tick(`2027-01-${time}Z`);
   t.match((await world.texts('morning-brief')).at(-1), `${TASK} — blocked`);
+  t.match((await world.texts('morning-brief')).at(-1), /Waiting for you\n• 1 task blocked[^\n]*$/);
   t.same([(await world.texts(SKILL)).length, world.read('todo.txt')], [1, `${TASK}\n`]);
 
   await world.do(askAgain, { id });

@@ -1,0 +1,38 @@
+// A home with every skill in use: new at the usual size, or three years old at ten times that.
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { homePaths } from '../../state/home.ts';
+import { addMemory, proposeMemory } from '../operations/memory.ts';
+import { addReminder } from '../operations/reminders.ts';
+import { inChildProcess } from '../runner/child-process.ts';
+import { openSession } from '../session.ts';
+import { addHistory, command, DAYBELL, MORNING, usualHome } from './homes.ts';
+import { node } from './measure.ts';
+import { addOwnSkills } from './own-skills.ts';
+import { WORKLOADS } from './skills.ts';
+
+/** Resolves to what stops its loopback servers. */
+export async function fillHome(home: string, scale: 1 | 10): Promise<() => void> {
+  const { config, todo } = homePaths(usualHome(home, scale));
+  const fixtures = await Promise.all(Object.values(WORKLOADS).map((workload) => workload(home, scale)));
+  const usual = readFileSync(config, 'utf8').replace(/^travel:.*\n/m, '');
+  writeFileSync(config, [usual, ...fixtures.map((fixture) => fixture.config), ''].join('\n'));
+  addOwnSkills(home, scale);
+  if (scale > 1) await addHistory(home, scale);
+
+  const session = await openSession({
+    home,
+    mode: 'write',
+    startHost: inChildProcess([DAYBELL]),
+    clock: () => MORNING,
+  });
+  for (let n = 0; n < 20 * scale; n++) await addMemory(session, { text: `Fact ${n}: prefers a window seat` });
+  for (let n = 0; n < 5 * scale; n++) {
+    await proposeMemory(session, { text: `Guess ${n}: likes early flights`, by: 'bench' });
+    await addReminder(session, { text: `tomorrow 9am errand number ${n}` });
+    appendFileSync(todo, `Send form ${n} by 15 March 2027\n`);
+  }
+  for (const words of ['pet', 'tick', 'run nightly-housekeeping']) await node(command(home, words, 0).args);
+  return () => {
+    for (const { close } of fixtures) close?.();
+  };
+}
