@@ -13,6 +13,8 @@ function firstChances(moments: readonly Moment[]): Moment[] {
   const chances = new Map<string, Moment>();
   for (const moment of moments) {
     const { at, clock, date, hour, isFair, down } = moment;
+    // The wait for the calendar may start again after a wrong clock.
+    if (clock !== at) firstTried.delete(date);
     if (clock !== at || !isBriefTime(hour) || chances.has(date)) continue;
     const since = firstTried.get(date) ?? at;
     firstTried.set(date, since);

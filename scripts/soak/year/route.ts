@@ -55,7 +55,7 @@ export interface Stretch {
   longestGap: number;
 }
 
-export const WHOLE_YEAR: Stretch = { from: '2027-01-01', days: 365, trouble: 1, longestGap: 135 };
+export const WHOLE_YEAR: Stretch = { from: '2027-01-01', days: 365, trouble: 1, longestGap: 225 };
 /** Two clock changes, a half-hour zone, and the date line both ways. */
 export const SHORT_STRETCH: Stretch = { from: '2027-03-27', days: 13, trouble: 3, longestGap: 480 };
 
