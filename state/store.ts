@@ -33,11 +33,13 @@ export class Store {
     return repair.length > 0 && !this.preview ? (await this.update(file, (same) => same)).after : value;
   }
 
-  /** A file that is still the same as its last good copy was checked when both were written. */
+  /** A file that has its end, and is still the same as its last good copy, was checked when both were written. */
   async verify(file: StateFile): Promise<void> {
     const { path, lastGood } = this.#locate(file);
     const bytes = readBytes(path);
-    const isAsWritten = bytes && readBytes(lastGood)?.equals(bytes) && isOfThisVersion(file, bytes);
+    const hasItsEnd = bytes?.subarray(-3).toString() === '\n}\n';
+    const isAsWritten =
+      bytes && hasItsEnd && readBytes(lastGood)?.equals(bytes) && isOfThisVersion(file, bytes);
     if (bytes && !isAsWritten) await this.read(file);
   }
 

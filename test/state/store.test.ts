@@ -107,6 +107,15 @@ t.test('a damaged file is set aside whole and its last good version restored', a
   }
 });
 
+t.test('a quick check finds a file that was cut short along with its copy', async (t) => {
+  const home = makeFolder(t);
+  await new Store(home.path).update(dismissals, adding('a'));
+  const cut = home.read('state/dismissals.json').slice(0, -8);
+  for (const folder of ['state', 'state/last-good']) home.write(`${folder}/dismissals.json`, cut);
+  await new Store(home.path).verify(dismissals);
+  t.match(listDamage(home.path), [{ file: 'dismissals.json', restored: false }]);
+});
+
 t.test('only a missing file means empty', async (t) => {
   const home = makeFolder(t, { 'state/dismissals.json': 'junk' });
   await new Store(home.path).read(dismissals);
