@@ -1,7 +1,9 @@
 // Runs the built program once, and if asked, kills or suspends it or one of its skills on the way.
 import { type ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { iso, MINUTE } from '../../../rules/time.ts';
 import type { Order } from '../figure.ts';
@@ -29,7 +31,7 @@ export interface Ended {
   wasHit: boolean;
 }
 
-export interface Place extends Pick<Order, 'program' | 'trap'> {
+export interface Place extends Pick<Order, 'program' | 'trap' | 'folder'> {
   home: string;
   /** A command that runs the rest of its arguments with fewer means. */
   under?: string[];
@@ -85,11 +87,15 @@ export async function daybell(
   now: number,
   fault?: Fault,
 ): Promise<Ended> {
-  const { program, trap, home, under = [] } = place;
+  const { program, trap, folder, home, under = [] } = place;
   const trapped = fault &&
     'step' in fault.point && {
       NODE_OPTIONS: `--require ${JSON.stringify(trap)}`,
-      SOAK_TRAP: JSON.stringify({ ...fault.point, signal: fault.suspendFor ? 'SIGSTOP' : 'SIGKILL' }),
+      SOAK_TRAP: JSON.stringify({
+        ...fault.point,
+        marker: join(folder, `trapped-${randomUUID()}`),
+        signal: fault.suspendFor ? 'SIGSTOP' : 'SIGKILL',
+      }),
     };
   const [file = '', ...rest] = [
     ...under,
