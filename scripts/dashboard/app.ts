@@ -5,6 +5,7 @@ import { SKILLS } from '../../skills/index.ts';
 import { uniqueId } from '../../state/unique-id.ts';
 import { ACTIONS, act, type Notice } from './actions.ts';
 import { readBriefs } from './briefs.ts';
+import { contractGraph } from './contract-graph.ts';
 import { guard, type Keys } from './guard.ts';
 import { bodyLimit, Hono, stream } from './hono.library.ts';
 import { type OpenSession, readOverview } from './readings.ts';
@@ -40,8 +41,8 @@ export function dashboardApp(open: OpenSession, keys: Keys, port: number) {
   });
   app.get(`${base}contract`, async (c) => {
     // The overview says why a home cannot be opened. The built-in skills' contract holds regardless.
-    const { skills } = await open('preview').catch(() => ({ skills: SKILLS }));
-    return c.html(contractPage(skills));
+    const roster = await open('preview').catch(() => ({ skills: SKILLS, ownSkills: [] }));
+    return c.html(contractPage(contractGraph(roster)));
   });
 
   const limit = bodyLimit({

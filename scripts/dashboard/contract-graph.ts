@@ -1,10 +1,12 @@
 // The state contract as nodes and edges, from the declarations that the runtime enforces.
-import type { Skill } from '../../skills/_kit/skill.ts';
+
 import { STATE_FILES } from '../../state/files/index.ts';
+import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { partiesWith } from '../parties.ts';
+import type { Session } from '../session.ts';
 
-export const EVERY_SKILL = 'every skill';
+const EVERY_SKILL = 'every skill';
 
 export interface Edge {
   party: string;
@@ -20,8 +22,15 @@ export interface Graph {
 }
 
 /** What all skills have alike is one edge, from `every skill`. */
-export function contractGraph(skills: readonly Skill[]): Graph {
-  const parties = partiesWith(skills);
+export function contractGraph({ skills, ownSkills }: Pick<Session, 'skills' | 'ownSkills'>): Graph {
+  // The runner keeps the files of the owner's skills apart from their manifests.
+  const withFiles = skills.map((skill) => {
+    const own = ownSkills.find(({ name, source }) => name === skill.name && source === skill.source);
+    return own
+      ? { ...skill, owns: own.files.map((file) => withoutSchema(placedFile(own.name, file))) }
+      : skill;
+  });
+  const parties = partiesWith(withFiles);
   const declared = parties.flatMap(({ actor: party, reads, writes }): Edge[] => [
     ...writes.map(({ file, scope }) => ({ party, file: file.name, kind: 'writes' as const, scope })),
     ...reads.map(({ name }) => ({ party, file: name, kind: 'reads' as const, scope: '' })),

@@ -20,7 +20,7 @@ import { listWatches } from '../operations/watches.ts';
 import type { Session } from '../session.ts';
 import type { watchJson } from '../watches/describe.ts';
 
-const LATEST_MESSAGES = 5;
+const LATEST_MESSAGES = '5';
 
 export type OpenSession = (mode: 'preview' | 'write') => Promise<Session>;
 export type Reading<Value> = { value: Value; fault?: undefined } | { value?: undefined; fault: string };

@@ -7,6 +7,7 @@ import { doubtAboutHealth, type Outlook } from '../operations/outlook.ts';
 import type { Timeline } from '../operations/timeline.ts';
 import type { Overview } from './readings.ts';
 import type { Shape } from './views/marks.ts';
+import { capitalised } from './views/page.ts';
 
 export const UNKNOWN = 'Whether Daybell is working is unknown';
 
@@ -67,7 +68,7 @@ function weekInBrief(timeline: Timeline | undefined): string {
     const found = runs.filter((state) => state === wanted).length;
     return found > 0 ? `${found} ${wanted.replace('-', ' ')}` : [];
   });
-  return tallies.length > 0 ? ` Scheduled runs in the past week: ${tallies.join(', ')}.` : '';
+  return tallies.length > 0 ? `\nRuns in the past week: ${tallies.join(', ')}.` : '';
 }
 
 function standing(overview: Overview, outlook: Outlook, hasFaults: boolean): Omit<Verdict, 'concerns'> {
@@ -77,10 +78,7 @@ function standing(overview: Overview, outlook: Outlook, hasFaults: boolean): Omi
   const broken =
     configError && `${configError}\nUntil that is fixed, Daybell uses the last good configuration.`;
   if (doubt || !last) {
-    const explanation = [
-      `${doubt?.replace(/^./, (first) => first.toUpperCase()).replace(/(?<!\?)$/, '.')}`,
-      broken,
-    ]
+    const explanation = [`${capitalised(doubt ?? '').replace(/(?<!\?)$/, '.')}`, broken]
       .filter(Boolean)
       .join('\n');
     if (attempt?.claim) return { shape: 'running', headline: 'Daybell is catching up', explanation };

@@ -1,6 +1,5 @@
-import type { Skill } from '../../../skills/_kit/skill.ts';
 import type { StateFile } from '../../../state/state-file.ts';
-import { contractGraph, type Edge } from '../contract-graph.ts';
+import type { Edge, Graph } from '../contract-graph.ts';
 import { html } from '../hono.library.ts';
 import { graphView, NARROW, WIDE } from './graph.ts';
 import { type Markup, pageStart, prose } from './page.ts';
@@ -13,15 +12,14 @@ function fileView({ name, holds }: StateFile, edges: readonly Edge[]): Markup {
 <dl><dt>Written by</dt><dd>${prose(writers.join(', '))}</dd><dt>Read by</dt><dd>${readers.join(', ') || 'its writers only'}</dd></dl></li>`;
 }
 
-export function contractPage(skills: readonly Skill[]): Markup {
-  const graph = contractGraph(skills);
+export function contractPage(graph: Graph): Markup {
   const sample = (kind: Edge['kind']) =>
     html`<svg class="sample" aria-hidden="true"><path class="${kind}" d="M0 6h28"/></svg>`;
   return html`${pageStart('The state contract', 'Contract')}
 <section class="intro">
   <h1>The state contract</h1>
   <p>Skills share only these files, and any other access is refused. A writer may also read. This is drawn from
-  the declarations that Daybell enforces.</p>
+  the declarations that Daybell enforces. Lines are faint for those that touch most of the files.</p>
 </section>
 <section class="card" aria-labelledby="graph-title">
   <h2 id="graph-title">Who touches what</h2>

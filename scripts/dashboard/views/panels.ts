@@ -6,7 +6,7 @@ import type { ACTIONS } from '../actions.ts';
 import { html } from '../hono.library.ts';
 import type { Approval, Health, Undelivered, Watch } from '../readings.ts';
 import { mark, type Shape } from './marks.ts';
-import { link, type Markup, prose } from './page.ts';
+import { capitalised, link, type Markup, prose } from './page.ts';
 
 const MOST_LISTED = 10;
 
@@ -90,7 +90,7 @@ export function approvalsView(requests: readonly Approval[], zone: string): Mark
   const items = requests.map(({ id, summary, status, expires_at }) => {
     const offer = (action: ActionName, label: string) => button(action, label, summary, { id });
     const row = (shape: Shape, standing: string, ...actions: Markup[]) =>
-      item(shape, html`${summary}`, [standing], actions, 'below');
+      item(shape, html`${capitalised(summary)}`, [standing], actions, 'below');
     const until = at(expires_at, zone);
     if (status === 'granted') return row('on-time', `Granted until ${until}`, offer('revoke', 'Revoke'));
     return status === 'pending'
@@ -117,7 +117,7 @@ function watchItem(watch: Watch, zone: string): Markup {
         ? 'warning'
         : (RESULT_SHAPES[result ?? ''] ?? 'unknown');
   const facts = [
-    status.replace(/^./, (first) => first.toUpperCase()),
+    capitalised(status),
     blocker ?? summary ?? 'not checked yet',
     next && `next check ${at(next, zone)}`,
     ended && at(ended.at, zone),

@@ -79,6 +79,7 @@ button, select, summary { cursor: pointer; }
 .calm { display: flex; gap: .6rem; padding: .25rem 0; color: var(--quiet); }
 .waiting:not(:last-child) { display: none; }
 .item { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; gap: .5rem .6rem; align-items: start; padding: .7rem 0; }
+.item:last-child { padding-bottom: .2rem; }
 .item + .item, .files li + li, .message + .message { border-top: 1px solid var(--rule); }
 .actions, form { display: flex; flex-wrap: wrap; gap: .5rem; }
 .actions.below { grid-column: 2 / -1; }
@@ -105,18 +106,21 @@ const TIMELINE = `
 .line + .line, .grid details, summary + .line { border-top: 1px solid var(--rule); }
 .label { display: grid; align-content: center; padding-right: .5rem; line-height: 1.35; }
 .label b { font-size: .875rem; font-weight: 500; }
-.day { display: grid; grid-template-columns: minmax(0, 1fr); }
+.day { position: relative; display: grid; grid-template-columns: minmax(0, 1fr); }
 .today { background: var(--today); }
-.moved { border-left: 1px dashed var(--link); }
+.line:not(.dates) .moved::before { content: ''; position: absolute; inset: 0 auto 0 0; border-left: 1px dashed var(--link); }
 .dates .day { justify-items: center; padding: .4rem 0; border-radius: .5rem .5rem 0 0; line-height: 1.3; white-space: nowrap; }
-.dates .moved { border-left-color: transparent; }
 .dates time { width: 1.5rem; border-radius: 1rem; font-size: .875rem; line-height: 1.5rem; text-align: center; }
 [aria-current=date] { background: var(--ink); color: var(--card); font-weight: 600; }
 .day > button { display: flex; flex-direction: column; align-items: center; gap: .15rem; padding: .6rem 0 .4rem; border: 0; border-radius: .4rem; background: none; outline-offset: -2px; }
 .day > button:hover, .day:has(:popover-open) > button { background: var(--page); }
 .day > button small { font-size: .6875rem; font-variant-numeric: tabular-nums; white-space: nowrap; }
-.band { width: 100%; height: 22px; fill: currentColor; }
+.band { width: 100%; height: 22px; shape-rendering: crispEdges; }
+.band line { stroke: currentColor; stroke-width: 2; }
+.band .on-time { stroke-width: 10; }
+.band .failed { stroke-width: 22; }
 .band .missed { color: var(--warn); }
+.band .planned { stroke-dasharray: 2 4; }
 summary { padding: .7rem 0 0; color: var(--quiet); font-size: .875rem; }
 .grid [open] summary { padding-bottom: .7rem; }
 .reason {
@@ -168,18 +172,19 @@ const SMALL_SCREENS = `
   .top { justify-content: space-between; padding-bottom: 0; }
   .top > p { width: 100%; }
   .verdict { padding-bottom: 0; }
+  .next li { grid-template-columns: 8rem minmax(0, 1fr); font-size: .875rem; }
   .answer { column-gap: .7rem; }
   .answer > .mark { width: 2rem; height: 2rem; }
-  .answer > p, .answer > .concerns { grid-column: 1 / -1; font-size: 1rem; }
+  .answer > .lines, .answer > .concerns { grid-column: 1 / -1; font-size: 1rem; }
   .card { margin-inline: -1rem; padding: 1rem; border-inline: 0; border-radius: 0; }
-  .grid { margin-inline: -1rem; }
+  .grid { margin-inline: -1rem; overflow-x: clip; }
   .label, .grid summary { padding-left: 1rem; }
-  .roomy, .day > button small { display: none; }
+  .roomy, .skill .day small { display: none; }
+  .zones .day small { position: relative; z-index: 1; background: var(--card); }
   .day > button { padding: .6rem 0; }
   .day > button .mark { width: 1.125rem; height: 1.125rem; }
   .dates time { width: 1.375rem; font-size: .75rem; line-height: 1.375rem; }
   .reason { width: 100%; margin-bottom: .75rem; }
-  .actions { grid-column: 2 / -1; }
   form button, select { min-height: 2.75rem; }
   .graph.narrow { width: calc(100% + 1.25rem); margin-inline: max(-.625rem, 50% - 15rem); }
 }`;

@@ -30,20 +30,20 @@ ${reasons.map((reason) => html`<p>${prose(reason)}</p>`)}</div>`;
 
 function band(stretches: readonly Stretch[]): Markup {
   const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
-  const bars = stretches.map(({ state, from, to }) => {
-    // One failure in a hundred runs would be too thin to see.
-    const width = Math.max(to - from, state === 'failed' ? 0.08 : 0);
-    const height = state === 'failed' ? 22 : state === 'on-time' ? 12 : 2;
-    return html`<rect class="${state}" x="${percent(Math.min(from, 1 - width))}" width="${percent(width)}" y="${11 - height / 2}" height="${height}"/>`;
-  });
-  const isFailed = (index: number) => stretches[index]?.state === 'failed';
-  const failuresOnTop = [...bars.filter((_, n) => !isFailed(n)), ...bars.filter((_, n) => isFailed(n))];
-  return html`<svg class="band" aria-hidden="true">${failuresOnTop}</svg>`;
+  const isFailed = ({ state }: Stretch) => Number(state === 'failed');
+  // One failure in a hundred runs would be too thin to see, so it is widened and drawn last.
+  const bars = stretches
+    .toSorted((a, b) => isFailed(a) - isFailed(b))
+    .map(({ state, from, to }) => {
+      const margin = state === 'failed' ? 0.04 : 0;
+      return html`<line class="${state}" x1="${percent(from - margin)}" x2="${percent(to + margin)}" y1="11" y2="11"/>`;
+    });
+  return html`<svg class="band" aria-hidden="true">${bars}</svg>`;
 }
 
 function cellView(skill: string, { date, state, note, reasons, stretches }: Cell): Markup {
   const word = stretches && state === 'missed' ? 'Gaps' : STATE_WORDS[state];
-  const face = html`${stretches ? band(stretches) : mark(state)}<small>${note}</small>`;
+  const face = html`${stretches ? band(stretches) : mark(state)}<small>${note ?? (state !== 'planned' && word)}</small>`;
   return spot({ id: `run-${skill}-${date}`, shape: state, word, subject: skill, date, face, reasons });
 }
 
