@@ -7,7 +7,7 @@ import { DAY, HOUR, iso } from '../../rules/time.ts';
 import { type Stay, whereabouts, ZONE_REASONS } from '../../rules/whereabouts.ts';
 import { readActivity } from '../../state/activity.ts';
 import { ask } from '../runner/manifests.ts';
-import { type Cell, groupBy } from '../timeline/cell.ts';
+import { type Cell, groupBy, startOf } from '../timeline/cell.ts';
 import { type Day, dateAt, daysAround, trackOf } from '../timeline/days.ts';
 import { eachRun } from '../timeline/each-run.ts';
 import { frequentRuns } from '../timeline/frequent.ts';
@@ -80,7 +80,11 @@ export const timeline = operation(z.object({}), async (session) => {
   const today = dates[DAYS_EACH_WAY] as string;
   const [start, end] = [(days[0] as Day).from, (days.at(-1) as Day).to];
   const travelled = { home: itinerary.home, pin: null, stays: track };
-  const heartbeats = logOf.get('heartbeat') ?? [];
+  const heartbeats = (logOf.get('heartbeat') ?? []).map((beat) => ({
+    dueAt: Date.parse(beat.occurrence),
+    startedAt: startOf(beat),
+    zone: beat.zone,
+  }));
 
   const rows = outlook.skills.flatMap(({ skill: { name, schedule }, record }): Row | [] => {
     if (!schedule) return [];

@@ -24,9 +24,7 @@ interface Finding {
  * and today's is no measure of it.
  */
 function wasPassedBy({ heartbeats }: Evidence, zone: string, from: number, to: number): boolean {
-  return heartbeats.some(
-    (beat) => beat.zone === zone && Date.parse(beat.occurrence) >= from && startOf(beat) < to,
-  );
+  return heartbeats.some((beat) => beat.dueAt >= from && beat.startedAt < to && beat.zone === zone);
 }
 
 function setbacksIn(attempts: readonly ActivityEntry[]): string {

@@ -13,7 +13,7 @@ export interface Evidence {
   schedule: Schedule;
   record: RunRecord;
   log: readonly ActivityEntry[];
-  heartbeats: readonly ActivityEntry[];
+  heartbeats: readonly { dueAt: number; startedAt: number; zone: string }[];
   /** The runs until now on a machine that never slept. */
   expected: readonly PlannedRun[];
   /** The runs from now on. */

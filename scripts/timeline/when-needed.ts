@@ -36,7 +36,7 @@ export function runsWhenNeeded(
 ): Cell[] {
   // A step that is caught up in the morning stays with its night.
   const byDate = groupBy(log, (run) =>
-    /^[\d-]{10}$/.test(run.occurrence) ? run.occurrence : dateAt(days, startOf(run)),
+    /^\d{4}-\d\d-\d\d$/.test(run.occurrence) ? run.occurrence : dateAt(days, startOf(run)),
   );
   return days.flatMap(({ date }): Cell | [] => {
     const runs = byDate.get(date);
