@@ -3,7 +3,6 @@ import { formatDate, localDate, localTime } from '../../rules/local-time.ts';
 import { daysBetween, iso } from '../../rules/time.ts';
 import { whereabouts } from '../../rules/whereabouts.ts';
 import { shortened } from '../../rules/wording.ts';
-import { doubtAboutHealth } from '../operations/outlook.ts';
 import type { Overview } from './readings.ts';
 import { placeOf } from './views/timeline.ts';
 
@@ -27,7 +26,7 @@ export function upcoming({ now, zone, outlook, timeline, reminders }: Overview) 
     })),
   ];
   const whenOf = (at: number) => {
-    if (at <= now) return doubtAboutHealth(outlook.value) ? 'Overdue' : 'Now';
+    if (at <= now) return 'Due now';
     const there = whereabouts(itinerary, at).zone;
     const date = localDate(at, there);
     const day = ['Today', 'Tomorrow'][daysBetween(localDate(now, zone), date)] ?? formatDate(date);

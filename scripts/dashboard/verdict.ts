@@ -11,6 +11,8 @@ import { capitalised } from './views/page.ts';
 
 export const UNKNOWN = 'Whether Daybell is working is unknown';
 
+const NO_BREAK = '\u00a0';
+
 /** Something that the owner should look at, and the section that has it. */
 interface Concern {
   section: string;
@@ -66,7 +68,7 @@ function weekInBrief(timeline: Timeline | undefined): string {
   const runs = timeline?.rows.flatMap(({ cells }) => cells.flatMap((cell) => cell.runs ?? [])) ?? [];
   const tallies = (['on-time', 'late', 'missed', 'failed'] as const).flatMap((wanted) => {
     const found = runs.filter((state) => state === wanted).length;
-    return found > 0 ? `${found} ${wanted.replace('-', ' ')}` : [];
+    return found > 0 ? `${found}-${wanted}`.replaceAll('-', NO_BREAK) : [];
   });
   return tallies.length > 0 ? `\nRuns in the past week: ${tallies.join(', ')}.` : '';
 }

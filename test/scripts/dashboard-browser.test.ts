@@ -83,7 +83,7 @@ t.test('in Chromium', needs('chromium'), async (t) => {
     await press('Approve');
     t.match(home.read('todo.txt'), 'Renew the passport by 29 January due:2027-01-29');
     home.hook.status = 200;
-    t.match(await press('Retry: Wednesday'), 'Sent 1 of 1 message');
+    t.match(await press('Retry: Brief: Wednesday'), 'Sent 1 of 1 message');
     t.ok(home.hook.received.includes('morning-brief:2027-01-06'));
   });
 

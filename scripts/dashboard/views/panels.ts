@@ -30,7 +30,8 @@ function list(items: Markup[], otherwise: Markup): Markup {
 }
 
 const at = (instant: string, zone: string) => formatMoment(Date.parse(instant), zone);
-const firstLine = (text: string) => shortened(text.split('\n', 1)[0] ?? '', 120);
+const titleOf = ({ skill, text }: Message) =>
+  `${skill === 'morning-brief' ? 'Brief: ' : ''}${shortened(text.split('\n', 1)[0] ?? '', 120)}`;
 
 export function problemsView({ problems, dismissed, problems_current }: Health, zone: string): Markup {
   const open = problems.map(({ id, text, since }) => {
@@ -59,7 +60,8 @@ export function deliveriesView(
   latest: readonly Message[],
   zone: string,
 ): Markup {
-  const items = waiting.slice(-MOST_LISTED).map(({ id, channel, status, held, retry_at, error, text }) => {
+  const items = waiting.slice(-MOST_LISTED).map((delivery) => {
+    const { id, channel, status, held, retry_at, error } = delivery;
     const standing = held
       ? 'Held for quiet hours'
       : {
@@ -69,16 +71,16 @@ export function deliveriesView(
         }[status];
     const shape = held ? 'paused' : status !== 'pending' ? 'failed' : error ? 'late' : 'due';
     const mayRetry = !held && channel !== 'inbox';
-    const retry = button('retry', 'Retry', `${firstLine(text)}, by ${channel}`, { id, channel });
+    const retry = button('retry', 'Retry', `${titleOf(delivery)}, by ${channel}`, { id, channel });
     const facts = [standing, error, retry_at && `next try ${at(retry_at, zone)}`];
-    return item(shape, html`${firstLine(text)}`, facts, mayRetry ? [retry] : []);
+    return item(shape, html`${titleOf(delivery)}`, facts, mayRetry ? [retry] : []);
   });
   const earlier = waiting.length - items.length;
   const recent = latest
     .toReversed()
     .map(
-      ({ text, skill, created_at }) =>
-        html`<li class="message"><span>${skill === 'morning-brief' ? 'Brief: ' : ''}${firstLine(text)}</span><small>${at(created_at, zone)}</small></li>`,
+      (message) =>
+        html`<li class="message"><span>${titleOf(message)}</span><small>${at(message.created_at, zone)}</small></li>`,
     );
   return html`${list(items, html`${mark('on-time')}Nothing is waiting to be delivered.`)}
 ${earlier > 0 && html`<p class="calm"><span>${count(earlier, 'earlier message')} too: see <code>daybell outbox</code>.</span></p>`}

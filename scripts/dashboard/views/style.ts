@@ -21,7 +21,7 @@ h3 { font-size: 1em; }
 ul, ol { padding: 0; list-style: none; }
 a { color: var(--link); text-underline-offset: .2em; }
 small, .quiet { color: var(--quiet); font-size: .8125rem; }
-code { font: .9em ui-monospace, monospace; }
+code { display: inline-block; font: .9em ui-monospace, monospace; }
 button, select { font: inherit; color: inherit; }
 button, select, summary { cursor: pointer; }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px; }
@@ -104,15 +104,16 @@ const TIMELINE = `
 .grid { margin-top: 1rem; }
 .line { display: grid; grid-template-columns: 12rem repeat(15, minmax(0, 1fr)); }
 .line + .line, .grid details, summary + .line { border-top: 1px solid var(--rule); }
-.label { display: grid; align-content: center; padding-right: .5rem; line-height: 1.35; }
+.label { display: grid; align-content: center; padding: .5rem .5rem .5rem 0; line-height: 1.35; }
 .label b { font-size: .875rem; font-weight: 500; }
 .day { position: relative; display: grid; grid-template-columns: minmax(0, 1fr); }
 .today { background: var(--today); }
 .line:not(.dates) .moved::before { content: ''; position: absolute; inset: 0 auto 0 0; border-left: 1px dashed var(--link); }
+.dates { position: sticky; top: 0; z-index: 2; background: var(--card); }
 .dates .day { justify-items: center; padding: .4rem 0; border-radius: .5rem .5rem 0 0; line-height: 1.3; white-space: nowrap; }
 .dates time { width: 1.5rem; border-radius: 1rem; font-size: .875rem; line-height: 1.5rem; text-align: center; }
 [aria-current=date] { background: var(--ink); color: var(--card); font-weight: 600; }
-.day > button { display: flex; flex-direction: column; align-items: center; gap: .15rem; padding: .6rem 0 .4rem; border: 0; border-radius: .4rem; background: none; outline-offset: -2px; }
+.day > button { display: flex; flex-direction: column; align-items: center; gap: .15rem; padding: .6rem 0 .4rem; border: 0; border-radius: .4rem; background: none; outline-offset: -2px; scroll-margin-top: 4rem; }
 .day > button:hover, .day:has(:popover-open) > button { background: var(--page); }
 .day > button small { font-size: .6875rem; font-variant-numeric: tabular-nums; white-space: nowrap; }
 .band { width: 100%; height: 22px; shape-rendering: crispEdges; }
@@ -162,7 +163,7 @@ const SMALL_SCREENS = `
   .verdict, .columns, .files li { grid-template-columns: minmax(0, 1fr); }
   .key { position: static; }
   .line { grid-template-columns: repeat(15, minmax(0, 1fr)); }
-  .label { display: block; grid-column: 1 / -1; padding-top: .5rem; }
+  .label { display: block; grid-column: 1 / -1; padding-bottom: 0; }
   .dates .label { display: none; }
   .graph.wide { display: none; }
   .graph.narrow { display: block; }
@@ -180,7 +181,8 @@ const SMALL_SCREENS = `
   .grid { margin-inline: -1rem; overflow-x: clip; }
   .label, .grid summary { padding-left: 1rem; }
   .roomy, .skill .day small { display: none; }
-  .zones .day small { position: relative; z-index: 1; background: var(--card); }
+  .zones .day small { position: relative; z-index: 1; }
+  .zones.line .moved::before { display: none; }
   .day > button { padding: .6rem 0; }
   .day > button .mark { width: 1.125rem; height: 1.125rem; }
   .dates time { width: 1.375rem; font-size: .75rem; line-height: 1.375rem; }

@@ -92,7 +92,7 @@ ${changes.length > 0 && line('zones', html`<b>Time zone</b>`, moves)}
 ${rows.filter(isProminent).map(skillLine)}
 ${
   others.length > 0 &&
-  html`<details><summary>${count(others.length, 'more skill')}, run when needed, with no failure</summary>${others.map(skillLine)}</details>`
+  html`<details><summary>${count(others.length, 'more skill')} · none failed</summary>${others.map(skillLine)}</details>`
 }
 </div>`;
 }
