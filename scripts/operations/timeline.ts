@@ -1,13 +1,14 @@
 // The past week and the coming one, for each skill that is in use.
 import * as z from 'zod/mini';
 import { forecast, type PlannedRun, simulate } from '../../rules/forecast.ts';
+import { groupBy } from '../../rules/group-by.ts';
 import { formatDate, formatMoment } from '../../rules/local-time.ts';
 import { describeSchedule } from '../../rules/schedule.ts';
 import { DAY, HOUR, iso } from '../../rules/time.ts';
 import { type Stay, whereabouts, ZONE_REASONS } from '../../rules/whereabouts.ts';
 import { readActivity } from '../../state/activity.ts';
 import { ask } from '../runner/manifests.ts';
-import { type Cell, groupBy, startOf } from '../timeline/cell.ts';
+import { type Cell, startOf } from '../timeline/cell.ts';
 import { type Day, dateAt, daysAround, trackOf } from '../timeline/days.ts';
 import { eachRun } from '../timeline/each-run.ts';
 import { frequentRuns } from '../timeline/frequent.ts';

@@ -28,17 +28,6 @@ export function worst(parts: readonly { state: RunState }[]): RunState {
   return STATES.find((state) => parts.some((part) => part.state === state)) ?? 'planned';
 }
 
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 export function startOf({ started_at }: ActivityEntry): number {
   return Date.parse(started_at);
 }

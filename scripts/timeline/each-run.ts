@@ -1,13 +1,15 @@
 // Judges each occurrence of a skill that runs a few times a day at most, and says why.
+
 import { judge } from '../../rules/due.ts';
 import type { PlannedRun } from '../../rules/forecast.ts';
+import { groupBy } from '../../rules/group-by.ts';
 import { formatMoment, formatSpan, localTime } from '../../rules/local-time.ts';
 import { isFailure, newRecord } from '../../rules/run-record.ts';
 import { fixedZoneOf, isDaily, latestOccurrence } from '../../rules/schedule.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import type { ActivityEntry } from '../../state/activity.ts';
-import { type Cell, causeOf, groupBy, type RunState, startOf, worst } from './cell.ts';
+import { type Cell, causeOf, type RunState, startOf, worst } from './cell.ts';
 import { dateAt, zoneAt } from './days.ts';
 import type { Evidence } from './evidence.ts';
 
@@ -83,7 +85,7 @@ function neverTried(evidence: Evidence, { occurrence, at }: PlannedRun): Finding
 function findingOn(evidence: Evidence, id: string, entries: readonly ActivityEntry[]): Finding | undefined {
   const { record, expected, planned } = evidence;
   const attempts = entries.filter(({ outcome }) => outcome !== 'ok' && outcome !== 'missed');
-  // The record outlasts the log, which a backup leaves out.
+  // The record still knows of a success whose log has been removed.
   const success =
     entries.find(({ outcome }) => outcome === 'ok')?.started_at ??
     record.done.find(({ occurrence }) => occurrence === id)?.at;

@@ -1,11 +1,12 @@
 // Sums up a skill that runs all day, such as the heartbeat, as stretches in which it ran or did not.
+import { groupBy } from '../../rules/group-by.ts';
 import { localTime } from '../../rules/local-time.ts';
 import { isFailure } from '../../rules/run-record.ts';
 import { latestOccurrence } from '../../rules/schedule.ts';
 import { HOUR } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import type { ActivityEntry } from '../../state/activity.ts';
-import { type Cell, causeOf, groupBy, type RunState, worst } from './cell.ts';
+import { type Cell, causeOf, type RunState, worst } from './cell.ts';
 import { dateAt, zoneAt } from './days.ts';
 import type { Evidence } from './evidence.ts';
 

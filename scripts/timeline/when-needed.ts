@@ -1,9 +1,10 @@
 // Sums up a skill that has no schedule. It cannot be late or missed, only have run or failed.
+import { groupBy } from '../../rules/group-by.ts';
 import { localTime } from '../../rules/local-time.ts';
 import { isFailure } from '../../rules/run-record.ts';
 import { count } from '../../rules/wording.ts';
 import type { ActivityEntry } from '../../state/activity.ts';
-import { type Cell, causeOf, groupBy, startOf } from './cell.ts';
+import { type Cell, causeOf, startOf } from './cell.ts';
 import { type Day, dateAt } from './days.ts';
 
 function summary(date: string, runs: readonly ActivityEntry[]): Cell {
