@@ -10,7 +10,10 @@ import {
   type Schedule,
   zoneOf,
 } from './schedule.ts';
-import { addDays } from './time.ts';
+import { addDays, MINUTE } from './time.ts';
+
+/** A run that starts later than this after its time is called late. */
+export const LATE_AFTER = 15 * MINUTE;
 
 export type Standing = 'due' | 'running' | 'retrying' | 'done' | 'missed' | 'not-owed';
 

@@ -12,7 +12,7 @@ import { readText } from '../../state/config/load.ts';
 import { homePaths } from '../../state/home.ts';
 import { saveSecret } from '../../state/secrets.ts';
 import { serveOnLoopback } from '../fixture.ts';
-import { env, idleMemory } from './measure.ts';
+import { env, idleMemory, median } from './measure.ts';
 
 const OWNER = 100001;
 const PATIENCE = 60 * SECOND;
@@ -99,7 +99,7 @@ export function timeChatCommands(
           await say(command);
           times.push(performance.now() - started);
         }
-        medians[command] = times.sort((a, b) => a - b)[Math.floor(rounds / 2)] ?? Number.NaN;
+        medians[command] = median(times);
       }
       return medians;
     } finally {

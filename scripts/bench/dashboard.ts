@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { command } from './homes.ts';
-import { env } from './measure.ts';
+import { env, median } from './measure.ts';
 
 const PAGES = { overview: '', contract: 'contract' };
 const WARM_UP_ROUNDS = 3;
@@ -43,7 +43,6 @@ export async function timeDashboard(homes: readonly string[], rounds = 21): Prom
   } finally {
     await Promise.all(visits.map(({ stop }) => stop()));
   }
-  const median = (all: number[]) =>
-    all.slice(WARM_UP_ROUNDS).sort((a, b) => a - b)[rounds >> 1] ?? Number.NaN;
-  return times.map(({ overview, contract }) => ({ overview: median(overview), contract: median(contract) }));
+  const warm = (all: number[]) => median(all.slice(WARM_UP_ROUNDS));
+  return times.map(({ overview, contract }) => ({ overview: warm(overview), contract: warm(contract) }));
 }

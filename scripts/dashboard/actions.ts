@@ -1,5 +1,6 @@
 // What the page's buttons do. Each is the operation behind a command.
 import { messageOf, UsageError } from '../../rules/errors.ts';
+import { logCommand } from '../command-log.ts';
 import { approve, askAgain, deny, revoke } from '../operations/approvals.ts';
 import { dismiss } from '../operations/dismiss.ts';
 import type { Operation } from '../operations/operation.ts';
@@ -32,7 +33,8 @@ export interface Notice {
   text: string;
 }
 
-export async function act(open: OpenSession, action: Action, form: object): Promise<Notice> {
+export async function act(open: OpenSession, name: keyof typeof ACTIONS, form: object): Promise<Notice> {
+  const action: Action = ACTIONS[name];
   try {
     const session = await open('write');
     if (session.configError && !action.bearsBrokenConfig) throw new UsageError(session.configError);
@@ -41,6 +43,7 @@ export async function act(open: OpenSession, action: Action, form: object): Prom
       warnings = [],
       failures = [],
     } = await action.operation(session, { ...form, ...action.fixed });
+    await logCommand(session, `${name} (dashboard)`);
     return { succeeded: failures.length === 0, text: [text(), ...warnings, ...failures].join('\n') };
   } catch (error) {
     return { succeeded: false, text: messageOf(error) };

@@ -49,10 +49,10 @@ export function dashboardApp(open: OpenSession, keys: Keys, port: number) {
     maxSize: LARGEST_BODY,
     onError: (c) => c.html(messagePage('Nothing was done', 'That request is larger than 8 KiB.'), 413),
   });
-  for (const [name, action] of Object.entries(ACTIONS)) {
+  for (const name of Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]) {
     app.post(base + name, limit, async (c) => {
       const form = Object.fromEntries(new URLSearchParams(await c.req.text()));
-      const notice = { id: uniqueId(), ...(await act(open, action, form)) };
+      const notice = { id: uniqueId(), ...(await act(open, name, form)) };
       notices = [...notices, notice].slice(-NOTICES_KEPT);
       return c.redirect(`${base}?done=${notice.id}`, 303);
     });

@@ -1,9 +1,8 @@
 // The state contract as nodes and edges, from the declarations that the runtime enforces.
 
-import { STATE_FILES } from '../../state/files/index.ts';
 import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
 import type { StateFile } from '../../state/state-file.ts';
-import { partiesWith } from '../parties.ts';
+import { filesOf, partiesWith } from '../parties.ts';
 import type { Session } from '../session.ts';
 
 const EVERY_SKILL = 'every skill';
@@ -44,9 +43,9 @@ export function contractGraph({ skills, ownSkills }: Pick<Session, 'skills' | 'o
       ? { ...edge, party: EVERY_SKILL }
       : edge,
   );
-  const written = parties.flatMap(({ writes }) => writes.map(({ file }) => file));
+
   return {
-    files: [...new Map([...STATE_FILES, ...written].map((file) => [file.name, file])).values()],
+    files: filesOf(parties),
     edges: [...new Map(folded.map((edge) => [keyOf(edge), edge])).values()],
   };
 }

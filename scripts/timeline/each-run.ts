@@ -1,19 +1,16 @@
 // Judges each occurrence of a skill that runs a few times a day at most, and says why.
 
-import { judge } from '../../rules/due.ts';
+import { judge, LATE_AFTER } from '../../rules/due.ts';
 import type { PlannedRun } from '../../rules/forecast.ts';
 import { groupBy } from '../../rules/group-by.ts';
 import { formatMoment, formatSpan, localTime } from '../../rules/local-time.ts';
 import { isFailure, newRecord } from '../../rules/run-record.ts';
 import { fixedZoneOf, isDaily, latestOccurrence } from '../../rules/schedule.ts';
-import { MINUTE } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import type { ActivityEntry } from '../../state/activity.ts';
 import { type Cell, causeOf, type RunState, startOf, worst } from './cell.ts';
 import { dateAt, zoneAt } from './days.ts';
 import type { Evidence } from './evidence.ts';
-
-const LATE_AFTER = 15 * MINUTE;
 
 interface Finding {
   state: RunState;

@@ -1,5 +1,5 @@
 // Gathers what a brief says. It changes nothing, so the scheduled brief and a preview share it.
-import { MINUTE } from '../../rules/time.ts';
+import { LATE_AFTER } from '../../rules/due.ts';
 import { type Itinerary, whereabouts } from '../../rules/whereabouts.ts';
 import { type PendingItem, UNDATED_SECTION } from '../../state/files/brief-pending.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
@@ -30,7 +30,6 @@ export const PARTS = {
 /** Whether the reader may see one of PARTS, or what the skill of that name found. */
 export type Shows = (part: string) => boolean;
 
-const LATE_AFTER = 15 * MINUTE;
 export const VEHICLE_STEP = 'tessie-brief';
 
 /** The brief never waits for the weather. */
