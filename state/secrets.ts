@@ -7,7 +7,9 @@ import { decode, LINE_BREAK, MIB, readBytes } from './read-file.ts';
 
 const SECRET_NAME = /^DAYBELL_(?!HOME$)[A-Z0-9_]{1,80}$/;
 
-const LINE = /^\s*(?:export\s+)?([\w-]+)\s*[=:]\s*(.*?)\s*$/;
+const LINE = /^\s*(?:export\s+)?([\w-]+)\s*[=:](.*)$/s;
+// Word processors and phones curl quotes.
+const QUOTED = /^(?:"(.*?)"|'(.*?)'|“(.*?)”|‘(.*?)’)(?:\s+#|$)/s;
 // A shorter value would be found inside ordinary words.
 const SHORTEST_REDACTED = 4;
 
@@ -29,11 +31,12 @@ export function secretName(typed: string): string {
 function parseLine(line: string): [name: string, value: string] | undefined {
   const [, name = '', value = ''] = LINE.exec(line) ?? [];
   if (!/^DAYBELL[-_]/i.test(name) || !SECRET_NAME.test(fullName(name))) return undefined;
-  return [fullName(name), /^(["'])(.*)\1(\s+#.*)?$/.exec(value)?.[2] ?? value.replace(/\s+#.*/, '')];
+  return [fullName(name), QUOTED.exec(value.trim())?.slice(1).join('') ?? value.replace(/\s#.*/s, '').trim()];
 }
 
+/** Each with its line break. */
 function readLines(home: string): string[] {
-  return decode(readBytes(homePaths(home).secrets, MIB) ?? new Uint8Array()).split(LINE_BREAK);
+  return decode(readBytes(homePaths(home).secrets, MIB) ?? new Uint8Array()).split(/(?<=\n|\r(?!\n))/);
 }
 
 export class Secrets {
@@ -84,7 +87,9 @@ export class Secrets {
     } catch {
       // A file that cannot be read has given nothing away.
     }
-    return values.flatMap((value) => [value, encodeURIComponent(value)]).sort((a, b) => b.length - a.length);
+    // Through bytes, as a URL goes: half a surrogate pair cannot be encoded.
+    const encoded = (value: string) => encodeURIComponent(Buffer.from(value).toString());
+    return values.flatMap((value) => [value, encoded(value)]).sort((a, b) => b.length - a.length);
   }
 
   /** For text that came from a library or a server, which may quote what it was sent, or only a URL's path. */
@@ -103,18 +108,27 @@ export function secretsOf(home: string, settings: object): Secrets {
   return new Secrets(home, secretsIn(settings));
 }
 
+function lineFor(name: string, value: string): string {
+  if (!/^[^\p{Cc}]+$/u.test(value))
+    throw new UsageError(`The value for ${quote(name)} must be one line, and not empty.`);
+  const line = [`${name}='${value}'`, `${name}="${value}"`].find((each) => parseLine(each)?.[1] === value);
+  if (line) return line;
+  throw new UsageError(`The value for ${quote(name)} would read as a comment. Set it in the environment.`);
+}
+
 /** Sets a secret in secrets.env or, given null, removes it. Other lines stay as they are. */
 export async function saveSecret(home: string, name: string, value: string | null): Promise<void> {
-  if (value !== null && !/^[^\p{Cc}]+$/u.test(value))
-    throw new UsageError(`The value for ${quote(name)} must be one line, and not empty.`);
+  const added = value === null ? '' : lineFor(name, value);
   const { transact } = await import('./transaction.ts');
   const path = homePaths(home).secrets;
   await transact(path, () => {
     const others = readLines(home)
       .filter((line) => parseLine(line)?.[0] !== name)
-      .join('\n')
-      .trimEnd();
-    const lines = [others, value === null ? '' : `${name}='${value}'`].filter(Boolean);
-    return [{ path, content: lines.map((line) => `${line}\n`).join(''), isPrivate: true }];
+      .join('');
+    if (others.includes('\ufffd'))
+      throw new Error(`${path} is not in UTF-8, so changing it would spoil some letters. Save it as UTF-8.`);
+    const lineBreak = LINE_BREAK.exec(others)?.[0] ?? '\n';
+    const start = /[^\r\n]$/.test(others) ? others + lineBreak : others;
+    return [{ path, content: start + (added && added + lineBreak), isPrivate: true }];
   });
 }
