@@ -1,28 +1,27 @@
 // Changes config.yaml for a set-up command, keeping the owner's comments and spelling.
 import { existsSync, realpathSync } from 'node:fs';
-import { type Document, isMap, isSeq, parseDocument, type YAMLMap } from 'yaml';
+import { type Document, isMap, isSeq, type YAMLMap } from 'yaml';
 import type * as z from 'zod/mini';
 import { homePaths } from '../home.ts';
 import { transact } from '../transaction.ts';
 import { looseKey } from './fields.ts';
 import { readText } from './load.ts';
-import { parseConfig } from './parse.ts';
+import { parseConfig, readYaml } from './parse.ts';
 import type { Settings } from './settings.ts';
 
 export class ConfigDraft {
   readonly #document: Document;
+  readonly isReadable: boolean;
   isEdited = false;
 
   constructor(text: string) {
-    this.#document = parseDocument(text, { schema: 'failsafe', logLevel: 'error' });
+    const { document, fault } = readYaml(text);
+    this.#document = document;
+    this.isReadable = !fault;
   }
 
   static of(home: string): ConfigDraft {
     return new ConfigDraft(readText(homePaths(home).config));
-  }
-
-  get isReadable(): boolean {
-    return this.#document.errors.length === 0;
   }
 
   #find(map: unknown, key: string) {

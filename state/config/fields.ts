@@ -136,7 +136,7 @@ export function parseZone(name: string): string {
 export const zone = typed(parseZone);
 
 export const hours = typed((span) => {
-  const [from, to, extra] = span.split(/\s*(?:[-–—]|\bto\b)\s*/i);
+  const [from, to, extra] = span.split(/[-–—]|\bto\b/i);
   if (!from || !to || extra)
     throw new UsageError(`${quote(span)} is not a span of hours. Write it like 22:00-07:00.`);
   return { from: parseTime(from), to: parseTime(to) };

@@ -3,6 +3,7 @@
 const STAND_IN = 'https://hidden.invalid/';
 const URL_IN_TEXT = /\b[a-z]{3,7}:\/\/[^\s"“”]*[^\s"“”'\]},]/gi;
 const TOPIC_IN_TEXT = /(?<=\btopic["']?\s{0,9}:\s{1,9}["'“]?)[\w-]+(?![\w:-])/gi;
+export const LAST_SLASHES = /(?<!\/)\/+$/;
 
 export function isHiddenUrl(url: string): boolean {
   return url.startsWith(STAND_IN);
@@ -74,7 +75,8 @@ export async function hideInText(configText: string, settings: unknown): Promise
   const standIn = await standInMaker();
   const { open, secret } = sortValues(settings);
   const isOpen = (url: string) =>
-    open.some((known) => known.replace(/\/+$/, '') === url.replace(/\/+$/, '')) || url === EXAMPLE_URL;
+    open.some((known) => known.replace(LAST_SLASHES, '') === url.replace(LAST_SLASHES, '')) ||
+    url === EXAMPLE_URL;
   const whole = configText.match(URL_IN_TEXT) ?? [];
   const inPieces = secret.filter(
     (url) => url.includes('://') && !whole.some((found) => withoutScheme(found) === withoutScheme(url)),

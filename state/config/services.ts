@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { secretName } from '../secrets.ts';
 import { choice, decimal, feature, isUrl, list, section, text, typed, wholeNumber } from './fields.ts';
-import { isHiddenUrl } from './hidden-urls.ts';
+import { isHiddenUrl, LAST_SLASHES } from './hidden-urls.ts';
 
 // These errors never repeat the value, because a URL can be a password.
 export const webUrl = text.check(
@@ -13,7 +13,7 @@ export const webUrl = text.check(
 );
 export const serverUrl = z.pipe(
   webUrl,
-  z.transform((url) => url.replace(/\/+$/, '')),
+  z.transform((url) => url.replace(LAST_SLASHES, '')),
 );
 const baseUrl = z.optional(serverUrl);
 export const secret = typed(secretName);
