@@ -4,7 +4,7 @@ const ISSUED = [
   /\b(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|npm_|hf_|pypi-|tk_|[sr]k_(live|test)_|whsec_)[\w-]{16}/,
   /\b(sk-(?=[\w-]{0,60}[\dA-Z])|AIza|GOCSPX-|ya29\.|1\/\/0|AGE-SECRET-KEY-)[\w-]{16}/,
   /\bA[KS]IA[A-Z\d]{16}\b/,
-  /\beyJ[\w-]{8,}\.[\w-]{8,}\./,
+  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\./,
   /\d{6}:[\w-]{30}/,
   /\b(bearer|basic) (?=\S{0,60}[\d=])[\w.~+/=-]{16}/i,
   /:\/\/[^\s/:@]*:[^\s/@]+@/,

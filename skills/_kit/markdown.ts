@@ -2,7 +2,7 @@
 export function codeFenceTracker(): (line: string) => boolean {
   let open: string | undefined;
   return (line) => {
-    const fence = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    const fence = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
     const wasOpen = open !== undefined;
     if (open === undefined) open = fence;
     else if (fence?.startsWith(open)) open = undefined;

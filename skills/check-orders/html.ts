@@ -28,7 +28,9 @@ export interface Page {
 export function readHtml(html: string): Page {
   const page: Page = { text: '', jsonLd: [], microdata: [] };
   const open: Element[] = [];
-  const pieces: string[] = [];
+  let allText = '';
+  // Done last, when slices can share the text. Nested elements would each copy it.
+  const steps: (() => void)[] = [];
   const separate = (name: string) => {
     page.text += BLOCK.test(name) ? '\n' : /^t[dh]$/.test(name) ? ' ' : '';
   };
@@ -38,7 +40,7 @@ export function readHtml(html: string): Page {
       if (open.length > DEEPEST) throw new Error('The HTML is nested too deeply.');
       const parent = open.at(-1);
       const isHidden = parent?.isHidden || HIDDEN.test(name) || style.includes('line-through');
-      const element: Element = { item: parent?.item, isHidden, start: pieces.length };
+      const element: Element = { item: parent?.item, isHidden, start: allText.length };
       const owner = itemprop ? parent?.item : undefined;
       const give = (value: unknown) => {
         if (owner) for (const key of itemprop?.split(/\s+/) ?? []) owner[key] ??= value;
@@ -48,22 +50,24 @@ export function readHtml(html: string): Page {
       if (itemscope !== undefined) {
         element.item = Object.assign(Object.create(null) as Item, { '@type': itemtype.split(/\s+/) });
         page.microdata.push(element.item);
-        give(element.item);
-      } else if (stated !== undefined) give(stated);
+        steps.push(() => give(element.item));
+      } else if (stated !== undefined) steps.push(() => give(stated));
       else if (owner) element.take = give;
       if (name === 'script' && /ld\+json/i.test(type ?? '')) element.take = (json) => page.jsonLd.push(json);
       open.push(element);
       separate(name);
     },
     ontext(text) {
-      pieces.push(text);
+      allText += text;
       if (!open.at(-1)?.isHidden) page.text += text.replace(/\s+/g, ' ');
     },
     onclosetag(name) {
       const element = open.pop();
-      element?.take?.(pieces.slice(element.start).join(''));
+      const end = allText.length;
+      if (element?.take) steps.push(() => element.take?.(allText.slice(element.start, end)));
       separate(name);
     },
   }).end(html);
+  for (const step of steps) step();
   return page;
 }

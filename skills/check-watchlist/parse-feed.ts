@@ -1,7 +1,7 @@
 // RSS, Atom, RDF and JSON feeds as one kind of list.
 import { hash } from 'node:crypto';
 import { type AnyFeed, type AtomFeed, parseFeed } from 'feedsmith';
-import { DomUtils, parseDocument } from 'htmlparser2';
+import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { ServiceError } from '../_kit/service-error.ts';
 
 export interface Item {
@@ -24,7 +24,24 @@ type Fields = Partial<Record<'id' | 'title' | 'summary' | 'link' | 'date', strin
 
 const MOST_ITEMS = 10_000;
 
-export const textOfHtml = (html: string) => DomUtils.textContent(parseDocument(html));
+/** By tokens alone, since a parser's time grows with the square of the depth. */
+export function textOfHtml(html: string): string {
+  let text = '';
+  const wanted: Partial<TokenizerCallbacks> = {
+    ontext(start, end) {
+      text += html.slice(start, end);
+    },
+    ontextentity(codePoint) {
+      text += String.fromCodePoint(codePoint);
+    },
+  };
+  const ignore = () => {};
+  const callbacks = new Proxy(wanted, { get: (own, name) => Reflect.get(own, name) ?? ignore });
+  const tokenizer = new Tokenizer({}, callbacks as TokenizerCallbacks);
+  tokenizer.write(html);
+  tokenizer.end();
+  return text;
+}
 
 const atomText = (text?: AtomFeed.Text) =>
   text?.value && text.type?.includes('html') ? textOfHtml(text.value) : text?.value;

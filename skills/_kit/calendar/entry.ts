@@ -72,7 +72,7 @@ function stamps(properties: Properties, name: string, zones: CalendarZones) {
       .split(',')
       .filter((item) => item.trim())
       .map((item) => {
-        const [start = '', until] = item.split(/(?<=T[\d:]+Z?)\//i);
+        const [start = '', until] = item.split(/(?<=T[\d:]{1,8}Z?)\//i);
         const stamp = parseStamp(type === 'date' ? start.replace(/T0{6}Z?$/i, '') : start, zone);
         return { stamp, until, zone, parameters };
       });

@@ -147,7 +147,7 @@ function readCalendar(reading: Reading, { header, zones: zoneBlocks, events }: R
   const zones = new CalendarZones(zoneBlocks, properties.text('X-WR-TIMEZONE'), day.zone, openBudget);
   // Google names a person's main calendar after their address.
   const name = properties.text('X-WR-CALNAME').toLowerCase();
-  const owner = new Set(options.owner?.length ? options.owner : /^\S+@\S+$/.test(name) ? [name] : []);
+  const owner = new Set(options.owner?.length ? options.owner : /^[^\s@]+@\S+$/.test(name) ? [name] : []);
 
   const wanted = options.uids && new Set(options.uids);
   for (const blocks of groupByUid(events)) {

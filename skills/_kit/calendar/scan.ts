@@ -31,18 +31,21 @@ export function undecoded(bytes: Buffer): string {
 
 const MARKER = /(?:^[ \t]*|[\r\n])(BEGIN|END): ?(VCALENDAR|VEVENT|VTIMEZONE)[ \t]*(?![^\r\n])/gi;
 
-const MOST_COMPONENTS = 250_000;
+const MOST_EVENTS = 250_000;
+// Two for each event, and room for the zones and calendars around them.
+const MOST_MARKERS = 3 * MOST_EVENTS;
 
 export function scan(text: string): Scan {
   let markers = 0;
+  let events = 0;
   const calendars: RawCalendar[] = [];
   let calendar: RawCalendar | undefined;
   let previous = { marker: '', offset: 0, end: 0 };
 
   for (const match of text.matchAll(MARKER)) {
-    if (++markers > 2 * MOST_COMPONENTS)
-      throw new Error(`it has more than the limit of ${MOST_COMPONENTS} events. Split it`);
     const marker = `${match[1]}:${match[2]}`.toUpperCase();
+    if (++markers > MOST_MARKERS || (marker === 'BEGIN:VEVENT' && ++events > MOST_EVENTS))
+      throw new Error(`it has more than the limit of ${MOST_EVENTS} events. Split it`);
     const block = { text: text.slice(previous.end, match.index), offset: previous.offset };
     // Either of its two markers is enough to save an event.
     if (previous.marker === 'BEGIN:VEVENT' || marker === 'END:VEVENT') calendar?.events.push(block);
