@@ -9,6 +9,8 @@ export const USUAL_SNOOZE = '7d';
 export const UNTIL_HELP = 'a date, which is included; an instant; or a span such as 12h or 3d';
 
 const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
+// "9999-12-31" is how people write "for good". Its end is in a year that no state file can hold.
+const LATEST = Date.UTC(9999, 11, 31);
 
 /** The instant at which the silence ends. A date lasts to its end, where the owner is. */
 export function parseUntil(typed: string, now: number, zone: string): string {
@@ -18,7 +20,7 @@ export function parseUntil(typed: string, now: number, zone: string): string {
     ? now + Number(amount) * (UNITS[unit] ?? 0)
     : parseMoment(typed.trim(), zone, 'end', localDate(now, zone));
   if (until <= now) throw new UsageError(`--until ${quote(typed)} is already past. Give a later time.`);
-  return iso(until);
+  return iso(Math.min(until, LATEST));
 }
 
 export function isSnoozed(until: string | null | undefined, now: number): boolean {

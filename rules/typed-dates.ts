@@ -8,7 +8,7 @@ import { quote } from './wording.ts';
 const WEEKDAY = String.raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?`;
 const DAY = String.raw`(?<day>\d{1,2})(?:st|nd|rd|th)?`;
 const MONTH_NAME = String.raw`(?<month>[a-z]{3,9})\.?`;
-const YEAR = String.raw`(?<year>\d{4})`;
+const YEAR = String.raw`(?<year>[1-9]\d{3})`;
 const SPELLINGS = [
   String.raw`${YEAR}[-/.\u2010-\u2013年년] ?(?<month>\d{1,2})[-/.\u2010-\u2013月월] ?${DAY}[日일]?`,
   String.raw`${YEAR}(?<month>\d\d)(?<day>\d\d)`,

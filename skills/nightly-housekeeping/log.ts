@@ -41,7 +41,7 @@ export function parseLog(text: string): Piece[] {
   const isCode = codeFenceTracker();
   for (const line of text.match(/[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+/g) ?? []) {
     const last = pieces.at(-1);
-    if (last?.kind === 'entry' && /^[ \t]+\S/.test(line)) {
+    if (last?.kind === 'entry' && /^[ \t\u00a0]\s*\S/.test(line)) {
       last.raw += line;
       last.text += line;
     } else {
