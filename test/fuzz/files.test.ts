@@ -1,0 +1,182 @@
+// The files that people keep: edits touch one place, and each short cut agrees with the long way.
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import t from 'tap';
+import { schemaFor } from '../../scripts/session.ts';
+import { daysFrom } from '../../skills/_kit/calendar/event.ts';
+import { readIcs } from '../../skills/_kit/calendar/ics.ts';
+import { addTask, completeTask, setDueDate } from '../../skills/_kit/tasks/edit.ts';
+import { isUndated, parseTasks, taskLists } from '../../skills/_kit/tasks/lists.ts';
+import { findDuplicates } from '../../skills/nightly-housekeeping/duplicates.ts';
+import { entriesOf, joinLog, parseLog, withEntry } from '../../skills/nightly-housekeeping/log.ts';
+import { pack, unpack } from '../../skills/pet/bundle.ts';
+import { timeInRow } from '../../skills/pet/owner-activity.ts';
+import { natureOf } from '../../skills/pet/species.ts';
+import { readActivity, readActivityAsJson } from '../../state/activity.ts';
+import { editConfig } from '../../state/config/edit.ts';
+import { hideInText, revealInText, withoutUrls } from '../../state/config/hidden-urls.ts';
+import { loadConfig } from '../../state/config/load.ts';
+import { parseConfig } from '../../state/config/parse.ts';
+import { configState } from '../../state/files/config-state.ts';
+import { changeEntry } from '../../state/household/edit.ts';
+import { parseTiers } from '../../state/household/parse.ts';
+import { Secrets, saveSecret, secretsOf } from '../../state/secrets.ts';
+import { makeFolder } from '../support/home.ts';
+import { holds, isInert, mutated, unlessRefused } from './mutate.ts';
+import * as samples from './samples.ts';
+
+const home = makeFolder(t);
+const linesOf = (text) => text.match(/[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+/g) ?? [];
+const withoutBom = (text) => text.replace(/^\ufeff/, '');
+
+for (const [file, sample] of Object.entries({ 'todo.txt': samples.TODO, 'tasks.md': samples.CHECKLIST })) {
+  const [list] = taskLists(home.path, [{ file }]);
+  const tasksIn = (text) => parseTasks(list, withoutBom(text)).tasks;
+
+  holds(`${file} gives inert tasks and faults`, 500, [mutated(sample)], (text) => {
+    const { tasks, faults } = parseTasks(list, text);
+    assert([...tasks.map(({ title }) => title), ...faults].every((words) => words && isInert(words)));
+  });
+
+  const edits = [mutated(sample), fc.nat(), fc.boolean()];
+  holds(`finishing or dating a task in ${file} changes it alone`, 60, edits, async (text, nth, isDating) => {
+    const open = tasksIn(text).filter((task) => (isDating ? isUndated(task) : !task.done));
+    const task = open[nth % open.length];
+    fc.pre(!!task);
+    home.write(file, text);
+    const date = () => setDueDate(list, ({ line }) => line === task.line, '2027-03-01');
+    const edited = await (isDating ? unlessRefused(date, Error) : completeTask(list, task, '2027-01-04'));
+    if (!edited) return assert.equal(home.read(file), text);
+    assert(isDating ? edited.due === '2027-03-01' : edited.done);
+    const others = (whole) => linesOf(whole).toSpliced(task.line - 1, 1);
+    assert.deepEqual(others(home.read(file)), others(text));
+  });
+
+  const additions = [mutated(sample), mutated(...samples.TITLES)];
+  holds(`adding to ${file} appends one open task, or nothing`, 40, additions, async (text, title) => {
+    home.write(file, text);
+    const added = await unlessRefused(() => addTask(list, { text: title }));
+    assert(home.read(file).startsWith(text) && !added?.done);
+    assert.deepEqual(tasksIn(home.read(file)), [...tasksIn(text), ...(added ? [added] : [])]);
+  });
+}
+
+const day = daysFrom('2027-01-15', 'America/Chicago');
+holds('a calendar reads alike without its prefilter', 1000, [mutated(...samples.CALENDARS)], async (text) => {
+  const read = (exhaustive) =>
+    unlessRefused(() => readIcs(Buffer.from(text), day, { exhaustive, withTravel: true }), Error);
+  const [quick, plain] = [await read(false), await read(true)];
+  assert.deepEqual(quick?.events, plain?.events);
+  assert(plain?.events.every(({ start, end }) => start <= end) ?? true);
+  assert(
+    plain?.faults.every(({ text }) => isInert(text) && !/Cannot read|not a function/.test(text)) ?? true,
+  );
+});
+
+const secrets = [mutated(samples.SECRETS), mutated('pä ss#word', `it's "a" #1`)];
+holds('a saved secret reads back, and disturbs no other', 100, secrets, async (text, value) => {
+  home.write('secrets.env', text);
+  const file = new Secrets(home.path);
+  const expected = file.inFile();
+  const save = () => saveSecret(home.path, 'DAYBELL_NEW', value).then(() => true);
+  if (await unlessRefused(save)) expected.set('DAYBELL_NEW', value);
+  assert.deepEqual(file.inFile(), expected);
+  assert(withoutBom(home.read('secrets.env')).startsWith(withoutBom(text)));
+});
+
+const schema = schemaFor();
+const configs = mutated(samples.CONFIG, samples.PRIVATE_CONFIG);
+const readConfig = (text) => unlessRefused(() => parseConfig('config.yaml', withoutBom(text), schema));
+
+holds('a remembered configuration equals one read afresh', 300, [configs], async (text) => {
+  let stored = configState.empty;
+  const state = { read: async () => stored, update: async (_, change) => (stored = change(stored)) };
+  home.write('config.yaml', text);
+  const fresh = await unlessRefused(() => loadConfig(home.path, schema, state));
+  if (fresh) assert.deepEqual(await loadConfig(home.path, schema, state), fresh);
+});
+
+holds('a copy of a configuration holds no secret', 300, [mutated(samples.PRIVATE_CONFIG)], async (text) => {
+  const { settings, data } = (await readConfig(text)) ?? {};
+  if (!settings) return;
+  const hidden = await hideInText(text, settings);
+  const { calendars = [], ping_url, channels } = settings;
+  const kept = [...calendars.map(({ url }) => url), ping_url, channels?.ntfy?.topic].filter(Boolean);
+  for (const secret of kept.filter((value) => value.includes('s3cr3t'))) {
+    assert(!(await withoutUrls(data)).includes(secret));
+    assert(!hidden.includes(secret));
+    assert(!secretsOf(home.path, settings).redact(`got ${secret}`).includes(secret));
+  }
+  if (kept.every((secret) => /^[\w:/.?=-]+$/.test(secret) && text.includes(secret)))
+    assert.deepEqual((await readConfig(await revealInText(hidden, text)))?.settings, settings);
+});
+
+holds('setting one key leaves the other settings', 100, [configs], async (text) => {
+  const { settings } = (await readConfig(text)) ?? {};
+  if (!settings) return;
+  home.write('config.yaml', text);
+  await editConfig(home.path, schema, (draft) => draft.set(['emails'], ['zoe@example.com']));
+  const after = await readConfig(home.read('config.yaml'));
+  assert.deepEqual(after.settings, { ...settings, emails: ['zoe@example.com'] });
+});
+
+const ids = fc.constantFrom('telegram-100001', 'telegram-200002', 'mcp-*', 'telegram-3');
+const changes = [mutated(samples.TIERS), ids, fc.boolean()];
+holds('changing one entry of the tiers leaves the rest', 300, changes, async (text, id, isSet) => {
+  const before = await unlessRefused(() => parseTiers('tiers.json', text));
+  if (!before) return;
+  home.write('household-tiers.json', text);
+  const tier = isSet ? [...before.tiers.keys()][0] : undefined;
+  await changeEntry({ home: home.path, settings: {} }, id, () => tier);
+  if (tier) before.sessions.set(id, tier);
+  else before.sessions.delete(id);
+  assert.deepEqual(parseTiers('tiers.json', home.read('household-tiers.json')), before);
+});
+
+holds('a log joins up again, and keeps a copy of each repeat', 500, [mutated(samples.LOG)], (text) => {
+  const pieces = parseLog(text);
+  assert.equal(joinLog(pieces), text);
+  assert(!findDuplicates(entriesOf(pieces)).has(entriesOf(pieces).at(-1)));
+});
+
+holds('a note is one entry, whatever it holds', 500, [mutated(samples.LOG)], (note) => {
+  const log = withEntry('- 08:00 First\n', '2027-01-13', '09:00', note);
+  assert.deepEqual(
+    parseLog(log).map(({ minute }) => minute),
+    [480, 540],
+  );
+});
+
+const run = { skill: 'heartbeat', occurrence: '2027-01-04T15:00Z', started_at: '2027-01-30T15:00:01.5Z' };
+const line = JSON.stringify({ ...run, outcome: 'ok', zone: 'Etc/GMT+5', duration_ms: 12 });
+holds('the activity log’s plain lines read as any other', 300, [mutated(line)], (text) => {
+  home.write('logs/activity-2027-01.jsonl', `${text}\n${line}`);
+  const runs = readActivity(home.path, {});
+  assert.deepEqual(JSON.parse(readActivityAsJson(home.path, {})), runs);
+  // A space at its end takes a line the long way.
+  home.write('logs/activity-2027-01.jsonl', `${text} \n${line} `);
+  assert.deepEqual(readActivity(home.path, {}), runs);
+});
+
+holds('a row of messages gives a real time, or none', 500, [mutated(...samples.ROWS)], async (row) => {
+  const time = await unlessRefused(() => timeInRow(row, 'Europe/Berlin'));
+  assert(time === undefined || new Date(time).toJSON());
+});
+
+const [salt, at] = ['5a'.repeat(32), '2027-01-01T00:00:00Z'];
+const tally = { floor: at, hours: { [at]: 2 } };
+const pet = {
+  identity: { salt, species: natureOf(salt).species, hatched_at: at },
+  adaptation: {
+    pet: natureOf(salt).id,
+    bonded_at: at,
+    check_ins: 1,
+    activity: 4,
+    moments: { morning: 1, afternoon: 0, evening: 0, night: 4 },
+    counted: { log: tally, messages: tally },
+    drift: [{ at, cause: 'hatched', personality: 'shy' }],
+  },
+};
+holds('a bundle gives the same pet, or none', 500, [mutated(pack(pet))], async (text) =>
+  assert.deepEqual((await unlessRefused(() => unpack(text, 'pet.json'))) ?? pet, pet),
+);
