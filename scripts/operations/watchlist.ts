@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { oneLine, quote } from '../../rules/wording.ts';
+import { withdrawFromBrief } from '../../skills/_kit/for-brief.ts';
 import { ServiceError } from '../../skills/_kit/service-error.ts';
 import { nameOf } from '../../skills/check-watchlist/check.ts';
 import { wholeNumber } from '../../state/config/fields.ts';
@@ -126,6 +127,9 @@ export const removeFromWatchlist = operation(
       return { entries: entries.filter((entry) => entry !== chosen) };
     });
     const removed = findEntry(before.entries, typed);
+    const subjectOf = (entry: Entry) => (isShow(entry) ? `${entry.tvmaze_id}` : entry.id);
+    if (!after.entries.some((entry) => subjectOf(entry) === subjectOf(removed)))
+      await withdrawFromBrief(session.asOwner, 'check-watchlist', subjectOf(removed));
     const { secret = '' } = sourceOf(removed);
     if (GENERATED_SECRET.test(secret) && !after.entries.some((entry) => sourceOf(entry).secret === secret))
       await saveSecret(session.home, secret, null);

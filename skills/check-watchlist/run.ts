@@ -38,8 +38,11 @@ interface Round extends Context<typeof checkWatchlist> {
 async function checkShows(shows: readonly ShowEntry[], round: Round): Promise<void> {
   const tvmaze = new Tvmaze(endpointOf(round.options?.base_url));
   let faultsInARow = 0;
-  for (const entry of shows) {
-    if (!round.hasTime() || faultsInARow === FAULTS_BEFORE_GIVING_UP) return;
+  const queue = [...shows];
+  while (round.hasTime() && faultsInARow < FAULTS_BEFORE_GIVING_UP) {
+    // Shows that always fail gather at the front. One from the back tells whether TVmaze itself is down.
+    const entry = faultsInARow > 0 ? queue.pop() : queue.shift();
+    if (!entry) return;
     try {
       round.saver.add(entry, checkShow(entry, await tvmaze.listing(entry.tvmaze_id, entry.episodes), round));
       faultsInARow = 0;

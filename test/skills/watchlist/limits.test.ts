@@ -76,12 +76,26 @@ t.test('a failed lookup leaves no stamp, and a server that is down is left alone
   const { answer } = w.site;
   w.site.answer = answerWith(503);
   await t.rejects(w.run('2027-01-06'), /Could not check Show7 \(the server answered 503\).* and 2 more/);
-  t.same(w.asked(), [7, 6, 5, 4, 3]);
+  t.same(w.asked(), [7, 1, 2, 3, 4]);
   t.same(await w.list(), before);
   w.site.answer = answer;
   Object.assign(w.pages, { '/shows/7': answerWith(404), '/shows/6': '<html>' });
   await t.rejects(w.run('2027-01-06'), /no show 7.*not what TVmaze sends/);
   t.equal((await w.told()).length, 5);
+});
+
+t.test('shows that always fail do not keep the others from their turn', async (t) => {
+  const w = await watching(t, 7);
+  for (const id of [3, 4, 5, 6, 7]) w.pages[`/shows/${id}`] = answerWith(500);
+  await t.rejects(w.run('2027-01-06'), /Could not check Show7/);
+  t.match(await w.told(), [/Show1 is out/, /Show2 is out/]);
+});
+
+t.test('removing an entry takes back its line from the next brief', async (t) => {
+  const w = await watching(t, 2);
+  await w.run('2027-01-06');
+  await w.remove('Show2');
+  t.match(await w.told(), { length: 1, 0: /Show1 is out/ });
 });
 
 t.test('out of time, it stops, and the next run starts with the rest', async (t) => {
