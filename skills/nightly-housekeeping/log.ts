@@ -65,7 +65,10 @@ export function endLine(text: string): string {
 
 export function withEntry(log: string, date: string, time: string, text: string): string {
   const lines = text.split(/[\r\n]+/).filter((line) => line.trim());
-  return `${endLine(log) || `# ${date}\n\n`}- ${time} ${lines.join('\n  ').trim()}\n`;
+  const words = lines.join('\n  ').trim();
+  // "PM wants the report" must not make 09:00 the evening.
+  const dash = /^(?:[ap]m|UTC|GMT)\b/i.test(words) ? '- ' : '';
+  return `${endLine(log) || `# ${date}\n\n`}- ${time} ${dash}${words}\n`;
 }
 
 export const SUMMARY_LABEL = 'daybell';

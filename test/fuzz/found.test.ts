@@ -11,7 +11,7 @@ import { scan } from '../../skills/_kit/calendar/scan.ts';
 import { codeFenceTracker } from '../../skills/_kit/markdown.ts';
 import { readHtml } from '../../skills/check-orders/html.ts';
 import { textOfHtml } from '../../skills/check-watchlist/parse-feed.ts';
-import { parseLog } from '../../skills/nightly-housekeeping/log.ts';
+import { parseLog, withEntry } from '../../skills/nightly-housekeeping/log.ts';
 import { editConfig } from '../../state/config/edit.ts';
 import { parseConfig } from '../../state/config/parse.ts';
 import { Secrets, saveSecret } from '../../state/secrets.ts';
@@ -67,6 +67,11 @@ t.test('a configuration of any shape gets an answer', async (t) => {
 
 t.test('an entry goes on over a no-break space', async (t) => {
   t.equal(parseLog('- 09:00 One\n  \u00a0two\n\u00a0\u00a0three\n').length, 1);
+});
+
+t.test('a note’s first word is no part of its time', async (t) => {
+  const entry = parseLog(withEntry('', '2027-01-13', '09:00', 'PM wants the report')).at(-1);
+  t.strictSame([entry.minute, entry.text], [540, 'PM wants the report\n']);
 });
 
 t.test('a calendar may have exactly as many events as its limit', async (t) => {
