@@ -16,9 +16,10 @@ export const CPU_SECONDS = { under: 30, over: 10 };
 export interface Trial {
   /** By name within the home, which is also the working folder. */
   files?: Record<string, string>;
-  /** What the stand-in answers, by path. Anything else is a 404. */
+  /** What the stand-in answers, by path, and page token if any. Anything else is a 404. */
   served?: Record<string, string>;
   args: string[];
+  input?: string;
   /** What the program must print when this is within the limit. */
   shows: string | RegExp;
 }
@@ -30,8 +31,8 @@ export interface Limit {
   trial(size: number, url: string): Trial;
   /** What it must print beyond the limit, and only there. */
   refusal: RegExp;
-  /** Only the excess is refused, so that takes as long as the work. */
-  keepsTheRest?: boolean;
+  /** In place of the usual caps on CPU time. */
+  seconds?: number;
 }
 
 export const times = <Item>(amount: number, make: (index: number) => Item) =>
@@ -50,7 +51,7 @@ const METER = `process.on('exit', () => {
   require('fs').appendFileSync(__filename + '.log', maxRSS / 1024 + ' ' + (userCPUTime + systemCPUTime) / 1e6 + '\\n');
 });`;
 
-async function runCapped(home: string, args: readonly string[], seconds: number) {
+async function runCapped(home: string, { args, input }: Trial, seconds: number) {
   const meter = join(home, '..', 'meter.cjs');
   writeFileSync(meter, METER);
   writeFileSync(`${meter}.log`, '');
@@ -61,9 +62,10 @@ async function runCapped(home: string, args: readonly string[], seconds: number)
     {
       cwd: home,
       env: { ...env, NODE_OPTIONS: `--max-old-space-size=${HEAP_MIB} --require ${JSON.stringify(meter)}` },
-      stdio: ['ignore', 'pipe', 'ignore'],
+      stdio: ['pipe', 'pipe', 'ignore'],
     },
   );
+  child.stdin.end(input);
   const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
   const used = [...readFileSync(`${meter}.log`, 'utf8').matchAll(/(\S+) (\S+)/g)];
   return {
@@ -78,20 +80,22 @@ async function runCapped(home: string, args: readonly string[], seconds: number)
 export async function attempt(limit: Limit, side: keyof typeof CPU_SECONDS) {
   const folder = mkdtempSync(join(tmpdir(), 'daybell-limit-'));
   const home = join(folder, 'home');
-  const standIn = await serveOnLoopback(({ url = '' }, response) => {
-    const body = served[url.replace(/\?.*/, '')];
-    response.writeHead(body ? 200 : 404).end(body);
+  const standIn: { url: string; close(): void } = await serveOnLoopback(({ url = '' }, response) => {
+    const { pathname, searchParams } = new URL(url, standIn.url);
+    const body = served[pathname + (searchParams.get('pageToken') ?? '')];
+    response.writeHead(body ? 200 : 404, { 'content-type': 'application/json' }).end(body);
   });
   const isOver = side === 'over';
-  const allowed = CPU_SECONDS[limit.keepsTheRest ? 'under' : side];
-  const { files, served = {}, args, shows } = limit.trial(limit.most + Number(isOver), standIn.url);
+  const allowed = limit.seconds ?? CPU_SECONDS[side];
+  const trial = limit.trial(limit.most + Number(isOver), standIn.url);
+  const { files, served = {}, shows } = trial;
   const given = Object.entries({ 'config.yaml': 'home_zone: UTC\n', ...files });
   try {
     for (const [name, content] of given) {
       mkdirSync(dirname(join(home, name)), { recursive: true });
       writeFileSync(join(home, name), content);
     }
-    const { output, code, mib, seconds } = await runCapped(home, args, allowed);
+    const { output, code, mib, seconds } = await runCapped(home, trial, allowed);
     const isShown = typeof shows === 'string' ? output.includes(shows) : shows.test(output);
     const isChanged = ([name, content]: [string, string]) =>
       readFileSync(join(home, name), 'utf8') !== content;

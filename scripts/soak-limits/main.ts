@@ -3,10 +3,13 @@
 import { CALENDAR_LIMITS } from './calendars.ts';
 import { FILE_LIMITS } from './files.ts';
 import { attempt, CPU_SECONDS, HEAP_MIB, RESIDENT_MIB } from './limit.ts';
+import { SERVICE_LIMITS } from './services.ts';
 import { SKILL_LIMITS } from './skills.ts';
 
 const wanted = new RegExp(process.argv[3] ?? '', 'i');
-const limits = [...FILE_LIMITS, ...CALENDAR_LIMITS, ...SKILL_LIMITS].filter(({ name }) => wanted.test(name));
+const limits = [...FILE_LIMITS, ...CALENDAR_LIMITS, ...SKILL_LIMITS, ...SERVICE_LIMITS].filter(({ name }) =>
+  wanted.test(name),
+);
 
 console.log(
   `Caps: ${HEAP_MIB} MiB of heap, ${RESIDENT_MIB} MiB resident, and ${CPU_SECONDS.under} s of CPU, or ${CPU_SECONDS.over} s to refuse.\n`,

@@ -107,23 +107,6 @@ export const SKILL_LIMITS: Limit[] = [
   }),
   mail('files', 100_000, /more than 100000/, (size) => times(size, (n) => (n ? '' : orderMail('Thanks')))),
   {
-    name: 'vehicles',
-    most: 100,
-    refusal: /more than 100/,
-    trial: (size, url) => {
-      const results = times(size, (n) => ({ vin: `5YJLIMIT${String(n).padStart(9, '0')}`, is_active: true }));
-      return {
-        files: {
-          'config.yaml': `tessie: { base_url: "${url}" }`,
-          'secrets.env': 'DAYBELL_TESSIE_TOKEN=stand-in-token',
-        },
-        served: { '/vehicles': JSON.stringify({ results }) },
-        args: ['run', 'tessie-brief', '--json'],
-        shows: 'unknown',
-      };
-    },
-  },
-  {
     name: 'backup, bytes in a file',
     most: 64 * MIB,
     refusal: /64 MiB/,
@@ -137,7 +120,8 @@ export const SKILL_LIMITS: Limit[] = [
     name: 'own skills',
     most: 100,
     refusal: /\b100 /,
-    keepsTheRest: true,
+    // Each is loaded once, in a process of its own, and only those past the limit are refused.
+    seconds: 60,
     trial: (size) => ({
       files: Object.fromEntries(times(size, (n) => [`skills/s${n}/skill.mjs`, skillFile(`s${n}`)])),
       args: ['skill', 'list'],

@@ -88,7 +88,7 @@ export class Repository {
         .split('\n')
         .filter((line) => !line.startsWith('hint:'))
         .join(' ')
-        .replace(/\S+:\/\/\S+/g, 'the remote');
+        .replace(/(?<!\S)\S+:\/\/\S+/g, 'the remote');
       throw new Error(
         killed
           ? `git ${args[0]} took over 2 minutes.`

@@ -54,7 +54,7 @@ export function whyIdle(settings: Settings): string | undefined {
 }
 
 function shortTitle(title: string): string {
-  return shortened(oneLine(title.replace(/\S*:\/\/\S*/g, '')), LONGEST_TITLE) || 'Trip';
+  return shortened(oneLine(title.replace(/(?<!\S)\S*:\/\/\S*/g, '')), LONGEST_TITLE) || 'Trip';
 }
 
 /** Throws when any calendar could not be read, since the booking that seems to be missing may be in it. */

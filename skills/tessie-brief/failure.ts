@@ -2,7 +2,8 @@
 const FAILURES = {
   noToken: 'DAYBELL_TESSIE_TOKEN is not set. Run `daybell secret set DAYBELL_TESSIE_TOKEN`.',
   refusedToken: 'Tessie refused the token. Replace it with `daybell secret set DAYBELL_TESSIE_TOKEN`.',
-  noFleet: 'Tessie gave no usable list of vehicles. If that lasts, check the network and tessie.base_url.',
+  noFleet:
+    'Tessie gave no usable list of vehicles, or one over 1 MiB. If that lasts, check the network and tessie.base_url.',
   largeFleet: 'The account has more than the limit of 100 vehicles. Archive some in Tessie.',
   unsafeName:
     'A vehicle’s name is longer than 100 characters or holds invisible ones. Rename it in the Tesla app.',

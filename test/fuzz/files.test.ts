@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
+import { run as runSkill } from '../../scripts/operations/running.ts';
 import { schemaFor } from '../../scripts/session.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { readIcs } from '../../skills/_kit/calendar/ics.ts';
@@ -22,8 +23,12 @@ import { changeEntry } from '../../state/household/edit.ts';
 import { parseTiers } from '../../state/household/parse.ts';
 import { Secrets, saveSecret, secretsOf } from '../../state/secrets.ts';
 import { makeFolder } from '../support/home.ts';
+import { makeWorld } from '../support/world.ts';
 import { holds, isInert, mutated, unlessRefused } from './mutate.ts';
 import * as samples from './samples.ts';
+
+/** What a fault of the program's own looks like. */
+const SLIP = /Cannot read|not a function|Invalid (time|DateTime)|would be invalid|undefined|NaN/;
 
 const home = makeFolder(t);
 const linesOf = (text) => text.match(/[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+/g) ?? [];
@@ -68,9 +73,21 @@ holds('a calendar reads alike without its prefilter', 1000, [mutated(...samples.
   const [quick, plain] = [await read(false), await read(true)];
   assert.deepEqual(quick?.events, plain?.events);
   assert(plain?.events.every(({ start, end }) => start <= end) ?? true);
-  assert(
-    plain?.faults.every(({ text }) => isInert(text) && !/Cannot read|not a function/.test(text)) ?? true,
-  );
+  assert(plain?.faults.every(({ text }) => isInert(text) && !SLIP.test(text)) ?? true);
+});
+
+const FILES = ['trips.ics', 'calendars/a.ics', 'todo.txt', 'memory/daily/2027-01-13.md'];
+const contents = [[samples.ITINERARY], samples.CALENDARS, [samples.TODO], [samples.LOG]];
+const homes = fc.tuple(...contents.map((kind) => mutated(...kind)));
+holds('damaged files break no skill, and reach the owner inert', 10, [homes], async (texts) => {
+  const files = Object.fromEntries(FILES.map((name, index) => [name, texts[index]]));
+  const world = makeWorld(t, { config: 'travel: { itinerary: trips.ics }', files });
+  for (const skill of ['tz-sync', 'check-calendar', 'nightly-housekeeping', 'morning-brief'])
+    await unlessRefused(() => world.do(runSkill, { skill }, '2027-01-15T10:00Z'), Error);
+  assert.doesNotMatch(JSON.stringify(world.activity()), SLIP);
+  const [brief] = await world.texts('morning-brief');
+  assert.doesNotMatch(brief, SLIP);
+  assert(brief.split('\n').every(isInert));
 });
 
 const secrets = [mutated(samples.SECRETS), mutated('pä ss#word', `it's "a" #1`)];

@@ -114,6 +114,24 @@ export const CALENDARS = [
   calendar(event('Extra', 'DTSTART:20260101T090000Z', 'RDATE;VALUE=PERIOD:20270115T090000Z/PT1H')),
 ];
 
+export const ITINERARY = calendar(
+  event(
+    'Berlin',
+    'UID:t@tripit.com',
+    'DTSTART:20270114',
+    'DTEND:20270120',
+    'LOCATION:Berlin',
+    'GEO:52.5;13.4',
+  ),
+  event(
+    'Flight UA 944 ORD to BER',
+    'DTSTART;TZID=America/Chicago:20270114T180000',
+    'DTEND;TZID=Europe/Berlin:20270115T093000',
+    'DESCRIPTION:[Flight] 6:00 PM CST\\n9:30 AM CET',
+  ),
+  event('Hotel Adlon', 'DTSTART:20270115', 'DTEND:20270117'),
+);
+
 export const TRIPIT =
   '[Flight] ORD to FRA\n11:05 PM CST\nCheck-in: 15:00 \n13:40  CET\ntripit.com/trip/show/id/42';
 
