@@ -8,8 +8,9 @@ import type { Block } from './scan.ts';
 // Covers the widest gap between two zones, and a date that stands for a whole day.
 const MARGIN = 3 * DAY;
 
+// Or the start of any line that is folded within its name.
 const TIMING_LINE =
-  /[\r\n](DTSTART|DTEND|DURATION|RRULE|RDATE|RECURRENCE-ID)[:;][^\r\n]*(?:[\r\n]{1,6}[ \t][^\r\n]*)*/gi;
+  /[\r\n](?:(?:DTSTART|DTEND|DURATION|RRULE|RDATE|RECURRENCE-ID)[:;][^\r\n]*(?:[\r\n]{1,6}[ \t][^\r\n]*)*|[DR][A-Z-]{0,12}[\r\n]{1,6}[ \t])/gi;
 const VALUE = /:(\d{4})(\d\d)(\d\d)(?:T\d{6}Z?)?$/;
 const UNTIL = /[:;]UNTIL=(\d{4})(\d\d)(\d\d)/;
 
@@ -21,8 +22,9 @@ function dayIn(line: string, pattern: RegExp): number {
 export function mayTouch(day: Days, { text }: Block): boolean {
   const lines: Record<string, string | undefined> = {};
   for (const line of text.match(TIMING_LINE) ?? []) {
-    const name = line.slice(1, line.search(/[:;]/)).toUpperCase();
-    if (lines[name] !== undefined) return true;
+    const end = line.search(/[:;]/);
+    const name = line.slice(1, end).toUpperCase();
+    if (end < 0 || lines[name] !== undefined) return true;
     lines[name] = unfold(line);
   }
   const { DTSTART = '', DTEND, DURATION, RRULE, RDATE, 'RECURRENCE-ID': replaces = '' } = lines;
