@@ -27,6 +27,12 @@ export function decode(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, 'utf-8');
 }
 
+/** For decoded text that is about to be written back. */
+export function requireAllLetters(path: string, text: string): void {
+  if (text.includes('\ufffd'))
+    throw new Error(`${path} is not in UTF-8, so changing it would spoil some letters. Save it as UTF-8.`);
+}
+
 export const LINE_BREAK = /\r\n|\n|\r/;
 
 /** A folder's names in order, or none if it is missing. */

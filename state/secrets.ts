@@ -3,7 +3,7 @@ import { UsageError } from '../rules/errors.ts';
 import { quote } from '../rules/wording.ts';
 import { secretsIn } from './config/hidden-urls.ts';
 import { homePaths } from './home.ts';
-import { decode, LINE_BREAK, MIB, readBytes } from './read-file.ts';
+import { decode, LINE_BREAK, MIB, readBytes, requireAllLetters } from './read-file.ts';
 
 const SECRET_NAME = /^DAYBELL_(?!HOME$)[A-Z0-9_]{1,80}$/;
 
@@ -125,8 +125,7 @@ export async function saveSecret(home: string, name: string, value: string | nul
     const others = readLines(home)
       .filter((line) => parseLine(line)?.[0] !== name)
       .join('');
-    if (others.includes('\ufffd'))
-      throw new Error(`${path} is not in UTF-8, so changing it would spoil some letters. Save it as UTF-8.`);
+    requireAllLetters(path, others);
     const lineBreak = LINE_BREAK.exec(others)?.[0] ?? '\n';
     const start = /[^\r\n]$/.test(others) ? others + lineBreak : others;
     return [{ path, content: start + (added && added + lineBreak), isPrivate: true }];

@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { type Document, isMap, isSeq, type YAMLMap } from 'yaml';
 import type * as z from 'zod/mini';
 import { homePaths } from '../home.ts';
+import { requireAllLetters } from '../read-file.ts';
 import { transact } from '../transaction.ts';
 import { looseKey } from './fields.ts';
 import { readText } from './load.ts';
@@ -91,6 +92,7 @@ export async function editConfig(
     if (!draft.isReadable) parseConfig(config, readText(config), schema);
     edit(draft);
     if (!draft.isEdited) return [];
+    requireAllLetters(config, String(draft));
     parseConfig(config, String(draft), schema);
     return [{ path, content: String(draft) }];
   });

@@ -54,6 +54,10 @@ t.test('a configuration is edited as it is read', async (t) => {
   const home = makeFolder(t, { 'config.yaml': 'schedule:\r\u00a0\u00a0morning-brief: “07:30”\r' });
   await editConfig(home.path, schemaFor(), (draft) => draft.set(['home_zone'], 'UTC'));
   t.equal(home.read('config.yaml'), 'schedule:\n  morning-brief: "07:30"\nhome_zone: UTC\n');
+
+  home.write('config.yaml', Buffer.from('# Zoë\n', 'latin1'));
+  const editing = editConfig(home.path, schemaFor(), (draft) => draft.set(['home_zone'], 'UTC'));
+  await t.rejects(editing, /Save it as UTF-8/);
 });
 
 t.test('a configuration of any shape gets an answer', async (t) => {
@@ -72,6 +76,11 @@ t.test('an entry goes on over a no-break space', async (t) => {
 t.test('a note’s first word is no part of its time', async (t) => {
   const entry = parseLog(withEntry('', '2027-01-13', '09:00', 'PM wants the report')).at(-1);
   t.strictSame([entry.minute, entry.text], [540, 'PM wants the report\n']);
+});
+
+t.test('a line may be folded within its name', async (t) => {
+  const ics = calendar(event('Weekly', 'DTSTART:20260102T090000Z', 'RR\r\n ULE:FREQ=WEEKLY'));
+  t.match(readIcs(Buffer.from(ics), daysFrom('2027-01-15', 'UTC')).events, [{ title: 'Weekly' }]);
 });
 
 t.test('a calendar may have exactly as many events as its limit', async (t) => {

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { UsageError } from '../../../rules/errors.ts';
 import { oneLine, quote } from '../../../rules/wording.ts';
-import { decode, LINE_BREAK, readBytes } from '../../../state/read-file.ts';
+import { decode, LINE_BREAK, readBytes, requireAllLetters } from '../../../state/read-file.ts';
 import { transact } from '../../../state/transaction.ts';
 import { CHECKBOX, parseTaskLine } from './line.ts';
 import { isUndated, LARGEST_LIST, parseTasks, type Task, type TaskList } from './lists.ts';
@@ -18,11 +18,7 @@ async function editList(
   await transact(path, () => {
     const bytes = readBytes(path, LARGEST_LIST) ?? new Uint8Array();
     const before = decode(bytes);
-    if (before.includes('\ufffd')) {
-      throw new Error(
-        `${list.path} is not in UTF-8, so changing it would spoil some letters. Save it as UTF-8.`,
-      );
-    }
+    requireAllLetters(list.path, before);
     const { text, line } = edit(before);
     edited = parseTasks(list, text).tasks.find((task) => task.line === line);
     if (!edited)
