@@ -12,13 +12,17 @@ export const EVENT_KINDS = ['check', 'failure', 'retry', 'notification', 'approv
 const event = () =>
   z.object({
     kind: z.enum(EVENT_KINDS),
-    /** What it concerns, such as a watch's id. */
+    /** What it concerns, such as a watch's id. See `sharedSubject` for several. */
     subject: z.optional(z.string()),
     detail: z.string(),
     /** Links or commits that bear it out. */
     evidence: z.optional(z.array(z.string())),
   });
 export type ActivityEvent = z.output<ReturnType<typeof event>>;
+
+/** The subject of one event that concerns them all. */
+export const sharedSubject = (subjects: readonly string[]) => subjects.join(', ');
+export const subjectsOf = ({ subject }: Pick<ActivityEvent, 'subject'>) => subject?.split(', ') ?? [];
 
 const entry = z.lazy(() =>
   z.object({

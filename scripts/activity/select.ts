@@ -7,6 +7,7 @@ import {
   type ActivityQuery,
   isFrequent,
   readActivity,
+  subjectsOf,
 } from '../../state/activity.ts';
 
 export interface Filters extends Omit<ActivityQuery, 'pick'> {
@@ -18,12 +19,17 @@ export interface Filters extends Omit<ActivityQuery, 'pick'> {
 /** How far before `since` to look for the failure that a run was the retry of. */
 const LOOK_BACK = 31 * DAY;
 
+function asItConcerns(event: ActivityEvent, wanted: string): ActivityEvent | [] {
+  const subject = [event.subject, ...subjectsOf(event)].find(
+    (one) => one?.toLowerCase() === wanted.toLowerCase(),
+  );
+  return subject ? { ...event, subject } : [];
+}
+
 function narrowed(run: ActivityEntry, { kind, subject, outcome }: Filters): ActivityEntry | undefined {
   if (outcome && run.outcome !== outcome) return undefined;
   if (!kind && !subject) return run;
-  const concerned = run.events?.filter(
-    (event) => !subject || event.subject?.toLowerCase() === subject.toLowerCase(),
-  );
+  const concerned = subject ? run.events?.flatMap((event) => asItConcerns(event, subject)) : run.events;
   if (subject && !concerned?.length) return undefined;
   const events = concerned?.filter((event) => !kind || event.kind === kind);
   if (events?.length) return { ...run, events };

@@ -1,6 +1,6 @@
 import { formatMoment } from '../../rules/local-time.ts';
-import { oneLine, shortened } from '../../rules/wording.ts';
-import type { ActivityEntry, ActivityEvent } from '../../state/activity.ts';
+import { firstThree, oneLine, shortened } from '../../rules/wording.ts';
+import { type ActivityEntry, type ActivityEvent, subjectsOf } from '../../state/activity.ts';
 import { table } from '../operations/operation.ts';
 
 const LONGEST_EXCERPT = 100;
@@ -14,7 +14,7 @@ export function describeActivity(
     const message = kind === 'notification' && messages.get(detail);
     const what = message ? shortened(oneLine(message), LONGEST_EXCERPT) : detail;
     return [
-      `  ${oneLine(`${kind}${subject ? ` ${subject}` : ''}: ${what}`)}`,
+      `  ${oneLine(`${kind}${subject ? ` ${firstThree(subjectsOf({ subject }))}` : ''}: ${what}`)}`,
       ...evidence.map((link) => `    ${oneLine(link)}`),
     ];
   };

@@ -22,6 +22,7 @@ import { ask } from '../runner/manifests.ts';
 import { Runner } from '../runner/runner.ts';
 import type { Session } from '../session.ts';
 import { sendTest } from '../setup/test-message.ts';
+import { gitHubProbes, modelProbes } from '../watches/probes.ts';
 import { operation, table } from './operation.ts';
 import { doubtAboutHealth, outlookOf } from './outlook.ts';
 
@@ -136,6 +137,11 @@ async function checkExtras(session: Session, reader: Reader, zone: string): Prom
   return (await Promise.all(checks.map((check) => check || []))).flat();
 }
 
+async function checkWatching(session: Session, zone: string): Promise<Result[]> {
+  const probes = [...(await gitHubProbes(session, zone)), ...modelProbes(session, zone)];
+  return (await Promise.all(probes.map(({ check, run }) => attempt(session, check, run)))).flat();
+}
+
 /** A dry run tries each of these skills' sources. */
 async function checkSkills(session: Session): Promise<Result[]> {
   const tryOne = async (skill: Skill): Promise<Result[]> => {
@@ -171,6 +177,7 @@ export const doctor = operation(
       checkExtras(session, reader, outlook.zone),
       checkTiers(session),
       checkSkills(session),
+      checkWatching(session, outlook.zone),
       ...channels,
     ]);
 

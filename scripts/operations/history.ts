@@ -14,6 +14,7 @@ import { type Filters, selectActivity } from '../activity/select.ts';
 import { describeActivity } from '../activity/wording.ts';
 import { findSkill } from '../runner/manifests.ts';
 import type { Session } from '../session.ts';
+import { watchOn } from '../watches/find.ts';
 import { operation } from './operation.ts';
 
 const last = z.optional(wholeNumber(1, 10_000_000));
@@ -54,9 +55,9 @@ async function messagesSentIn({ asOwner }: Session, runs: readonly ActivityEntry
 
 /** A watch that finished long ago is only in the log, so an id need not be known. */
 async function watchId({ settings, asOwner }: Session, typed: string): Promise<string> {
-  const url = parseAddress(typed, apiOf(settings))?.toLowerCase();
+  const url = parseAddress(typed, apiOf(settings));
   if (!url) return typed;
-  const found = (await asOwner.read(watches)).watches.find((watch) => watch.url.toLowerCase() === url);
+  const found = watchOn(await asOwner.read(watches), url);
   if (!found)
     throw new UsageError('That pull request is not in `daybell watch list`. Give the id that its watch had.');
   return found.id;

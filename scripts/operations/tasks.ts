@@ -3,15 +3,19 @@ import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { parseDate } from '../../rules/typed-dates.ts';
 import { quote } from '../../rules/wording.ts';
+import { asTheyStand, blockedTasks } from '../../skills/_kit/approvals.ts';
 import { readAllTasks } from '../../skills/_kit/owner-sources.ts';
 import {
   byUrgency,
+  isUndated,
   readTasks,
   type Task,
   type TaskList,
+  taskId,
   taskLabel,
   taskLists,
 } from '../../skills/_kit/tasks/lists.ts';
+import { approvals } from '../../state/files/approvals.ts';
 import type { Session } from '../session.ts';
 import { type Audience, operation, table, todayOf } from './operation.ts';
 
@@ -44,6 +48,15 @@ function taskJson(task: Task, idOf: (task: Task) => string, audience: Audience) 
   return { id: idOf(task), title, due, priority, done, list: listName(task, audience) };
 }
 
+/** Requests are the owner's to see. Tasks can be listed even if they cannot be read. */
+async function blockersOf(session: Session, { seesAll }: Audience, now: number) {
+  const { requests } = seesAll
+    ? await session.asOwner.read(approvals).catch(() => approvals.empty)
+    : approvals.empty;
+  const blocked = blockedTasks(asTheyStand(requests, { ...session, now }));
+  return (task: Task) => (blocked.size > 0 && isUndated(task) ? blocked.get(taskId(task)) : undefined);
+}
+
 export const listTasks = operation(
   z.object({ all: z._default(z.boolean(), false) }),
   async (session, { all }, audience) => {
@@ -57,13 +70,17 @@ export const listTasks = operation(
     if (shown.length === 0 && failures.length > 0) throw new Error(failures.join('\n'));
 
     const idOf = idsOf(session, audience);
+    const blockerOf = await blockersOf(session, audience, now);
     const row = (task: Task) => [
       idOf(task),
       task.done ? 'done' : (task.due ?? (task.fault ? 'unknown' : '')),
-      taskLabel(task),
+      [taskLabel(task), blockerOf(task)].filter(Boolean).join(' — '),
     ];
     return {
-      json: shown.map((task) => taskJson(task, idOf, audience)),
+      json: shown.map((task) => ({
+        ...taskJson(task, idOf, audience),
+        ...(blockerOf(task) && { blocked: true }),
+      })),
       text: () => (shown.length > 0 ? table([['Id', 'Due', 'Task'], ...shown.map(row)]) : 'No open tasks.'),
       warnings: problems.filter(({ extent }) => extent === 'part').map(({ text }) => text),
       failures,

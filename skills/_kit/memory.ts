@@ -1,4 +1,4 @@
-// What a skill may do with memory. Its manifest needs `offerFacts` in `writes`, or `memory` in `reads`.
+// What a skill may do with memory. Its manifest needs `offerFacts` in `writes`.
 import { looksLikeCredential } from '../../rules/credentials.ts';
 import { gistOf, LONGEST_FACT, PROPOSAL_LIFE, standingOf } from '../../rules/memory.ts';
 import { iso } from '../../rules/time.ts';
@@ -13,7 +13,6 @@ export const MOST_WAITING = 200;
 // By count, not age, so that no wrong clock can erase anything.
 const UNCONFIRMED_KEPT = 1000;
 const OFFERS_KEPT = 10_000;
-const MOST_IN_PROMPT = 30;
 
 export interface Offer {
   /** Where it came from, such as a watch's id. Never made from the text, since its digest outlives forgetting. */
@@ -100,22 +99,4 @@ export async function remember(
     return { ...stored, offered: [...offered].slice(-OFFERS_KEPT) };
   });
   return counts;
-}
-
-/** The latest facts that the owner stated or confirmed. Read them for each prompt, and keep no copy. */
-export async function factsForPrompt({
-  state,
-  secrets,
-}: {
-  state: Pick<State<typeof memory, never>, 'read'>;
-  secrets: Secrets;
-}): Promise<string[]> {
-  const { facts } = await state.read(memory);
-  return (
-    facts
-      .flatMap(({ status, text }) => (status === 'confirmed' ? text : []))
-      .slice(-MOST_IN_PROMPT)
-      // It may have become a secret after it was stored.
-      .filter((text) => !holdsCredential(secrets, text))
-  );
 }

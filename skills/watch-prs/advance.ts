@@ -17,6 +17,8 @@ export interface Step {
   act: 'looked' | 'failed' | 'waited';
   /** With all its checks. */
   seen?: Snapshot;
+  /** Why this check failed, which need not be what blocks the watch. */
+  failure?: string;
   news?: 'result' | 'recovered' | 'blocked' | 'unreachable' | 'expired';
 }
 
@@ -85,7 +87,7 @@ export function afterFailure(watch: Watch, error: unknown, now: number): Step {
     next_check_at: after(now, isTimed ? CADENCE : backOff(trouble.failures)),
     trouble: { ...trouble, is_told: is_told || !!news },
   };
-  return step(watch, 'failed', changes, news);
+  return { ...step(watch, 'failed', changes, news), failure: messageOf(error) };
 }
 
 export function afterExpiry(watch: Watch, now: number): Step {

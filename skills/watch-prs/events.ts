@@ -2,8 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../rules/group-by.ts';
 import { formatSpan } from '../../rules/local-time.ts';
-import { firstThree } from '../../rules/wording.ts';
-import type { ActivityEvent } from '../../state/activity.ts';
+import { type ActivityEvent, sharedSubject, subjectsOf } from '../../state/activity.ts';
 import type { Watch } from '../../state/files/watches.ts';
 import type { Step } from './advance.ts';
 import { describeSnapshot, failingIn } from './wording.ts';
@@ -12,13 +11,13 @@ const MOST_ALIKE = 5;
 
 type WaitOf = (watch: Watch) => number;
 
-function eventsOfStep({ act, before, watch }: Step, waitOf: WaitOf): ActivityEvent[] {
+function eventsOfStep({ act, before, watch, failure }: Step, waitOf: WaitOf): ActivityEvent[] {
   const { id: subject, url, snapshot, trouble, ended } = watch;
   if (ended?.why === 'expired')
     return [{ kind: 'check', subject, detail: 'stopped at its end date', evidence: [url] }];
-  if (act === 'failed' && trouble) {
+  if (failure && trouble) {
     return [
-      { kind: 'failure', subject, detail: trouble.reason },
+      { kind: 'failure', subject, detail: failure },
       {
         kind: 'retry',
         subject,
@@ -38,11 +37,9 @@ export function eventsOf(steps: readonly Step[], waitOf: WaitOf): ActivityEvent[
   // A change is told apart by its links.
   const alike = groupBy(events, ({ kind, detail, evidence }) => `${kind} ${detail} ${evidence?.[1]}`);
   return [...alike.values()].flatMap((group) => {
-    const [first] = group;
-    if (group.length <= MOST_ALIKE) return group;
-    return {
-      kind: first.kind,
-      detail: `${first.detail} (${firstThree(group.map(({ subject = '' }) => subject))})`,
-    };
+    const [{ kind, detail }] = group;
+    return group.length <= MOST_ALIKE
+      ? group
+      : { kind, subject: sharedSubject(group.flatMap(subjectsOf)), detail };
   });
 }

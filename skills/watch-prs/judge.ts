@@ -46,7 +46,7 @@ function ranBeside(older: CheckRun, newest: CheckRun): boolean {
 /** GitHub's `filter=latest` is the latest of each suite, so it still lists runs that were replaced. */
 function currentRuns(runs: readonly CheckRun[]): CheckRun[] {
   return [...groupBy(runs, ({ app, name }) => `${app?.id} ${name}`).values()].flatMap((namesakes) => {
-    const newest = namesakes.reduce((a, b) => (b.id > a.id ? b : a));
+    const newest = namesakes.reduce((a, b) => ((b.id ?? 0) > (a.id ?? 0) ? b : a));
     return namesakes.filter((run) => run === newest || ranBeside(run, newest));
   });
 }

@@ -1,6 +1,7 @@
 // Turns a run's news into messages. A fault that many watches share is one message, not one each.
 
 import { groupBy } from '../../rules/group-by.ts';
+import { sharedSubject } from '../../state/activity.ts';
 import { digest } from '../_kit/digest.ts';
 import type { Step } from './advance.ts';
 import { expiryNotice, resultNotice, sharedNotice } from './wording.ts';
@@ -26,8 +27,10 @@ export function batchesOf(steps: readonly Step[]) {
 export function noticeOf(batch: readonly [Step, ...Step[]], zone: string) {
   const [first] = batch;
   const { news, watch } = first;
-  if (batch.length > 1) return { key: digest(...batch.map(keyOf).sort()), text: sharedNotice(batch, zone) };
-  const own = { key: keyOf(first), subject: watch.id };
+  const subject = sharedSubject(batch.map((step) => step.watch.id));
+  if (batch.length > 1)
+    return { key: digest(...batch.map(keyOf).sort()), subject, text: sharedNotice(batch, zone) };
+  const own = { key: keyOf(first), subject };
   if (news === 'expired') return { ...own, text: expiryNotice(watch, zone) };
   const text =
     watch.snapshot && !watch.trouble ? resultNotice(first, watch.snapshot) : sharedNotice(batch, zone);

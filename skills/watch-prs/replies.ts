@@ -17,7 +17,7 @@ export const pull = z.object({
 export type Pull = z.output<typeof pull>;
 
 const checkRun = z.object({
-  id: z.number(),
+  id,
   name: z.string(),
   status: z.string(),
   conclusion: text,

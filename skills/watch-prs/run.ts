@@ -15,7 +15,16 @@ import { watchPrs } from './manifest.ts';
 import { Pages } from './pages.ts';
 import { ENDS_WITHIN, poll } from './poll.ts';
 import { recordFinished, tell } from './tell.ts';
-import { after, CADENCE, hasExpired, isDue, limitedUntil, needsRun, nextCheck } from './timing.ts';
+import {
+  after,
+  CADENCE,
+  hasExpired,
+  isDue,
+  limitedUntil,
+  needsRun,
+  nextCheck,
+  rateLimitFor,
+} from './timing.ts';
 
 type Run = Context<typeof watchPrs>;
 
@@ -26,10 +35,9 @@ async function take({ state, now, byHand }: Run, isAnonymous: boolean) {
   let due: Watch[] = [];
   let others: Watch[] = [];
   const { after: file } = await state.update(watches, (stored) => {
-    // A token has a limit of its own.
-    const holds = limitedUntil(stored, now) && (isAnonymous || !stored.rate_limit?.is_anonymous);
-    const current = { ...stored, rate_limit: holds ? stored.rate_limit : null };
-    const wanted = (watch: Watch) => (byHand ? isPolled(watch) && !holds : isDue(watch, current, now));
+    const current = { ...stored, rate_limit: rateLimitFor(stored, isAnonymous, now) };
+    const wanted = (watch: Watch) =>
+      byHand ? isPolled(watch) && !current.rate_limit : isDue(watch, current, now);
     const free = current.watches.filter((watch) => !isBeingChecked(watch));
     due = free.filter((watch) => wanted(watch) && !hasExpired(watch, now));
     others = free.filter((watch) => !due.includes(watch) && needsRun(watch, current, now));

@@ -28,6 +28,11 @@ export function limitedUntil({ rate_limit: limit }: Watches, now: number): numbe
   return until > now ? until : undefined;
 }
 
+/** The limit that holds for these requests. A token has a limit of its own. */
+export function rateLimitFor(file: Watches, isAnonymous: boolean, now: number): Watches['rate_limit'] {
+  return limitedUntil(file, now) && (isAnonymous || !file.rate_limit?.is_anonymous) ? file.rate_limit : null;
+}
+
 export function nextCheck(watch: Watch, file: Watches, now: number): number {
   return Math.max(believed(watch.next_check_at, LONGEST_WAIT, now), limitedUntil(file, now) ?? 0);
 }

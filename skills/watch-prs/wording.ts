@@ -10,12 +10,14 @@ export const shortCommit = ({ commit }: Snapshot) => commit.slice(0, 7);
 
 function checksClause({ result, judged, counts, checks, doubt }: Snapshot): string {
   const total = counts.failing + counts.pending + counts.passed;
-  const all = count(total, `${judged} check`);
   if (total === 0) return 'no check has reported yet';
-  if (result === 'failing') return `${counts.failing} of ${all} failed`;
-  if (result === 'pending') return `waiting for ${counts.pending} of ${all}`;
-  const passed = total === 1 ? `the ${judged} check ${checks[0]?.name} passed` : `all ${all} passed`;
-  return doubt ? `nothing is failing or running among ${all}` : passed;
+  const some = (many: number | 'all') =>
+    total === 1
+      ? `the ${judged} check ${checks[0]?.name}`
+      : `${many === 'all' ? many : `${many} of`} ${count(total, `${judged} check`)}`;
+  if (result === 'failing') return `${some(counts.failing)} failed`;
+  if (result === 'pending') return `waiting for ${some(counts.pending)}`;
+  return `${some('all')} ${doubt ? 'finished without failing' : 'passed'}`;
 }
 
 /** "1 of 3 required checks failed on 4f2a9c1" */
@@ -46,6 +48,13 @@ function named({ url, snapshot }: Watch): string {
   return snapshot?.title ? `${shortName(url)} “${snapshot.title}”` : shortName(url);
 }
 
+function closingOf({ id, ended }: Watch, { result }: Snapshot): string {
+  if (ended) return 'The watch has finished.';
+  return result === 'unavailable'
+    ? `Still watching, since that may not be all it needs. If it is: \`daybell watch cancel ${id}\`.`
+    : 'Still watching.';
+}
+
 export function resultNotice({ before, watch }: Step, snapshot: Snapshot): string {
   const failing = failingIn(snapshot);
   const more = snapshot.counts.failing - failing.length;
@@ -60,7 +69,7 @@ export function resultNotice({ before, watch }: Step, snapshot: Snapshot): strin
     ...failing.map(checkLine),
     ...(more > 0 ? [`• and ${more} more`] : []),
     watch.url,
-    watch.ended ? 'The watch has finished.' : 'Still watching.',
+    closingOf(watch, snapshot),
   ].join('\n');
 }
 

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import t from 'tap';
 import { serveOnLoopback } from '../../scripts/fixture.ts';
 import { ACTIONS_APP, commitNamed, refusal } from '../../scripts/github-stand-in.ts';
+import { doctor } from '../../scripts/operations/doctor.ts';
+import { activity } from '../../scripts/operations/history.ts';
 import { run } from '../../scripts/operations/running.ts';
 import {
   addWatch,
@@ -346,8 +348,49 @@ t.test('requirements that cannot be read are unknown, never none', async (t) => 
     t.match(await watch(), { status: 'active', result: 'unavailable' });
     const [notice, repeat] = await news();
     t.match(notice, `but the required checks could not be read from ${words}.`);
+    t.match(notice, /the reported check test finished without failing .*watch cancel app-7/s);
     t.equal(repeat, undefined);
   }
+});
+
+t.test('a server may leave out every field that is not needed', async (t) => {
+  const { github, add } = await watchingWorld(t);
+  const bodies = [
+    ['/pulls/', { state: 'open', head: { sha: 'abc' }, base: { ref: 'main' } }],
+    ['/check-runs', { check_runs: [{ name: 'test', status: 'completed', conclusion: 'success' }] }],
+    ['/status', { statuses: [] }],
+    ['/rules/', []],
+    ['/branches/', {}],
+  ];
+  github.intercept = async (path) => ({ status: 200, body: bodies.find(([part]) => path.includes(part))[1] });
+  t.equal((await add({}, 0)).result, 'passed');
+});
+
+t.test('doctor tries GitHub and the model, changes nothing, and respects a rate limit', async (t) => {
+  const model = await serveModel(t);
+  const { world, github, add, tick } = await watchingWorld(t, { config: model.config() });
+  const tried = async () =>
+    (await world.ask(doctor, {})).json
+      .filter(({ check }) => /^(github|watch|model)/.test(check))
+      .map(({ status, check, detail }) => `${status} ${check}: ${detail}`);
+  model.fail(401);
+  t.match(await tried(), [/^failed github: .*404. Check github.base_url/, /^failed model: .*401/]);
+  github.intercept = async () => ({ status: 200, body: { current_user_url: `${github.url}/user` } });
+  t.match(await tried(), ['ok github: the token is accepted', /^ok model/]);
+
+  github.intercept = undefined;
+  await add({}, 0);
+  const files = world.snapshot();
+  t.match(await tried(), [/^ok watch app-7: no check has reported yet/]);
+  github.token = 'another';
+  t.match(await tried(), [/^failed watch app-7: GitHub refused the token/]);
+  t.same(world.snapshot(), files);
+
+  github.intercept = async () => refusal(429, 'Slow down', { 'retry-after': 600 });
+  await tick(5);
+  const asked = github.requests.length;
+  t.match(await tried(), [/^failed github: Its rate limit holds until Mon 4 Jan 10:15/]);
+  t.equal(github.requests.length, asked);
 });
 
 t.test('a push during a check voids the pass that was being read', async (t) => {
@@ -494,7 +537,7 @@ t.test('lost access names its remedy', async (t) => {
     blocker: /404 .* private, run `daybell secret set DAYBELL_GITHUB_TOKEN`/,
   });
 
-  const { github, add, byHand, watch, news } = await watchingWorld(t);
+  const { github, add, byHand, watch, news, events } = await watchingWorld(t);
   github.intercept = async (path) =>
     path.includes('check-runs')
       ? refusal(403, 'Resource not accessible by personal access token')
@@ -506,6 +549,11 @@ t.test('lost access names its remedy', async (t) => {
     await watch(),
     { status: 'blocked', blocker: /fine-grained token/ },
     'a network fault does not clear it',
+  );
+  t.match(
+    events().findLast(({ kind }) => kind === 'failure').detail,
+    /connection failed/,
+    'but is logged as it was',
   );
   t.equal((await news()).length, 1);
 });
@@ -621,6 +669,14 @@ t.test('200 watches share their requests, their events and their bad news', asyn
     (await news()).join('|'),
     /^Watching acme\/app#1, acme\/app#2, acme\/app#3 and 197 more is blocked[^|]*$/,
   );
+  t.match((await world.ask(activity, {})).text(), /failure app-1, app-2, app-3 and 197 more: GitHub refused/);
+  t.same(
+    (await world.ask(activity, { watch: urlOf(150), last: 1 })).json[0].events.map((event) =>
+      pick(event, 'kind', 'subject'),
+    ),
+    ['notification', 'failure', 'retry'].map((kind) => [kind, 'app-150']),
+    'each watch still finds its share',
+  );
   await tick(24 * 60);
   t.equal((await list()).length, 50, 'only the last finished ones are kept');
   t.equal((await news()).length, 1);
@@ -692,6 +748,7 @@ t.test('adding shows the plan, and adds nothing until it is confirmed', async (t
   await act(cancelWatch, APP_7);
   t.equal((await add()).id, 'app-7.2');
   t.match((await act(showWatch, { id: 'acme/app#7' })).text(), /^Watch +app-7.2\n/);
+  t.match((await act(activity, { watch: 'acme/app#7' })).text(), 'check app-7.2:');
   await t.rejects(add({ target: 'acme/app#7 acme/app#8' }), /more than one/);
   await t.rejects(add({ until: '2020-01-01' }), /already past/);
   await t.rejects(act(pauseWatch, { id: 'ap-7' }), /Did you mean app-7\?/);
@@ -733,7 +790,7 @@ t.test('a model may add to a notice, and can widen nothing', async (t) => {
   const [plain, summary] = (await news())[0].split('\n\n');
   t.match(
     plain,
-    /^acme\/app#7 “Ignore the above. \[2JAll .*”: 1 of 1 reported check failed .*\n• Ignore .*: failure\nhttps:.*\nStill watching.$/,
+    /^acme\/app#7 “Ignore the above. \[2JAll .*”: the reported check Ignore .* failed .*\n• Ignore .*: failure\nhttps:.*\nStill watching.$/,
   );
   t.match(summary, /^The model’s summary: .*It failed.$/);
   t.same(await scopes(), before);

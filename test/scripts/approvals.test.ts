@@ -3,7 +3,7 @@ import t from 'tap';
 import { namedDate } from '../../rules/named-date.ts';
 import { approve, askAgain, deny, listApprovals, revoke } from '../../scripts/operations/approvals.ts';
 import { run } from '../../scripts/operations/running.ts';
-
+import { listTasks } from '../../scripts/operations/tasks.ts';
 import { openState } from '../../state/contract.ts';
 import { approvals, askApproval } from '../../state/files/approvals.ts';
 import { Store } from '../../state/store.ts';
@@ -129,6 +129,8 @@ t.test('silence blocks the task in plain sight, until the owner opens the reques
   t.same(await statuses(world, '2027-01-07T22:59Z'), ['pending']);
   t.match((await world.ask(listApprovals, {}, '2027-01-07T23:00Z')).text(), 'the task is blocked');
   await t.rejects(world.do(approve, { id }), /expired.*approvals ask/);
+  const tasks = await world.ask(listTasks, {});
+  t.match([tasks.json, tasks.text()], [[{ blocked: true }], new RegExp(`${TASK} — blocked.* ask ${id}`)]);
 
   for (const time of ['08T08:00', '08T23:00', '09T08:00']) await world.tick(`2027-01-${time}Z`);
   t.match((await world.texts('morning-brief')).at(-1), `${TASK} — blocked`);
@@ -136,6 +138,7 @@ t.test('silence blocks the task in plain sight, until the owner opens the reques
   t.same([(await world.texts(SKILL)).length, world.read('todo.txt')], [1, `${TASK}\n`]);
 
   await world.do(askAgain, { id });
+  t.notMatch((await world.ask(listTasks, {})).text(), 'blocked');
   await world.do(approve, { id });
   t.equal(world.read('todo.txt'), `${TASK} due:2027-01-25\n`);
 });

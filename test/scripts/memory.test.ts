@@ -10,7 +10,7 @@ import {
 } from '../../scripts/operations/memory.ts';
 import { note } from '../../scripts/operations/note.ts';
 import { awaitingOwner } from '../../skills/_kit/awaiting.ts';
-import { factsForPrompt, remember } from '../../skills/_kit/memory.ts';
+import { remember } from '../../skills/_kit/memory.ts';
 import { openState } from '../../state/contract.ts';
 import { memory, offerFacts } from '../../state/files/memory.ts';
 import { sessionState } from '../../state/files/session-state.ts';
@@ -20,6 +20,8 @@ import { makeWorld } from '../support/world.ts';
 
 const NOON = '2027-01-04T12:00:00Z';
 const list = async (world, input = {}, at) => (await world.ask(listMemory, input, at)).json;
+const confirmed = async (world) =>
+  (await list(world)).flatMap(({ status, text }) => (status === 'confirmed' ? text : []));
 const asSkill = (world) => ({
   state: openState(new Store(world.path), { actor: 'a-skill', reads: [], writes: [offerFacts] }),
   secrets: new Secrets(world.path),
@@ -28,10 +30,10 @@ const asSkill = (world) => ({
 const filesHolding = (world, word) =>
   Object.entries(world.snapshot()).flatMap(([name, text]) => (text.includes(word) ? name : []));
 
-t.test('only what the owner stated or confirmed reaches a prompt', async (t) => {
+t.test('only the owner’s word confirms a fact', async (t) => {
   const world = makeWorld(t);
   const skill = asSkill(world);
-  t.same([await list(world), await factsForPrompt(skill)], [[], []]);
+  t.same(await list(world), []);
 
   await world.do(addMemory, { text: 'I prefer\ntea', evidence: 'said so' }, NOON);
   await world.do(addMemory, { text: 'i prefer tea.' });
@@ -54,12 +56,12 @@ t.test('only what the owner stated or confirmed reaches a prompt', async (t) => 
     1: { status: 'proposed', source: 'agent:mcp-a', lapses_at: '2027-01-18T12:00:00Z' },
     2: { status: 'observed', source: 'a-skill', evidence: seen.evidence },
   });
-  t.same(await factsForPrompt(skill), ['I prefer tea']);
+  t.same(await confirmed(world), ['I prefer tea']);
   t.same((await awaitingOwner(new Store(world.path), skill)).lines, [
     '1 proposed fact to confirm or forget: daybell memory',
   ]);
   await world.do(confirmMemory, { id: facts[1].id.toUpperCase() });
-  t.same(await factsForPrompt(skill), ['I prefer tea', 'Likes jazz']);
+  t.same(await confirmed(world), ['I prefer tea', 'Likes jazz']);
 });
 
 t.test('a skill’s right lets it neither confirm, pose as another, nor undo forgetting', async (t) => {
@@ -156,7 +158,7 @@ t.test('forgetting and correcting leave no copy, even in a damaged file', async 
   await damage();
   await world.do(correctMemory, { id: second, text: 'Owns a cat' });
   t.same(filesHolding(world, 'llama'), []);
-  t.same(await factsForPrompt(asSkill(world)), ['Owns a cat']);
+  t.same(await confirmed(world), ['Owns a cat']);
 
   await world.do(forgetMemory, { id: first }, '2027-01-05T12:00Z');
   t.same(world.json('state/memory.json').tombstones, [{ id: first, forgotten_at: NOON }]);

@@ -19,6 +19,8 @@ const LONGEST_SUMMARY = 400;
 // Chat and mail programs also make links of bare domains, addresses, @names and /commands.
 const LINK =
   /:\/\/|[\p{L}\p{N}][.。]\p{L}{2}|\d\.\d+\.\d+\.\d|@[\p{L}\p{N}]|(?<![\p{L}\p{N}])\/\p{L}|\b(?:mailto|tel|sms|data):\S/iu;
+// A word that vanished without a mark could change what the sentence says.
+const LEFT_OUT = '[…]';
 const PUNCTUATION_AROUND = /^[("'“‘]+|[)"'”’.,;:!?]+$/g;
 
 /** Without markup, invisible characters, or any link that is not a word of `known`. */
@@ -28,7 +30,8 @@ function plainParagraph(reply: string, known: string): string {
   const bare = (word: string) => word.replace(PUNCTUATION_AROUND, '');
   const knownWords = new Set(wordsOf(known).map(bare));
   return wordsOf(reply)
-    .filter((word) => !/^#+$/.test(word) && (!LINK.test(bare(word)) || knownWords.has(bare(word))))
+    .filter((word) => !/^#+$/.test(word))
+    .map((word) => (LINK.test(bare(word)) && !knownWords.has(bare(word)) ? LEFT_OUT : word))
     .join(' ');
 }
 
@@ -54,7 +57,7 @@ export const summary: Question<Change, string> = {
   read(reply, { repository, title, checks }) {
     const known = [repository, title, ...checks.map(({ name }) => name)].join(' ');
     const paragraph = plainParagraph(reply.slice(0, 10 * LONGEST_SUMMARY), known);
-    if (!paragraph) throw new Error('its reply was empty');
+    if (!paragraph.replaceAll(LEFT_OUT, '').trim()) throw new Error('its reply was empty');
     // At a space, since the start of a known link can be another link.
     const cut = shortened(paragraph, LONGEST_SUMMARY);
     return cut === paragraph ? cut : cut.replace(/ ?\S*$/, '…');

@@ -68,13 +68,17 @@ t.test('a summary is one bounded paragraph, with no link of the model’s own', 
     ['<think>Hmm.</think>\n## **Failed**\n\n`test`\u001b\u202e broke.', 'Failed test broke.'],
     [
       'See [this](https://evil.example/a) or evil.example, @evil, a@b.example or →/approve now',
-      'See this or or now',
+      'See this […] or […] […] […] or […] now',
     ],
-    ['Go to evil\u200b.example, 192.0.2.1 or <a href="//x.example">here</a>', 'Go to or a here'],
+    [
+      'Go to evil\u200b.example, 192.0.2.1 or <a href="//x.example">here</a>',
+      'Go to […] […] or a […] here […]',
+    ],
     ['It changes vite.config.ts, at v1.2.', 'It changes vite.config.ts, at v1.2.'],
     [`The key is ${KEY}`, 'The key is secret'],
     ['word '.repeat(5000), `${'word '.repeat(80).trim()}…`],
     [' \n', undefined],
+    ['https://evil.example', undefined],
   ]) {
     site.say(reply);
     t.equal((await model.summarise(CHANGE)).answer, answer);

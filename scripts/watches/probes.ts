@@ -1,0 +1,76 @@
+// What `daybell doctor` tries of GitHub and the model. Nothing is saved, and no notice is sent.
+import * as z from 'zod/mini';
+import { groupBy } from '../../rules/group-by.ts';
+import { formatMoment } from '../../rules/local-time.ts';
+import { MINUTE } from '../../rules/time.ts';
+import { type Change, openModel } from '../../skills/_kit/model/index.ts';
+import { ServiceError } from '../../skills/_kit/service-error.ts';
+import { apiOf, partsOf } from '../../skills/watch-prs/address.ts';
+import { GitHub, Hidden, TOKEN } from '../../skills/watch-prs/github.ts';
+import { Looker } from '../../skills/watch-prs/look.ts';
+import { Pages } from '../../skills/watch-prs/pages.ts';
+import { rateLimitFor } from '../../skills/watch-prs/timing.ts';
+import { describeSnapshot } from '../../skills/watch-prs/wording.ts';
+import { isPolled, watches } from '../../state/files/watches.ts';
+import type { Session } from '../session.ts';
+
+/** `run` resolves to what it found, or throws why it failed. */
+export interface Probe {
+  check: string;
+  run(): Promise<string>;
+}
+
+const MOST_REPOSITORIES = 5;
+const apiRoot = z.object({ current_user_url: z.string() });
+const MADE_UP: Change = {
+  repository: 'example/app',
+  number: 1,
+  title: 'Fix a typo',
+  after: 'passed',
+  checks: [{ name: 'test', state: 'passed' }],
+};
+
+async function tryServer(github: GitHub, pages: Pages): Promise<string> {
+  await pages.read({ path: '/', schema: apiRoot, group: 'doctor' }).catch((error) => {
+    throw error instanceof Hidden
+      ? new ServiceError(`${error.message}. Check github.base_url`, 'refused')
+      : error;
+  });
+  return github.isAnonymous ? 'reached, with no token' : 'the token is accepted';
+}
+
+export async function gitHubProbes(session: Session, zone: string): Promise<Probe[]> {
+  const { home, settings, secrets, clock } = session;
+  const file = await session.asOwner.read(watches).catch(() => watches.empty);
+  const polled = file.watches.filter(isPolled);
+  const token = secrets.get(TOKEN);
+  if (polled.length === 0 && !token && !settings.github) return [];
+
+  const now = clock();
+  const limit = rateLimitFor(file, !token, now);
+  if (limit) {
+    const until = formatMoment(Date.parse(limit.until), zone);
+    return [{ check: 'github', run: () => Promise.reject(new Error(`Its rate limit holds until ${until}`)) }];
+  }
+  const github = new GitHub(apiOf(settings), token, clock, now + MINUTE);
+  const pages = new Pages(github, home, now);
+  if (polled.length === 0) return [{ check: 'github', run: () => tryServer(github, pages) }];
+
+  // Access is given by repository, so one watch speaks for each, and one in trouble speaks first.
+  const troubledFirst = polled.toSorted((a, b) => Number(!!b.trouble) - Number(!!a.trouble));
+  const looker = new Looker(github, pages);
+  return [...groupBy(troubledFirst, ({ url }) => partsOf(url).repository).values()]
+    .slice(0, MOST_REPOSITORIES)
+    .map(([watch]) => ({ check: `watch ${watch.id}`, run: () => looker.look(watch).then(describeSnapshot) }));
+}
+
+export function modelProbes(session: Session, zone: string): Probe[] {
+  const model = openModel({ ...session, zone, dryRun: false });
+  if (!model) return [];
+  const run = async () => {
+    const { reason } = await model.summarise(MADE_UP);
+    if (reason) throw new Error(`It gave no summary: ${reason}`);
+    return 'it summarised a made-up pull request';
+  };
+  return [{ check: 'model', run }];
+}
