@@ -10,7 +10,7 @@ export function modeOf(section: { mode?: Mode } | undefined): Mode {
 }
 
 export const REQUEST_LIFE = 3 * DAY;
-export const GRANT_LIFE = 2 * DAY;
+const GRANT_LIFE = 2 * DAY;
 
 export const STATUSES = ['pending', 'granted', 'expired', 'used', 'denied', 'revoked', 'lapsed'] as const;
 export type Status = (typeof STATUSES)[number];

@@ -2,16 +2,15 @@ import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { parseUntil } from '../../rules/snooze.ts';
 import { iso } from '../../rules/time.ts';
-import { quote } from '../../rules/wording.ts';
 import { partsOf } from '../../skills/watch-prs/address.ts';
 import { hasExpired } from '../../skills/watch-prs/timing.ts';
 import { describePayload } from '../../skills/watch-prs/wording.ts';
-import { TOPICS, type Watch, type Watches, watches, withWatches } from '../../state/files/watches.ts';
+import { type Watch, type Watches, watches, withWatches } from '../../state/files/watches.ts';
 import { Runner } from '../runner/runner.ts';
 import type { Session } from '../session.ts';
 import { listText, showText, type View, watchJson } from '../watches/describe.ts';
 import { findWatch, watchOn } from '../watches/find.ts';
-import { type Plan, planOf, planText, readWish } from '../watches/plan.ts';
+import { type Plan, parseTopics, planOf, planText, readWish } from '../watches/plan.ts';
 import { type Answer, operation } from './operation.ts';
 import { failuresIn, warningsIn } from './running.ts';
 
@@ -42,18 +41,6 @@ export interface Unconfirmed {
 async function viewOf(session: Session): Promise<View> {
   const now = session.clock();
   return { file: await session.asOwner.read(watches), now, zone: await session.zone(now) };
-}
-
-function parseTopics(typed: string): Watch['notify'] {
-  return typed
-    .toLowerCase()
-    .split(/[,\s]+/)
-    .filter(Boolean)
-    .map((word) => {
-      const topic = TOPICS.find((known) => known === word.replace('-', '_'));
-      if (!topic) throw new UsageError(`--notify ${quote(word)} is not one of: ${TOPICS.join(', ')}.`);
-      return topic;
-    });
 }
 
 export function newWatch(

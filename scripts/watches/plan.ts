@@ -2,10 +2,11 @@
 import { UsageError } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
 import { parseUntil } from '../../rules/snooze.ts';
+import { quote } from '../../rules/wording.ts';
 import { openModel, type Payload } from '../../skills/_kit/model/index.ts';
 import { apiOf, parseAddress } from '../../skills/watch-prs/address.ts';
 import { TOKEN } from '../../skills/watch-prs/github.ts';
-import type { Watch } from '../../state/files/watches.ts';
+import { TOPICS, type Watch } from '../../state/files/watches.ts';
 import { table } from '../operations/operation.ts';
 import type { Session } from '../session.ts';
 
@@ -19,6 +20,18 @@ export interface Wish extends Partial<Pick<Watch, 'until' | 'notify'>> {
   isInferred?: boolean;
   modelPayload?: Payload;
   warnings?: string[];
+}
+
+export function parseTopics(typed: string): Watch['notify'] {
+  return typed
+    .toLowerCase()
+    .split(/[,\s]+/)
+    .filter(Boolean)
+    .map((word) => {
+      const topic = TOPICS.find((known) => known === word.replace('-', '_'));
+      if (!topic) throw new UsageError(`--notify ${quote(word)} is not one of: ${TOPICS.join(', ')}.`);
+      return topic;
+    });
 }
 
 export async function readWish(session: Session, target: string, zone: string): Promise<Wish> {

@@ -23,7 +23,7 @@ export function isInScope(task: Task, { target, scope }: Request): boolean {
 }
 
 /** A list that cannot be read is not an empty one, so nothing in it lapses. */
-export function matcher({ home, settings }: Moment): (request: Request) => Match {
+function matcher({ home, settings }: Moment): (request: Request) => Match {
   let read: { byId: Map<string, Task[]>; unread: Set<string> } | undefined;
   const readLists = () => {
     const { tasks, problems } = readTasks(home, settings.tasks);
@@ -44,11 +44,8 @@ export function matcher({ home, settings }: Moment): (request: Request) => Match
 }
 
 /** With nothing open, it reads no list. */
-export function asTheyStand(
-  requests: readonly Request[],
-  moment: Moment,
-  match = matcher(moment),
-): Request[] {
+export function asTheyStand(requests: readonly Request[], moment: Moment): Request[] {
+  const match = matcher(moment);
   return requests.map((request) =>
     isOpen(request.status) ? { ...request, status: statusNow(request, match(request), moment.now) } : request,
   );

@@ -4,7 +4,7 @@ import { homePaths } from '../../state/home.ts';
 import { decode, listFolder, MIB, readBytes } from '../../state/read-file.ts';
 import { type FileChange, transact } from '../../state/transaction.ts';
 
-export const LARGEST_DAY = 16 * MIB;
+const LARGEST_DAY = 16 * MIB;
 
 // Copies are written before anything is changed, and daily logs go last, so a crash loses nothing.
 const WRITE_ORDER = ['archive/', 'highlights', 'weekly/', 'daily/'];

@@ -10,7 +10,7 @@ export interface Section {
   text: string;
 }
 
-export function weekOf(date: string): string {
+function weekOf(date: string): string {
   return formatDate(date, "kkkk-'W'WW");
 }
 

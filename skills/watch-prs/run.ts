@@ -9,12 +9,13 @@ import type { Context, Finished } from '../_kit/skill.ts';
 import { apiOf } from './address.ts';
 import { afterExpiry, afterWaiting, type Step } from './advance.ts';
 import { eventsOf } from './events.ts';
+import { recordFinished } from './finished.ts';
 import { GitHub, TOKEN } from './github.ts';
 import { groupsOf } from './look.ts';
 import { watchPrs } from './manifest.ts';
 import { Pages } from './pages.ts';
 import { ENDS_WITHIN, poll } from './poll.ts';
-import { recordFinished, tell } from './tell.ts';
+import { tell } from './tell.ts';
 import {
   after,
   CADENCE,

@@ -1,14 +1,11 @@
-// Sends a run's notices, each with the model's summary after it if there is one, and records finished watches.
-import { localDate } from '../../rules/local-time.ts';
-import type { Watch } from '../../state/files/watches.ts';
-import { remember } from '../_kit/memory.ts';
+// Sends a run's notices, each with the model's summary after it if there is one.
 import { type Asked, type Change, openModel, type Payload } from '../_kit/model/index.ts';
 import type { Context } from '../_kit/skill.ts';
-import { partsOf, shortName } from './address.ts';
+import { partsOf } from './address.ts';
 import type { Step } from './advance.ts';
 import type { watchPrs } from './manifest.ts';
 import { batchesOf, noticeOf } from './notices.ts';
-import { describePayload, describeSnapshot } from './wording.ts';
+import { describePayload } from './wording.ts';
 
 type Run = Context<typeof watchPrs>;
 
@@ -52,23 +49,4 @@ export async function tell(
     if (await context.send({ ...notice, text, urgency: 'alert' })) told.notices++;
   }
   return told;
-}
-
-/** The title stays out: it is someone else's text, and memory can reach an agent's prompt. */
-export async function recordFinished(context: Run, finished: readonly Watch[]): Promise<void> {
-  const offers = finished.map(({ id, added_at, url, snapshot, ended }) => {
-    const how =
-      ended?.why === 'expired' || !snapshot
-        ? 'it reached its end date'
-        : ended?.why === 'passed'
-          ? `its ${snapshot.judged} checks passed on ${snapshot.commit.slice(0, 7)}`
-          : `it was ${describeSnapshot(snapshot)}`;
-    return {
-      key: `${id} ${added_at}`,
-      status: 'observed' as const,
-      text: `The watch on ${shortName(url)} finished on ${localDate(context.now, context.zone)}: ${how}.`,
-      evidence: snapshot ? [url, snapshot.commit] : [url],
-    };
-  });
-  await remember(context, 'watch-prs', ...offers);
 }

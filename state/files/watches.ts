@@ -69,7 +69,7 @@ export type Snapshot = z.output<ReturnType<typeof snapshot>>;
 export type Check = z.output<ReturnType<typeof check>>;
 
 /** By count, not age, so that no wrong clock can erase one. */
-export const FINISHED_KEPT = 50;
+const FINISHED_KEPT = 50;
 
 export const watches = defineFile({
   name: 'watches.json',

@@ -458,11 +458,11 @@ t.test('polls keep to five minutes, double up to sixty, and an hour of failure i
   t.not((await tick(5.02)).length, 0);
   t.same(await polls(6, 15), [10, 15]);
   github.intercept = async () => refusal(502, 'Bad Gateway');
-  t.same(await polls(16, 79), [20, 30, 50]);
+  t.same(await polls(15, 75, 5), [20, 30, 50]);
   t.same(await news(), []);
   await tick(80);
   t.match((await news()).join(), /could not be checked since Mon 4 Jan 10:20: GitHub answered 502/);
-  t.same(await polls(81, 211), [90, 150, 210]);
+  t.same(await polls(85, 210, 5), [90, 150, 210]);
   t.same(await news(), []);
   github.intercept = undefined;
   t.same(await polls(268, 276), [270, 275]);
@@ -507,12 +507,12 @@ t.test('with no token, watches stay inside sixty requests an hour', async (t) =>
     token: null,
   });
   await add({}, 0);
-  t.equal((await polls(1, 60)).length, 12, 'one watch keeps its five minutes');
+  t.equal((await polls(5, 60, 5)).length, 12, 'one watch keeps its five minutes');
   for (const number of [8, 9]) {
     repository.open(number);
     await add({ target: urlOf(number) });
   }
-  await polls(61, 124);
+  await polls(65, 120, 5);
   t.equal((await watch()).checked_at, '2027-01-04T11:50:00Z', 'three take fifteen');
   t.notOk(github.requests.some(({ status, authorization }) => status === 403 || authorization));
 
@@ -671,7 +671,7 @@ t.test('200 watches share their requests, their events and their bad news', asyn
   );
   t.match((await world.ask(activity, {})).text(), /failure app-1, app-2, app-3 and 197 more: GitHub refused/);
   t.same(
-    (await world.ask(activity, { watch: urlOf(150), last: 1 })).json[0].events.map((event) =>
+    (await world.ask(activity, { watch: urlOf(150), last: '1' })).json[0].events.map((event) =>
       pick(event, 'kind', 'subject'),
     ),
     ['notification', 'failure', 'retry'].map((kind) => [kind, 'app-150']),

@@ -9,7 +9,7 @@ import {
   proposeMemory,
 } from '../../scripts/operations/memory.ts';
 import { note } from '../../scripts/operations/note.ts';
-import { awaitingOwner } from '../../skills/_kit/awaiting.ts';
+import { awaitingLines } from '../../skills/_kit/awaiting.ts';
 import { remember } from '../../skills/_kit/memory.ts';
 import { openState } from '../../state/contract.ts';
 import { memory, offerFacts } from '../../state/files/memory.ts';
@@ -57,7 +57,7 @@ t.test('only the owner’s word confirms a fact', async (t) => {
     2: { status: 'observed', source: 'a-skill', evidence: seen.evidence },
   });
   t.same(await confirmed(world), ['I prefer tea']);
-  t.same((await awaitingOwner(new Store(world.path), skill)).lines, [
+  t.same(await awaitingLines(new Store(world.path), skill), [
     '1 proposed fact to confirm or forget: daybell memory',
   ]);
   await world.do(confirmMemory, { id: facts[1].id.toUpperCase() });

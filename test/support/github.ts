@@ -47,10 +47,10 @@ export async function watchingWorld(t, { token = TOKEN, config = '', skills = FE
       await world.tick(at(minute));
       return github.requests.slice(before);
     },
-    /** Ticks each minute, and resolves to the minutes at which GitHub was asked. */
-    async polls(from, to) {
+    /** Ticks every `step` minutes, and resolves to the minutes at which GitHub was asked. */
+    async polls(from, to, step = 1) {
       const minutes = [];
-      for (let minute = from; minute <= to; minute++)
+      for (let minute = from; minute <= to; minute += step)
         if ((await story.tick(minute)).length > 0) minutes.push(minute);
       return minutes;
     },

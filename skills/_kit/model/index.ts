@@ -13,7 +13,7 @@ import { type Change, summary } from './summary.ts';
 
 export type { Change, Scope };
 
-export const MODEL_KEY = 'DAYBELL_MODEL_KEY';
+const MODEL_KEY = 'DAYBELL_MODEL_KEY';
 /** For all the questions of one run together, so that a slow model cannot hold up the plain messages. */
 const TIME_LIMIT = 20 * SECOND;
 const REMEDY = `Check the model section of config.yaml, and ${MODEL_KEY}`;
