@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { isMap, type YAMLMap } from 'yaml';
 import { UsageError } from '../../rules/errors.ts';
 import { tiersWithout } from '../../rules/tiers.ts';
-import { decode } from '../read-file.ts';
+import { decode, requireAllLetters } from '../read-file.ts';
 import { transact } from '../transaction.ts';
 import { USUAL_AUDIT } from './audit.ts';
 import { type Household, LARGEST_DOCUMENT, ownerIdOf, readTiersBytes, tiersPath } from './document.ts';
@@ -49,6 +49,7 @@ export async function changeEntry(
     change = { before, after: parseTiers(named, changed) };
     if (changed === text) return [];
 
+    requireAllLetters(named, changed);
     const content = (bytes?.toString().startsWith('\ufeff') ? '\ufeff' : '') + changed;
     if (Buffer.byteLength(content) > LARGEST_DOCUMENT)
       throw new UsageError(`${named} is full. Make room with \`daybell tiers forget\`.`);

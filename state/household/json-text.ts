@@ -3,6 +3,7 @@
 // YAML, so the configuration's parser finds the places.
 import { isMap, isScalar, type Node, type ParsedNode, parseDocument, type YAMLMap } from 'yaml';
 import { quote } from '../../rules/wording.ts';
+import { offsetTooDeep, TOO_DEEP } from '../config/nesting.ts';
 
 export class JsonFault extends Error {
   readonly offset: number;
@@ -33,6 +34,8 @@ function withoutComments(text: string): string {
 export function parseJson(text: string): ParsedNode | null {
   const plain = withoutComments(text).replace(STRING_OR_LAST_COMMA, blanked);
   if (!plain.trim()) return null;
+  const tooDeep = offsetTooDeep(plain);
+  if (tooDeep) throw new JsonFault(tooDeep, TOO_DEEP);
   const { contents, errors } = parseDocument(plain, {
     schema: 'json',
     uniqueKeys: false,

@@ -55,7 +55,7 @@ t.test('anything doubtful is an error that names the line and the remedy', async
     [SAMPLE, ' \n', /line 1: It is empty/],
     [SAMPLE, '[]', /line 1: Expected an object/],
     [SAMPLE, '{}', /"tiers" is missing/],
-    [SAMPLE, '['.repeat(100_000), /not valid JSON/],
+    [SAMPLE, '['.repeat(100_000), /nested too deeply/],
     ['30}}', '30}', /line \d: This is not valid JSON/],
     ['"guest",\n', '"guest"\n', /line [23]: This is not valid JSON/],
     ['"default"', '“default”', /line 2: This is not valid JSON/],
