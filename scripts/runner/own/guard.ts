@@ -132,9 +132,9 @@ export function guard(manifest: Manifest, context: Context, abort: (error: Error
     } catch {
       refuse('result.data: Only what JSON can hold may be returned.');
     }
-    if (json.length > MIB) refuse('result.data: Return at most 1 MiB.');
     const plain: SkillResult = JSON.parse(json);
     if ('waitingFor' in plain) return { waitingFor: clean(plain.waitingFor) };
+    if (JSON.stringify(plain.data ?? {}).length > MIB) refuse('result.data: Return at most 1 MiB.');
     return { ...plain, summary: clean(plain.summary), warnings: plain.warnings?.map(clean) };
   };
   return { guarded, resultOf, settled: () => Promise.all(writes) };
