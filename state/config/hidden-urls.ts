@@ -79,7 +79,7 @@ export async function hideInText(configText: string, settings: unknown): Promise
     url === EXAMPLE_URL;
   const whole = configText.match(URL_IN_TEXT) ?? [];
   const inPieces = secret.filter(
-    (url) => url.includes('://') && !whole.some((found) => withoutScheme(found) === withoutScheme(url)),
+    (url) => /:\/\/./.test(url) && !whole.some((found) => withoutScheme(found) === withoutScheme(url)),
   );
   return inPieces
     .reduce((text, url) => text.replace(asYamlMayHoldIt(url), standIn(url)), configText)

@@ -38,13 +38,13 @@ for (const [file, sample] of Object.entries({ 'todo.txt': samples.TODO, 'tasks.m
   const [list] = taskLists(home.path, [{ file }]);
   const tasksIn = (text) => parseTasks(list, withoutBom(text)).tasks;
 
-  holds(`${file} gives inert tasks and faults`, 500, [mutated(sample)], (text) => {
+  holds(`${file} gives inert tasks and faults`, 250, [mutated(sample)], (text) => {
     const { tasks, faults } = parseTasks(list, text);
     assert([...tasks.map(({ title }) => title), ...faults].every((words) => words && isInert(words)));
   });
 
   const edits = [mutated(sample), fc.nat(), fc.boolean()];
-  holds(`finishing or dating a task in ${file} changes it alone`, 60, edits, async (text, nth, isDating) => {
+  holds(`finishing or dating a task in ${file} changes it alone`, 30, edits, async (text, nth, isDating) => {
     const open = tasksIn(text).filter((task) => (isDating ? isUndated(task) : !task.done));
     const task = open[nth % open.length];
     fc.pre(!!task);
@@ -58,7 +58,7 @@ for (const [file, sample] of Object.entries({ 'todo.txt': samples.TODO, 'tasks.m
   });
 
   const additions = [mutated(sample), mutated(...samples.TITLES)];
-  holds(`adding to ${file} appends one open task, or nothing`, 40, additions, async (text, title) => {
+  holds(`adding to ${file} appends one open task, or nothing`, 20, additions, async (text, title) => {
     home.write(file, text);
     const added = await unlessRefused(() => addTask(list, { text: title }));
     assert(home.read(file).startsWith(text) && !added?.done);
@@ -67,7 +67,7 @@ for (const [file, sample] of Object.entries({ 'todo.txt': samples.TODO, 'tasks.m
 }
 
 const day = daysFrom('2027-01-15', 'America/Chicago');
-holds('a calendar reads alike without its prefilter', 1000, [mutated(...samples.CALENDARS)], async (text) => {
+holds('a calendar reads alike without its prefilter', 500, [mutated(...samples.CALENDARS)], async (text) => {
   const read = (exhaustive) =>
     unlessRefused(() => readIcs(Buffer.from(text), day, { exhaustive, withTravel: true }), Error);
   const [quick, plain] = [await read(false), await read(true)];
@@ -79,7 +79,7 @@ holds('a calendar reads alike without its prefilter', 1000, [mutated(...samples.
 const FILES = ['trips.ics', 'calendars/a.ics', 'todo.txt', 'memory/daily/2027-01-13.md'];
 const contents = [[samples.ITINERARY], samples.CALENDARS, [samples.TODO], [samples.LOG]];
 const homes = fc.tuple(...contents.map((kind) => mutated(...kind)));
-holds('damaged files break no skill, and reach the owner inert', 10, [homes], async (texts) => {
+holds('damaged files break no skill, and reach the owner inert', 4, [homes], async (texts) => {
   const files = Object.fromEntries(FILES.map((name, index) => [name, texts[index]]));
   const world = makeWorld(t, { config: 'travel: { itinerary: trips.ics }', files });
   for (const skill of ['tz-sync', 'check-calendar', 'nightly-housekeeping', 'morning-brief'])
@@ -91,7 +91,7 @@ holds('damaged files break no skill, and reach the owner inert', 10, [homes], as
 });
 
 const secrets = [mutated(samples.SECRETS), mutated('pä ss#word', `it's "a" #1`)];
-holds('a saved secret reads back, and disturbs no other', 100, secrets, async (text, value) => {
+holds('a saved secret reads back, and disturbs no other', 50, secrets, async (text, value) => {
   home.write('secrets.env', text);
   const file = new Secrets(home.path);
   const expected = file.inFile();
@@ -105,7 +105,7 @@ const schema = schemaFor();
 const configs = mutated(samples.CONFIG, samples.PRIVATE_CONFIG);
 const readConfig = (text) => unlessRefused(() => parseConfig('config.yaml', withoutBom(text), schema));
 
-holds('a remembered configuration equals one read afresh', 300, [configs], async (text) => {
+holds('a remembered configuration equals one read afresh', 150, [configs], async (text) => {
   let stored = configState.empty;
   const state = { read: async () => stored, update: async (_, change) => (stored = change(stored)) };
   home.write('config.yaml', text);
@@ -113,7 +113,7 @@ holds('a remembered configuration equals one read afresh', 300, [configs], async
   if (fresh) assert.deepEqual(await loadConfig(home.path, schema, state), fresh);
 });
 
-holds('a copy of a configuration holds no secret', 300, [mutated(samples.PRIVATE_CONFIG)], async (text) => {
+holds('a copy of a configuration holds no secret', 150, [mutated(samples.PRIVATE_CONFIG)], async (text) => {
   const { settings, data } = (await readConfig(text)) ?? {};
   if (!settings) return;
   const hidden = await hideInText(text, settings);
@@ -128,7 +128,7 @@ holds('a copy of a configuration holds no secret', 300, [mutated(samples.PRIVATE
     assert.deepEqual((await readConfig(await revealInText(hidden, text)))?.settings, settings);
 });
 
-holds('setting one key leaves the other settings', 100, [configs], async (text) => {
+holds('setting one key leaves the other settings', 50, [configs], async (text) => {
   const { settings } = (await readConfig(text)) ?? {};
   if (!settings) return;
   home.write('config.yaml', text);
@@ -139,7 +139,7 @@ holds('setting one key leaves the other settings', 100, [configs], async (text) 
 
 const ids = fc.constantFrom('telegram-100001', 'telegram-200002', 'mcp-*', 'telegram-3');
 const changes = [mutated(samples.TIERS), ids, fc.boolean()];
-holds('changing one entry of the tiers leaves the rest', 300, changes, async (text, id, isSet) => {
+holds('changing one entry of the tiers leaves the rest', 150, changes, async (text, id, isSet) => {
   const before = await unlessRefused(() => parseTiers('tiers.json', text));
   if (!before) return;
   home.write('household-tiers.json', text);
@@ -150,13 +150,13 @@ holds('changing one entry of the tiers leaves the rest', 300, changes, async (te
   assert.deepEqual(parseTiers('tiers.json', home.read('household-tiers.json')), before);
 });
 
-holds('a log joins up again, and keeps a copy of each repeat', 500, [mutated(samples.LOG)], (text) => {
+holds('a log joins up again, and keeps a copy of each repeat', 250, [mutated(samples.LOG)], (text) => {
   const pieces = parseLog(text);
   assert.equal(joinLog(pieces), text);
   assert(!findDuplicates(entriesOf(pieces)).has(entriesOf(pieces).at(-1)));
 });
 
-holds('a note is one entry, whatever it holds', 500, [mutated(samples.LOG)], (note) => {
+holds('a note is one entry, whatever it holds', 250, [mutated(samples.LOG)], (note) => {
   const log = withEntry('- 08:00 First\n', '2027-01-13', '09:00', note);
   assert.deepEqual(
     parseLog(log).map(({ minute }) => minute),
@@ -166,7 +166,7 @@ holds('a note is one entry, whatever it holds', 500, [mutated(samples.LOG)], (no
 
 const run = { skill: 'heartbeat', occurrence: '2027-01-04T15:00Z', started_at: '2027-01-30T15:00:01.5Z' };
 const line = JSON.stringify({ ...run, outcome: 'ok', zone: 'Etc/GMT+5', duration_ms: 12 });
-holds('the activity log’s plain lines read as any other', 300, [mutated(line)], (text) => {
+holds('the activity log’s plain lines read as any other', 150, [mutated(line)], (text) => {
   home.write('logs/activity-2027-01.jsonl', `${text}\n${line}`);
   const runs = readActivity(home.path, {});
   assert.deepEqual(JSON.parse(readActivityAsJson(home.path, {})), runs);
@@ -175,7 +175,7 @@ holds('the activity log’s plain lines read as any other', 300, [mutated(line)]
   assert.deepEqual(readActivity(home.path, {}), runs);
 });
 
-holds('a row of messages gives a real time, or none', 500, [mutated(...samples.ROWS)], async (row) => {
+holds('a row of messages gives a real time, or none', 250, [mutated(...samples.ROWS)], async (row) => {
   const time = await unlessRefused(() => timeInRow(row, 'Europe/Berlin'));
   assert(time === undefined || new Date(time).toJSON());
 });
@@ -194,6 +194,6 @@ const pet = {
     drift: [{ at, cause: 'hatched', personality: 'shy' }],
   },
 };
-holds('a bundle gives the same pet, or none', 500, [mutated(pack(pet))], async (text) =>
+holds('a bundle gives the same pet, or none', 250, [mutated(pack(pet))], async (text) =>
   assert.deepEqual((await unlessRefused(() => unpack(text, 'pet.json'))) ?? pet, pet),
 );

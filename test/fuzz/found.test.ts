@@ -13,7 +13,10 @@ import { readHtml } from '../../skills/check-orders/html.ts';
 import { textOfHtml } from '../../skills/check-watchlist/parse-feed.ts';
 import { parseLog, withEntry } from '../../skills/nightly-housekeeping/log.ts';
 import { editConfig } from '../../state/config/edit.ts';
+import { hideInText, revealInText } from '../../state/config/hidden-urls.ts';
 import { parseConfig } from '../../state/config/parse.ts';
+import { changeEntry } from '../../state/household/edit.ts';
+import { parseTiers } from '../../state/household/parse.ts';
 import { Secrets, saveSecret } from '../../state/secrets.ts';
 import { calendar, event } from '../support/calendars.ts';
 import { makeFolder } from '../support/home.ts';
@@ -67,6 +70,20 @@ t.test('a configuration of any shape gets an answer', async (t) => {
   t.throws(() => settingsOf(lines(5000, (n) => `k${n}: 1`)), /line 10: Unknown key[^\n]*$/);
   t.throws(() => settingsOf(`quiet_hours: 1${long(' ')}2`), /not a span of hours/);
   t.ok(settingsOf(`github: { base_url: "http://127.0.0.1${long('/')}a/" }`).github.base_url.endsWith('/a'));
+});
+
+t.test('a bare scheme does not spoil the other URLs of a copy', async (t) => {
+  const text = 'calendars: [{ name: "webcal://", url: "https://example.com/a.ics" }]';
+  t.equal(await revealInText(await hideInText(text, settingsOf(text)), text), text);
+});
+
+t.test('the tiers, too deep or not in UTF-8', async (t) => {
+  t.throws(() => parseTiers('tiers.json', `{"notes": ${long('[')}`), /line 1: This is nested too deeply/);
+  const home = makeFolder(t, {
+    'household-tiers.json': Buffer.from('{"tiers": {"kid": []}} // Zoë', 'latin1'),
+  });
+  const changing = changeEntry({ home: home.path, settings: {} }, 'telegram-1', () => 'kid');
+  await t.rejects(changing, /Save it as UTF-8/);
 });
 
 t.test('an entry goes on over a no-break space', async (t) => {
