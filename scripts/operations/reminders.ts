@@ -29,7 +29,7 @@ const waitingIn = (file: { reminders: Reminder[] }, now: number) =>
 
 export const addReminder = operation(
   z.object({ text: words('Say when and what, such as "tomorrow 9am call the dentist".') }),
-  async (session, input) => {
+  async (session, input, { seesAll }) => {
     const now = session.clock();
     const zone = await session.zone(now);
     const { readReminder } = await import('../../skills/reminders/sentence.ts');
@@ -47,7 +47,8 @@ export const addReminder = operation(
       return { reminders: [...file.reminders.filter(({ id }) => id !== reminder.id), reminder] };
     });
     const set = `Reminder ${reminder.id} is set for ${formatDue(at, zone)} (${zone}), in ${formatSpan(at - now)}: ${text}`;
-    return { json: shown(reminder), text: () => (note ? `${set}\n${note}` : set) };
+    const lines = [set, note, !seesAll && 'It will be sent to the owner.'];
+    return { json: shown(reminder), text: () => lines.filter(Boolean).join('\n') };
   },
 );
 

@@ -41,6 +41,20 @@ function countedDate({ text, wall }: Mention, today: string): string {
   return isWholeMonths && date.slice(8) !== today.slice(8) ? addDays(date, -Number(date.slice(8))) : date;
 }
 
+function onItsWeekday({ text, parts }: Mention, date: string): string {
+  if (!parts.isCertain('weekday') || weekdayOf(date) === parts.get('weekday')) return date;
+  const truth = formatDate(date, "d LLL yyyy 'is a' cccc");
+  throw new UsageError(`${quote(text)} names two days: ${truth}. Write the one you mean.`);
+}
+
+/** "The 15th" */
+function monthlyDates(day: Mention, today: string): string[] {
+  const dates = Array.from({ length: 63 }, (_, ahead) => addDays(today, ahead)).filter(
+    (date) => Number(date.slice(8)) === day.parts.get('day'),
+  );
+  return day.parts.isCertain('weekday') ? dates.slice(0, 1).map((date) => onItsWeekday(day, date)) : dates;
+}
+
 function calendarDate({ text, parts, wall }: Mention, today: string): string {
   const [, first = 0, second = 0] = TWO_NUMBERS.exec(text)?.map(Number) ?? [];
   if (parts.tags().has('parser/SlashDateFormatParser') && first !== second && Math.max(first, second) <= 12) {
@@ -51,17 +65,15 @@ function calendarDate({ text, parts, wall }: Mention, today: string): string {
   const inYear = (years: number) =>
     existingDay(Number(today.slice(0, 4)) + years, parts.get('month') ?? 0, parts.get('day') ?? 0) ?? [];
   const candidates = parts.isCertain('year') ? [] : [-1, 0, 1, 2, 3, 4].flatMap(inYear).map(dateOfWall);
-  const date = candidates.find((day) => daysBetween(day, today) <= JUST_PAST_DAYS) ?? dateOfWall(wall);
-  if (parts.isCertain('weekday') && weekdayOf(date) !== parts.get('weekday')) {
-    const truth = formatDate(date, "d LLL yyyy 'is a' cccc");
-    throw new UsageError(`${quote(text)} names two days: ${truth}. Write the one you mean.`);
-  }
-  return date;
+  return candidates.find((day) => daysBetween(day, today) <= JUST_PAST_DAYS) ?? dateOfWall(wall);
 }
 
 /** In order. The first on which the time has not passed is the one. */
 export function datesOf(day: Mention | undefined, today: string): string[] {
   if (!day) return [today, addDays(today, 1)];
   if (day.counts) return [countedDate(day, today)];
-  return day.parts.isCertain('day') ? [calendarDate(day, today)] : weekdayDates(day, today);
+  if (!day.parts.isCertain('day')) return weekdayDates(day, today);
+  return day.parts.isCertain('month')
+    ? [onItsWeekday(day, calendarDate(day, today))]
+    : monthlyDates(day, today);
 }

@@ -1,9 +1,10 @@
 // Finds the days and times that a sentence mentions. chrono-node spots them; what they mean is settled elsewhere.
-import { casual, type ParsingComponents, type ParsingResult } from 'chrono-node/en';
+import type { ParsingComponents, ParsingResult } from 'chrono-node/en';
 import { UsageError } from '../../rules/errors.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { quote } from '../../rules/wording.ts';
 import { inZone } from '../../rules/zone-offsets.ts';
+import { REMIND_ME, reader, respelled } from './spellings.ts';
 
 export interface Mention {
   /** In lower case. */
@@ -22,12 +23,12 @@ export interface Mention {
   offset?: number;
   /** It may belong to what is to be remembered: "the 3pm meeting", "Friday's report", "sun cream". */
   isAside: boolean;
+  /** A part of the day that is also a word of the text: "take morning pills". */
+  isKept: boolean;
 }
 
 const VERBATIM = /"[^"]*"|“[^”]*”|\b[a-z]+:\/\/\S+/gi;
-const AFTER_TOMORROW = /\b(?:the )?day after tomorrow\b/gi;
-const DOTTED_CLOCK = /(?<=\bat \d\d?)[.h](?=[0-5]\d\b(?!\.\d))/gi;
-const OPENING = /^(?:(?:please )?remind me )?(?=(?:for )?(?:the )?$)/i;
+const OPENING = new RegExp(`^(?:${REMIND_ME} )?(?=(?:for )?(?:the )?$)`, 'i');
 const LEAD_IN = /\b(?:on|at|by|around|(?:in|on) the) $/i;
 const ASIDE_BEFORE = /\b(?:for|about|of|from|until|since|the|an?|my|our|your|his|her|their) $/i;
 const DOUBTFUL = /^(?:sun|sat|wed|mon|\d+\/\d+)$/;
@@ -90,18 +91,15 @@ function mentionOf(result: ParsingResult, sentence: string): Mention | [] {
     isSeveral: !!result.end || (counts === 'time' && tags.has('parser/ENTimeExpressionParser')),
     offset,
     isAside: (from === undefined && isDoubtful) || /^['’]s\b/.test(sentence.slice(to)),
+    isKept: from === undefined && /^(?:morning|afternoon|evening|night)$/.test(text),
   };
 }
 
 export function findMentions(sentence: string, wallNow: number): Mention[] {
-  // Two spellings that chrono-node misreads, each replaced by one of the same length.
-  const readable = masked(sentence)
-    .replace(AFTER_TOMORROW, (words) => `in${'2'.padStart(words.length - 7)} days`)
-    .replace(DOTTED_CLOCK, ':');
   // It counts in the process's zone, whose clock changes are not the owner's.
   return inZone('UTC', () =>
-    casual
-      .parse(readable, new Date(wallNow))
+    reader
+      .parse(respelled(masked(sentence)), new Date(wallNow))
       .flatMap((result) => mentionOf(result as ParsingResult, sentence)),
   );
 }

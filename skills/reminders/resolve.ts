@@ -50,7 +50,9 @@ function onTheClock(mentions: readonly Mention[], words: string, now: number, zo
   const dates =
     isSmallHours && /tonight/.test(words)
       ? datesOf(undefined, today)
-      : datesOf(day, today).map((date) => addDays(date, isSmallHours ? 1 : 0));
+      : !day && /\bthis (?!night)/.test(words)
+        ? [today]
+        : datesOf(day, today).map((date) => addDays(date, isSmallHours ? 1 : 0));
 
   const offset = clock?.offset;
   const readings = times.map((time) => {
@@ -60,10 +62,15 @@ function onTheClock(mentions: readonly Mention[], words: string, now: number, zo
     return { time, at: instants.find((instant) => instant > now) ?? Math.max(...instants) };
   });
   const [first, rival] = readings.filter(({ at }) => at > now);
+  if (!first && !clock && dates.includes(today))
+    throw new UsageError(`${quote(words)} needs a time of day, such as "5pm" or "in 2 hours".`);
   if (!first) return { at: Math.max(...readings.map(({ at }) => at)) };
   const { time, at } = first;
   if (rival && !(/\d[:.h]\d\d/.test(words) && time >= WAKING_HOUR && at < rival.at))
-    throw either(words, [`${time.replace(/^0/, '')}am`, rival.time]);
+    throw either(
+      words,
+      ['am', 'pm'].map((half) => time.replace(/^0|:00$/g, '') + half),
+    );
 
   if (offset === undefined && localTime(at, zone) !== time)
     return { at, note: `The clocks skip ${time} that day.` };

@@ -1,12 +1,11 @@
 // chrono-node passes over what it does not know. These find such words when they would change the time.
 import { findZone } from '../../rules/zone-names.ts';
 import { type Mention, otherZone } from './mentions.ts';
+import { MONTH, ORDINAL } from './spellings.ts';
 
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'), 'i');
 
 const UNIT = String.raw`(?:\w*day|week(?:end)?|fortnight|month|year|hour|minute|morning|afternoon|evening|night)s?`;
-const MONTH = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)`;
-const ORDINAL = String.raw`\d\d?(?:st|nd|rd|th)\b`;
 
 export const REPEATS = anyOf(
   String.raw`\b(?:every|each) ?(?:other |\d+ ?)?${UNIT}\b`,
@@ -20,13 +19,15 @@ const SHIFT_BEFORE = anyOf(
   String.raw`\ba (?:week|fortnight) $`,
   String.raw`\b(?:half|before|after|every|each) $`,
 );
-const SHIFT_AFTER = /^ (?:and a half|or \d+|week|fortnight)\b/i;
+const SHIFT_AFTER = /^ (?:and a half|after next|or \d+|week|fortnight)\b/i;
 const NUMBER_AFTER = /^,? \d\S*/;
 const ZONE_AFTER = /^ \(?(?:(?<place>(?:[A-Z]\w+ ){1,2}time\b)|(?<name>\w+\/[\w/]+))/;
 
-const STRAY_DAY = anyOf(
-  // Not "the 3rd floor", unless "on" makes it as likely a date.
+// Not "the 3rd floor", unless "on" makes it as likely a date.
+const STRAY_ORDINAL = anyOf(
   String.raw`\bon the ${ORDINAL}|^ ?(?:the )?${ORDINAL}|\b${ORDINAL}(?! (?!of\b|to\b)[a-z])`,
+);
+const STRAY_DAY = anyOf(
   String.raw`\b${MONTH} \d\d?\b|\b\d\d? ${MONTH}\b`,
   String.raw`\b\d\d?/\d\d?\b|\b\d{1,4}[-.]\d\d?[-.]\d*`,
   String.raw`\btom+or+ow?\b`,
@@ -49,7 +50,9 @@ export function unreadWords(sentence: string, chosen: readonly Mention[], rest: 
     const [trailing = ''] = SHIFT_AFTER.exec(after) ?? (hasClock ? null : NUMBER_AFTER.exec(after)) ?? [];
     if (leading || trailing) return leading + sentence.slice(from, to) + trailing;
   }
-  return (
-    (hasDay ? undefined : STRAY_DAY.exec(rest)?.[0]) ?? (hasClock ? undefined : STRAY_CLOCK.exec(rest)?.[0])
-  );
+  const stray = (isSettled: boolean, pattern: RegExp) =>
+    isSettled ? undefined : pattern.exec(rest)?.[0].trim();
+  // A weekday is not yet a date: "Friday at 9am on the 22nd".
+  const hasDate = chosen.some(({ parts, counts }) => counts || parts.isCertain('day'));
+  return stray(hasDate, STRAY_ORDINAL) ?? stray(hasDay, STRAY_DAY) ?? stray(hasClock, STRAY_CLOCK);
 }
