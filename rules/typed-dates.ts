@@ -2,7 +2,7 @@
 import { DateTime, Info } from 'luxon';
 import { UsageError } from './errors.ts';
 import { whenClocksReach } from './local-time.ts';
-import { addDays, dateOfWall, existingDay, SECOND } from './time.ts';
+import { addDays, dateOfWall, existingDay, SECOND, wallOf } from './time.ts';
 import { quote } from './wording.ts';
 
 const WEEKDAY = String.raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?`;
@@ -64,6 +64,15 @@ export function parseDate(typed: string, today?: string): string {
   const { date, rest } = leadingDate(typed.trim());
   if (rest) throw new UsageError(`${quote(typed)} is more than a date. Write it as YYYY-MM-DD.`);
   return date;
+}
+
+/** As `parseDate`, where a weekday's name can only mean the next such day, today included. */
+export function parseDateAhead(typed: string, today: string): string {
+  const name = typed.trim().toLowerCase();
+  const days = Info.weekdays('long', { locale: 'en-US' });
+  const index = name.length < 3 ? -1 : days.findIndex((day) => day.toLowerCase().startsWith(name));
+  if (index < 0) return parseDate(typed, today);
+  return addDays(today, (index + 8 - new Date(wallOf(today)).getUTCDay()) % 7);
 }
 
 const TIME = /^(\d{1,2})(?:[:.h]?(\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?|h)?$/i;

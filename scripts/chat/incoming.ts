@@ -24,7 +24,7 @@ export interface Incoming {
 }
 
 const present = z.optional(z.unknown());
-const user = z.object({ id: z.number(), is_bot: z.boolean() });
+const user = z.object({ id: z.number(), is_bot: present });
 const message = z.object({
   message_id: z.number(),
   date: z.number(),

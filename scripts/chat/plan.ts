@@ -9,7 +9,14 @@ import type { Done } from '../household/perform.ts';
 import { FORMS } from './forms.ts';
 import type { Wish } from './incoming.ts';
 import { commandOf, type Reading, readCommand } from './parse.ts';
-import { helpText, REMARKS, usageLine, withChatCommands, withoutColumns } from './wording.ts';
+import {
+  helpText,
+  REMARKS,
+  usageLine,
+  withChatCommands,
+  withoutColumns,
+  withoutInputNames,
+} from './wording.ts';
 
 // Past this, the reply says that the message was late.
 const PROMPT = 2 * MINUTE;
@@ -79,7 +86,7 @@ async function runReadings(readings: Reading[], { sentAt, now }: Asker, call: Ca
       const { text, buttons } = present(reading, outcome, now);
       return { text: lateness + text, buttons };
     }
-    faults.add(forPhone(outcome.text));
+    faults.add(forPhone(withoutInputNames(outcome.text, input)));
   }
   return {
     text: lateness + [...(readings.length > 1 ? ['Nothing was snoozed.'] : []), ...faults].join('\n'),
@@ -87,10 +94,12 @@ async function runReadings(readings: Reading[], { sentAt, now }: Asker, call: Ca
 }
 
 function planCommand(typed: string, isAddressed: boolean, asker: Asker): Plan | undefined {
-  const [name = ''] = typed.split(/\s/, 1);
+  const [name = '', topic = ''] = typed.toLowerCase().split(/\s+/, 2);
   const { caller, tools } = asker;
-  if (name === '/help' || name === '/start') return { say: helpText(caller, tools) };
   const usable = FORMS.filter(({ tool }) => tools.includes(tool));
+  const usagesOf = (command: string) => usable.filter((form) => commandOf(form) === command).map(usageLine);
+  if (name === '/help' || name === '/start')
+    return { say: usagesOf(topic.replace(/^\/?/, '/')).join('\n') || helpText(caller, tools) };
   const [first] = FORMS.filter((form) => commandOf(form) === name);
   if (!first) {
     // In a group it may be another bot's.
@@ -101,7 +110,7 @@ function planCommand(typed: string, isAddressed: boolean, asker: Asker): Plan | 
   const readings = readCommand(typed).filter(({ isComplete }) => isComplete);
   const allowed = readings.filter(({ form }) => usable.includes(form));
   if (allowed.length > 0) return { name, run: (call) => runReadings(allowed, asker, call) };
-  const usages = usable.filter((form) => commandOf(form) === name).map(usageLine);
+  const usages = usagesOf(name);
   return readings.length === 0 && usages.length > 0
     ? { say: ['Write it like this:', ...usages].join('\n') }
     : { lacks: (readings[0]?.form ?? first).tool };

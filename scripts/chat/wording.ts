@@ -22,7 +22,8 @@ export function helpText({ sender, room }: Caller, tools: readonly string[]): st
       .map(usageLine)
       .join('\n'),
   ).filter(Boolean);
-  const nothing = 'There is nothing that you can use here at the moment. The owner can give your id a tier.';
+  const nothing =
+    'There is nothing that you can use here at the moment. The owner decides what your id may use, and at what hours.';
   return [
     ...(topics.length > 0 ? topics : [nothing]),
     ...(tools.includes('locate') ? ['Share your location, and the zone follows it for four hours.'] : []),
@@ -38,6 +39,11 @@ export function withChatCommands(text: string): string {
     const { form, rest, isComplete } = found;
     return isComplete ? `${fixedWordsOf(form)} ${rest}`.trim() : form.usage;
   });
+}
+
+/** "zone: …" names an input that nobody in chat typed the name of. */
+export function withoutInputNames(fault: string, input: object): string {
+  return fault.replace(/^(\w+): /gm, (label, name) => (Object.hasOwn(input, name) ? '' : label));
 }
 
 /** Padded columns wrap into a jumble on a narrow screen. */

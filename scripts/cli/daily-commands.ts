@@ -77,7 +77,7 @@ export const DAILY_COMMANDS: CommandSpec[] = [
     summary: "show a day's events from the files, or else from your calendars",
     example: 'agenda work.ics --day tomorrow --zone Europe/Berlin',
     options: [
-      ['--day <date>', 'a date, today or tomorrow (default: today)'],
+      ['--day <date>', 'a date, a weekday, today or tomorrow (default: today)'],
       ['--zone <zone>', 'an IANA zone (default: the current one)'],
     ],
     mode: 'preview',
@@ -132,7 +132,7 @@ export const DAILY_COMMANDS: CommandSpec[] = [
     summary: 'add a task to the first list',
     example: 'task add "Renew passport" --due 2027-02-01',
     options: [
-      ['--due <date>', 'a date, today or tomorrow'],
+      ['--due <date>', 'a date, a weekday, today or tomorrow'],
       ['--priority <letter>', 'A is the highest'],
     ],
     words: 'text',

@@ -1,7 +1,7 @@
 // Bounds what strangers, and anyone who keeps being refused, can make Daybell log and answer.
 import { MINUTE } from '../../rules/time.ts';
 
-export const FLOOD_WINDOW = 10 * MINUTE;
+const FLOOD_WINDOW = 10 * MINUTE;
 export const MOST_FROM_ONE = 20;
 export const MOST_FROM_STRANGERS = 100;
 

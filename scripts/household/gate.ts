@@ -7,7 +7,7 @@ import { quote } from '../../rules/wording.ts';
 import { type AuditEntry, appendAudit, pruneAudit } from '../../state/household/audit.ts';
 import { logCommand } from '../command-log.ts';
 import { openSession, type SessionOptions } from '../session.ts';
-import { Flood } from './flood.ts';
+import { Flood, type Level } from './flood.ts';
 import { type Offered, offered } from './offered.ts';
 import { type Done, type Failed, perform } from './perform.ts';
 import { CLOSED, closedForOwner, refusalText, TOO_MANY } from './refusals.ts';
@@ -62,7 +62,7 @@ export class Gate {
   async mayAnswer(caller: Caller): Promise<boolean> {
     const standing = await standingOf(this.#options, caller);
     const level = standing.isStranger ? this.#flood.count(caller.sender, true, standing.now) : 'below';
-    if (level === 'reached') await this.#audit(caller, standing, '', 'rate_limited');
+    if (level === 'reached') await this.#audit(caller, standing, '', 'rate_limited', level);
     return level === 'below';
   }
 
@@ -80,8 +80,7 @@ export class Gate {
     // Whoever starts an MCP server is at the owner's machine, so only chat has strangers to slow down.
     const level =
       isStranger && caller.surface === 'chat' ? this.#flood.count(caller.sender, true, now) : 'below';
-    if (level !== 'above')
-      await this.#audit(caller, standing, name, level === 'below' ? 'allowed' : 'rate_limited');
+    await this.#audit(caller, standing, name, 'allowed', level);
     if (level !== 'below')
       return { outcome: 'refused', code: 'rate_limited', text: TOO_MANY, isSilent: level === 'above' };
 
@@ -110,19 +109,25 @@ export class Gate {
     text: string,
   ): Promise<Refused> {
     const level = this.#flood.count(caller.sender, standing.isStranger, standing.now);
-    if (level !== 'above')
-      await this.#audit(caller, standing, name, level === 'below' ? code : 'rate_limited');
+    await this.#audit(caller, standing, name, code, level);
     if (level === 'below' && !standing.tiers) this.#options.report?.(closedForOwner(standing.fault));
     return { outcome: 'refused', code, text, isSilent: level !== 'below' && standing.isStranger };
   }
 
-  async #audit(caller: Caller, standing: Standing, name: string, decision: Decision): Promise<void> {
+  async #audit(
+    caller: Caller,
+    standing: Standing,
+    name: string,
+    decision: Decision,
+    level: Level,
+  ): Promise<void> {
+    if (level === 'above') return;
     const { home, report } = this.#options;
     const { now, tiers } = standing;
     const sender = standing.tiers && standing.sender;
     const entry: AuditEntry = {
       at: iso(now),
-      decision,
+      decision: level === 'below' ? decision : 'rate_limited',
       session: (sender?.id ?? caller.sender).slice(0, LONGEST_ID),
       tier: sender?.tier ?? null,
       // Any other name is text that the caller chose.

@@ -22,7 +22,7 @@ export interface Failed {
   isUsage: boolean;
 }
 
-export const LARGEST_INPUT = 16_000;
+const LARGEST_INPUT = 16_000;
 
 // A source's faults name its path, and quote what it holds.
 const SOME_UNREAD = 'Something could not be read or done, so this may be incomplete.';

@@ -14,7 +14,7 @@ const watchlist = () => import('../operations/watchlist.ts');
 const watches = () => import('../operations/watches.ts');
 const zone = () => import('../operations/zone.ts');
 
-const DAY = 'A date as YYYY-MM-DD, or today, tomorrow or yesterday';
+const DAY = 'A date as YYYY-MM-DD, today, tomorrow, yesterday, or a weekday for the next such day';
 const UNTIL = `When the silence ends: ${UNTIL_HELP}.`;
 
 const THE_DAY: Tool[] = [

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { formatDate, localDate } from '../../rules/local-time.ts';
-import { parseDate } from '../../rules/typed-dates.ts';
+import { parseDateAhead } from '../../rules/typed-dates.ts';
 import { daysFrom, eventJson } from '../../skills/_kit/calendar/event.ts';
 import { eventLines } from '../../skills/_kit/calendar/wording.ts';
 import { readAllEvents } from '../../skills/_kit/owner-sources.ts';
@@ -19,7 +19,7 @@ export const agenda = operation(input, async (session, { files, ...asked }) => {
   const { home, settings } = session;
   const now = session.clock();
   const zone = asked.zone ?? (await session.zone(now));
-  const day = daysFrom(parseDate(asked.day ?? 'today', localDate(now, zone)), zone);
+  const day = daysFrom(parseDateAhead(asked.day ?? 'today', localDate(now, zone)), zone);
   const given = files.map((file) => (isUrl(file) ? { url: file } : { name: file, file: resolve(file) }));
   const wanted =
     given.length > 0 ? { ...settings, calendars: given, google: undefined, caldav: undefined } : settings;

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { localDate, whenClocksReach } from '../../rules/local-time.ts';
-import { parseDate } from '../../rules/typed-dates.ts';
+import { parseDateAhead } from '../../rules/typed-dates.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { accessOf, type Context } from '../../skills/_kit/skill.ts';
 import {
@@ -43,7 +43,7 @@ export const brief = operation(input, async (session, asked, audience) => {
   const now = session.clock();
   const here = await session.zone(now);
   const today = localDate(now, here);
-  const date = parseDate(asked.day ?? 'today', today);
+  const date = parseDateAhead(asked.day ?? 'today', today);
   // Another day's brief is written where the owner will be that morning.
   const morning = whenClocksReach(date, settings.schedule[morningBrief.name] ?? '08:00', here);
   const zone = date === today ? here : await session.zone(morning);

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
-import { parseDate } from '../../rules/typed-dates.ts';
+import { parseDateAhead } from '../../rules/typed-dates.ts';
 import { quote } from '../../rules/wording.ts';
 import { asTheyStand, blockedTasks } from '../../skills/_kit/approvals.ts';
 import { readAllTasks } from '../../skills/_kit/owner-sources.ts';
@@ -103,9 +103,16 @@ const newTask = z.object({
 export const addTask = operation(newTask, async (session, { text, due, priority }, audience) => {
   const date = await todayOf(session);
   // "tomorrow" has to become a date now, or it would always be a day away.
-  const dated = text.replace(/(?<=\bdue: ?)(today|tomorrow)\b/gi, (word) => parseDate(word, date));
+  const dated = text.replace(
+    /(?<=\bdue: ?)(today|tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/gi,
+    (word) => parseDateAhead(word, date),
+  );
   const { addTask: add } = await import('../../skills/_kit/tasks/edit.ts');
-  const task = await add(listsOf(session)[0], { text: dated, due: due && parseDate(due, date), priority });
+  const task = await add(listsOf(session)[0], {
+    text: dated,
+    due: due && parseDateAhead(due, date),
+    priority,
+  });
   const json = taskJson(task, idsOf(session, audience), audience);
   return { json, text: () => `Added ${json.id}: ${taskLabel(task)}${task.due ? `, due ${task.due}` : ''}` };
 });

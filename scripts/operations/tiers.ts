@@ -3,7 +3,7 @@ import { UsageError } from '../../rules/errors.ts';
 import { covers, EVERY_TOOL, entryFor, HOW_TO_WRITE_AN_ID, isEntry, memberOf } from '../../rules/tiers.ts';
 import { firstThree, quote, suggestion } from '../../rules/wording.ts';
 import { readAudit } from '../../state/household/audit.ts';
-import { ownerIdOf, readTiers, tiersPath } from '../../state/household/document.ts';
+import { ownerIdOf, readTiers, readTiersBytes, tiersPath } from '../../state/household/document.ts';
 import { changeEntry } from '../../state/household/edit.ts';
 import type { TiersDocument } from '../../state/household/parse.ts';
 import { summaryOf, summaryText } from '../household/summary.ts';
@@ -60,8 +60,10 @@ export const setTier = operation(change, async (session, { id, tier: typed }, au
     const names = [...tiers.keys()];
     const tier = tiers.has(typed) ? typed : names.find((name) => name.toLowerCase() === typed.toLowerCase());
     if (tier !== undefined) return tier;
+    // One written from nothing could leave the owner out.
+    const start = readTiersBytes(session) ? '' : `\nTo start that file, run: daybell tiers set ${id} guest`;
     throw new UsageError(
-      `There is no tier ${quote(typed)}.${suggestion(typed, names)} The tiers are ${names.join(', ')}. Add others under "tiers" in ${tiersPath(session)}.`,
+      `There is no tier ${quote(typed)}.${suggestion(typed, names)} The tiers are ${names.join(', ')}. Add others under "tiers" in ${tiersPath(session)}.${start}`,
     );
   });
   const tier = after.sessions.get(id);

@@ -1,6 +1,6 @@
 import t from 'tap';
 import { iso } from '../../rules/time.ts';
-import { parseDate, parseMoment, parseTime } from '../../rules/typed-dates.ts';
+import { parseDate, parseDateAhead, parseMoment, parseTime } from '../../rules/typed-dates.ts';
 
 t.test('one date in many spellings', async (t) => {
   for (const typed of [
@@ -59,4 +59,13 @@ t.test('moments are in the zone unless they carry an offset', async (t) => {
   t.equal(read('2027-01-10'), '2027-01-09T23:00:00Z');
   t.equal(read('2027-01-10', 'end'), '2027-01-10T23:00:00Z');
   t.throws(() => read('2027-01-10T25:00Z'), /not a time of day/);
+});
+
+t.test('a weekday is the next such day, today included', async (t) => {
+  const typed = ['Wednesday', 'thurs', 'SUN', 'tue', 'tomorrow'];
+  t.same(
+    typed.map((day) => parseDateAhead(day, '2027-01-06')),
+    ['2027-01-06', '2027-01-07', '2027-01-10', '2027-01-12', '2027-01-07'],
+  );
+  t.throws(() => parseDateAhead('t', '2027-01-06'), /is not a date/);
 });

@@ -74,7 +74,7 @@ t.test('the owner’s commands', async (t) => {
   start();
   const rows = [
     ['/brief', /Monday 4 January 2027.*18:00 {2}Swim <b>& dive<\/b>/s],
-    ['/Agenda@Daybell_Test_Bot tomorrow', /^Tuesday 5 January 2027 · Europe\/Berlin\nNo events/],
+    ['/Agenda@Daybell_Test_Bot Tue', /^Tuesday 5 January 2027 · Europe\/Berlin\nNo events/],
     ['/status', /^(?!.*never · when needed).*Zone · Europe\/Berlin \(home\).*Problems: /s],
     ['/task Buy milk due:tomorrow', /^Added 1: Buy milk, due 2027-01-05$/],
     ['/task', /1 · 2027-01-05 · Buy milk/],
@@ -82,6 +82,8 @@ t.test('the owner’s commands', async (t) => {
     ['/task done milk', /^Done: Buy milk$/],
     ['/task done', /^Write it like this:.*\/task done <task>/s],
     ['/note Window seat', /^Noted in memory\/daily\/2027-01-04\.md/],
+    ['/help Remind', /^\/remind <text>[^\n]*$/],
+    ['/tz Tokyo', /^"Tokyo" is not a time zone\. Did you mean Asia\/Tokyo\?$/],
     ['/tz Asia/Tokyo', /Asia\/Tokyo \(pinned; \/tz auto follows/],
     ['/tz', /^The zone is Asia\/Tokyo/],
     ['/remind tomorrow 9am call the dentist', /Tue 5 Jan.* 09:00 \(Asia\/Tokyo\).*call the dentist/],
@@ -114,6 +116,7 @@ t.test('tiers, hours and groups', async (t) => {
   t.match(await ask('/task Buy sweets', FAMILY, from(KID.id)), /"kid" may not use add_task/);
   t.match(await ask('/agenda', FAMILY, from(4242)), /^[^\n]*private and is never posted in a group[^\n]*$/);
   t.match(await ask('/task Buy bread', FAMILY, from(4242)), /Added 1/);
+  t.match(await ask('/remind me at 5pm to go', FAMILY, from(4242)), /: go\nIt will be sent to the owner\.$/);
   t.match(await ask('/help', FAMILY, from(4242)), /^(?!.*\/brief).*This group’s id is telegram--100777/s);
   t.match(await ask('/task Buy gin', FAMILY, { ...from(4242), sender_chat: FAMILY }), /cannot tell who sent/);
 

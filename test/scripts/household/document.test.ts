@@ -144,6 +144,7 @@ t.test('set and forget change one entry and leave the rest as it was', async (t)
 t.test('the first `tiers set` keeps the owner in, and several at once lose nothing', async (t) => {
   const config = await ownersChat(t);
   const home = makeHousehold(t, null, { config });
+  await t.rejects(home.do(setTier, { id: KID, tier: 'kid' }), /start that file, run: daybell tiers set/);
   const ids = ['mcp-a', 'mcp-b', 'mcp-c', 'mcp-d'];
   await Promise.all(ids.map((id) => home.do(setTier, { id, tier: 'guest' }, NOW)));
   t.same(home.json(TIERS).sessions, {
