@@ -1,4 +1,5 @@
 import t from 'tap';
+import { parseUntil } from '../../rules/snooze.ts';
 import { iso } from '../../rules/time.ts';
 import { parseDate, parseDateAhead, parseMoment, parseTime } from '../../rules/typed-dates.ts';
 
@@ -68,4 +69,5 @@ t.test('a weekday is the next such day, today included', async (t) => {
     ['2027-01-06', '2027-01-07', '2027-01-10', '2027-01-12', '2027-01-07'],
   );
   t.throws(() => parseDateAhead('t', '2027-01-06'), /is not a date/);
+  t.equal(parseUntil('Friday', Date.parse('2027-01-06T12:00Z'), 'UTC'), '2027-01-09T00:00:00Z');
 });
