@@ -1,11 +1,12 @@
 // Five-field cron expressions, as crontab(5) reads them. They match wall times, and know no zone.
 import { UsageError } from './errors.ts';
-import { DAY, existingDay, MINUTE, startOfDay } from './time.ts';
+import { DAY, existingDay, HOUR, MINUTE, startOfDay } from './time.ts';
 import { quote } from './wording.ts';
 
 export interface Cron {
-  /** Milliseconds after midnight, in order. */
-  times: number[];
+  /** Each in order. */
+  minutes: number[];
+  hours: number[];
   days: number[];
   months: number[];
   weekdays: number[];
@@ -57,9 +58,9 @@ function parse(expression: string): Cron {
       `${quote(expression)} is not a cron expression. Give five fields (minute, hour, day of month, month, day of week), like "30 7 * * mon-fri".`,
     );
   }
-  const minutes = valuesOf(minute, 'minute', 0, 59);
   const cron = {
-    times: valuesOf(hour, 'hour', 0, 23).flatMap((h) => minutes.map((m) => (h * 60 + m) * MINUTE)),
+    minutes: valuesOf(minute, 'minute', 0, 59),
+    hours: valuesOf(hour, 'hour', 0, 23),
     days: valuesOf(day, 'day of month', 1, 31),
     months: valuesOf(month, 'month', 1, 12, MONTHS),
     weekdays: valuesOf(weekday, 'day of week', 0, 7, WEEKDAYS).map((number) => number % 7),
@@ -88,10 +89,14 @@ function isOn({ days, months, weekdays, eitherDay }: Cron, midnight: number): bo
 
 /** The nearest matching wall time strictly after `wall` or, with a direction of -1, before it. */
 export function nextMatch(cron: Cron, wall: number, direction: 1 | -1 = 1): number {
+  const nearest = (values: number[], instantOf: (value: number) => number) =>
+    direction > 0
+      ? values.find((value) => instantOf(value) > wall)
+      : values.findLast((value) => instantOf(value) < wall);
+  const furthestMinute = cron.minutes.at(direction > 0 ? -1 : 0) as number;
   for (let day = startOfDay(wall); ; day += direction * DAY) {
-    if (!isOn(cron, day)) continue;
-    const isBeyond = (time: number) => (day + time - wall) * direction > 0;
-    const time = direction > 0 ? cron.times.find(isBeyond) : cron.times.findLast(isBeyond);
-    if (time !== undefined) return day + time;
+    const at = (hour: number, minute: number) => day + hour * HOUR + minute * MINUTE;
+    const hour = isOn(cron, day) ? nearest(cron.hours, (each) => at(each, furthestMinute)) : undefined;
+    if (hour !== undefined) return at(hour, nearest(cron.minutes, (each) => at(hour, each)) as number);
   }
 }

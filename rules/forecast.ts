@@ -1,6 +1,6 @@
 import { judge } from './due.ts';
 import { newRecord, type RunRecord, withSuccess } from './run-record.ts';
-import { occurrenceAfter, type Schedule, zoneOf } from './schedule.ts';
+import { isDaily, occurrenceAfter, type Schedule, zoneOf } from './schedule.ts';
 import { DAY, iso } from './time.ts';
 import { type Itinerary, nextMove, whereabouts } from './whereabouts.ts';
 
@@ -8,6 +8,11 @@ export interface PlannedRun {
   occurrence: string;
   at: number;
   zone: string;
+}
+
+/** Then nothing that has run can stand in the way of a later occurrence. */
+function isAllBefore({ done }: RunRecord, id: string, now: number): boolean {
+  return done.every(({ occurrence, at }) => occurrence < id && Date.parse(at) <= now);
 }
 
 /** The endless list of a skill's runs from `from` on, if the machine stays up and each one succeeds. */
@@ -21,15 +26,23 @@ export function* forecast(
   let now = from;
   for (;;) {
     const zone = zoneOf(schedule, whereabouts(itinerary, now).zone);
-    const { standing, occurrence } = judge(schedule, record, now, zone);
+    const move = nextMove(itinerary, now);
+    let { standing, occurrence } = judge(schedule, record, now, zone);
     if (standing === 'due') {
       yield { occurrence: occurrence.id, at: now, zone };
+      // A frequent schedule has thousands of runs a week, and judging each would take seconds.
+      const isCaughtUp = !isDaily(schedule) && isAllBefore(record, occurrence.id, now);
+      while (isCaughtUp && occurrence.lapsesAt < move) {
+        occurrence = occurrenceAfter(occurrence, schedule, zone);
+        now = occurrence.dueAt;
+        yield { occurrence: occurrence.id, at: now, zone };
+      }
       record = withSuccess(record, occurrence.id, iso(now));
     } else if (standing === 'running') {
       record = withSuccess(record, record.attempt?.occurrence ?? occurrence.id, iso(now));
     }
     const retryAt = standing === 'retrying' ? Date.parse(record.attempt?.retry_at ?? '') : Infinity;
-    now = Math.min(occurrenceAfter(occurrence, schedule, zone).dueAt, nextMove(itinerary, now), retryAt);
+    now = Math.min(occurrenceAfter(occurrence, schedule, zone).dueAt, move, retryAt);
   }
 }
 

@@ -19,7 +19,10 @@ export function localTime(instant: number, zone: string): string {
 
 /** The first instant at which the zone's clocks show that time or, if they skip it, a later one. */
 export function whenClocksReach(date: string, time: string, zone: string): number {
-  const wall = wallOf(date, time);
+  return whenWallIsReached(wallOf(date, time), zone);
+}
+
+export function whenWallIsReached(wall: number, zone: string): number {
   let instant = instantOfWall(wall, offsetsOf(zone));
   while (wallAt(instant - MINUTE, zone) >= wall) instant -= MINUTE;
   return instant;

@@ -1,5 +1,5 @@
 import { type Cron, nextMatch, parseCron } from './cron.ts';
-import { localDate, wallAt, whenClocksReach } from './local-time.ts';
+import { localDate, wallAt, whenClocksReach, whenWallIsReached } from './local-time.ts';
 import { addDays, DAY, HOUR, iso, MINUTE } from './time.ts';
 import { count } from './wording.ts';
 
@@ -62,21 +62,21 @@ export function occurrenceOn(date: string, schedule: DailySchedule, current: str
   return { id: date, dueAt, lapsesAt };
 }
 
-function occurrenceAt(wall: number, cron: Cron, zone: string): Occurrence {
-  const idOf = (match: number) => iso(match).slice(0, 16);
-  const reached = (id: string) => whenClocksReach(id.slice(0, 10), id.slice(11), zone);
-  return { id: idOf(wall), dueAt: reached(idOf(wall)), lapsesAt: reached(idOf(nextMatch(cron, wall))) };
+function occurrenceAt(wall: number, dueAt: number, cron: Cron, zone: string): Occurrence {
+  const next = nextMatch(cron, wall);
+  const lapsesAt = whenWallIsReached(next, zone);
+  // Times that the clocks skip all come at once, and the last stands for them.
+  return lapsesAt > dueAt
+    ? { id: iso(wall).slice(0, 16), dueAt, lapsesAt }
+    : occurrenceAt(next, dueAt, cron, zone);
 }
-
-const wallOfId = ({ id }: Occurrence) => Date.parse(`${id}Z`);
 
 function latestMatch(cron: Cron, now: number, zone: string): Occurrence {
   // Just after they are turned back, the clocks have already shown later times than they do now.
-  const furthest = Math.max(wallAt(now, zone), wallAt(now - DAY, zone) + DAY);
-  let occurrence = occurrenceAt(nextMatch(cron, furthest + 1, -1), cron, zone);
-  while (occurrence.dueAt > now)
-    occurrence = occurrenceAt(nextMatch(cron, wallOfId(occurrence), -1), cron, zone);
-  return occurrence;
+  const turnedBack = Math.max(0, wallAt(now - DAY, zone) + DAY - wallAt(now, zone));
+  let wall = nextMatch(cron, wallAt(now - turnedBack, zone) + turnedBack + 1, -1);
+  while (whenWallIsReached(wall, zone) > now) wall = nextMatch(cron, wall, -1);
+  return occurrenceAt(wall, whenWallIsReached(wall, zone), cron, zone);
 }
 
 /** The most recent occurrence whose time has come. */
@@ -94,10 +94,11 @@ export function latestOccurrence(schedule: Schedule, now: number, current: strin
   return occurrence;
 }
 
-export function occurrenceAfter(occurrence: Occurrence, schedule: Schedule, zone: string): Occurrence {
-  return isDaily(schedule)
-    ? occurrenceOn(addDays(occurrence.id, 1), schedule, zone)
-    : latestOccurrence(schedule, occurrence.lapsesAt, zone);
+export function occurrenceAfter({ id, lapsesAt }: Occurrence, schedule: Schedule, zone: string): Occurrence {
+  if (isDaily(schedule)) return occurrenceOn(addDays(id, 1), schedule, zone);
+  if (!isCron(schedule)) return latestOccurrence(schedule, lapsesAt, zone);
+  const cron = parseCron(schedule.cron);
+  return occurrenceAt(nextMatch(cron, Date.parse(`${id}Z`)), lapsesAt, cron, zoneOf(schedule, zone));
 }
 
 export function describeSchedule(schedule: Schedule): string {

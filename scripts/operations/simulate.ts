@@ -17,7 +17,9 @@ const MOST_LISTED_A_DAY = 4;
 
 function mostRunsADay(schedule: Schedule): number {
   if (isDaily(schedule)) return 1;
-  return isCron(schedule) ? parseCron(schedule.cron).times.length : DAY / MINUTE / schedule.everyMinutes;
+  if (!isCron(schedule)) return DAY / MINUTE / schedule.everyMinutes;
+  const { hours, minutes } = parseCron(schedule.cron);
+  return hours.length * minutes.length;
 }
 
 const isListed = ({ schedule }: { schedule: Schedule }) => mostRunsADay(schedule) <= MOST_LISTED_A_DAY;

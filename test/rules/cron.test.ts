@@ -3,9 +3,10 @@ import fc from 'fast-check';
 import t from 'tap';
 import { nextMatch, parseCron } from '../../rules/cron.ts';
 import { judge, missedDates } from '../../rules/due.ts';
-import { simulate } from '../../rules/forecast.ts';
+import { forecast, simulate } from '../../rules/forecast.ts';
 import { newRecord, withSuccess } from '../../rules/run-record.ts';
-import { iso } from '../../rules/time.ts';
+import { HOUR, iso, MINUTE } from '../../rules/time.ts';
+import { whereabouts } from '../../rules/whereabouts.ts';
 
 const at = Date.parse;
 const CHICAGO = { home: 'America/Chicago', pin: null, stays: [] };
@@ -105,6 +106,38 @@ t.test('a flight west repeats nothing, and a fixed zone ignores it', async (t) =
   ]);
   t.equal(flying({ cron: '0 * * * *', zone: 'UTC' }).length, 8);
   t.same(flying({ at: '23:00', zone: 'Asia/Tokyo' }), ['2027-01-10 2027-01-10T14:00:00Z']);
+});
+
+t.test('a forecast is what judging each minute gives, across clock changes and flights', async (t) => {
+  const agree = (schedule, day, zone, leaves, stays) => {
+    const from = at(day);
+    const [out, back] = [leaves, leaves + stays].map((minutes) => from + minutes * MINUTE);
+    const itinerary = { ...CHICAGO, stays: [{ zone, from: out, to: back }] };
+    const planned = forecast(schedule, newRecord(from), itinerary, from);
+    let record = newRecord(from);
+    for (let now = from; now < from + 4 * HOUR; now += MINUTE) {
+      const { standing, occurrence } = judge(schedule, record, now, whereabouts(itinerary, now).zone);
+      if (standing !== 'due') continue;
+      record = withSuccess(record, occurrence.id, iso(now));
+      const { value } = planned.next();
+      if (value.at !== now || value.occurrence !== occurrence.id) return false;
+    }
+    return planned.next().value.at >= from + 4 * HOUR;
+  };
+  const property = fc.property(
+    fc.constantFrom(
+      { cron: '* * * * *' },
+      { cron: '*/7 1-3 * * *' },
+      { cron: '@hourly' },
+      { everyMinutes: 7 },
+    ),
+    fc.constantFrom('2027-01-10T06:00Z', '2027-03-14T06:00Z', '2027-11-07T06:00Z'),
+    fc.constantFrom('America/Denver', 'America/New_York', 'Asia/Kolkata'),
+    fc.nat(240),
+    fc.nat(120),
+    agree,
+  );
+  t.doesNotThrow(() => fc.assert(property, { seed: 8, numRuns: 15 }));
 });
 
 t.test('a run under a wrong clock, or another kind of schedule, holds nothing up', async (t) => {
