@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { formatMoment } from '../../rules/local-time.ts';
+import { formatDate, formatMoment, localDate } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
-import { count } from '../../rules/wording.ts';
 import { accessOf } from '../../skills/_kit/skill.ts';
 import { readBundle, writeBundle } from '../../skills/pet/bundle.ts';
+import { adaptationFile, identityFile } from '../../skills/pet/files.ts';
 import {
   adopt,
   findOrHatch,
@@ -19,9 +19,10 @@ import {
 } from '../../skills/pet/keeping.ts';
 import { pet as manifest } from '../../skills/pet/manifest.ts';
 import { selfCheck } from '../../skills/pet/self-check.ts';
-import { card, describe, lineageOf, SUCCESSION } from '../../skills/pet/wording.ts';
+import { card, describe, lineageOf, noticed, SUCCESSION } from '../../skills/pet/wording.ts';
 import { openState } from '../../state/contract.ts';
 import { logCommand } from '../command-log.ts';
+import { emptyCopiesOf } from '../damaged-copies.ts';
 import type { Session } from '../session.ts';
 import { type Answer, operation, table } from './operation.ts';
 
@@ -58,6 +59,12 @@ function shown(pet: Pet, { now }: Visit, news: string, more: object = {}): Answe
   return { json: { ...facts, ...more }, text: () => `${card(facts)}\n${news}`.trimEnd() };
 }
 
+async function meet(visit: Visit) {
+  const pet = await findOrHatch(visit);
+  if (pet.isNew) await visit.log('hatch');
+  return pet;
+}
+
 export const showPet = petOperation({ selfCheck: z.optional(z.boolean()) }, async (visit, input) => {
   if (input.selfCheck) {
     const rules = selfCheck(await findPet(visit), visit.now);
@@ -69,17 +76,17 @@ export const showPet = petOperation({ selfCheck: z.optional(z.boolean()) }, asyn
         : ['A rule does not hold. Restore the pet from a bundle or a backup.'],
     };
   }
-  const pet = await findOrHatch(visit);
-  if (pet.isNew) await visit.log('hatch');
+  const pet = await meet(visit);
   return shown(pet, visit, pet.isNew ? 'It has just hatched. Say hello with `daybell pet check-in`.' : '');
 });
 
 const looking = (cause: 'check-in' | 'sync') =>
   petOperation({}, async (visit) => {
-    const { pet, counted, warnings } = await look(visit, await findOrHatch(visit), cause);
+    const met = await meet(visit);
+    const { pet, counted, warnings } = await look(visit, met, cause);
     await visit.log(cause);
     return {
-      ...shown(pet, visit, `It noticed ${count(counted, 'new thing')} that you did.`, { counted }),
+      ...shown(pet, visit, met.isNew ? 'It has just hatched.' : noticed(counted), { counted }),
       warnings,
     };
   });
@@ -126,11 +133,16 @@ export const transferPet = petOperation({ file }, async (visit, input) => {
     throw new Error('That is not its species, so nothing was changed.');
   const path = save(pet, input.file, visit.now);
   await wipe(visit, pet);
+  await emptyCopiesOf(
+    visit.home,
+    [identityFile, adaptationFile],
+    'This copy was emptied when the pet moved out.\n',
+  );
   await visit.log('transfer');
   return {
     json: { file: path, wiped: true },
     text: () =>
-      `Saved and checked ${path}, and wiped the pet from this home. Earlier backups still hold it.\nIn its new home: daybell pet import <file>`,
+      `Saved and checked ${path}, and wiped the pet from this home. Earlier backups still hold it.\nIn its new home, before another hatches there: daybell pet import <file>`,
   };
 });
 
@@ -142,10 +154,11 @@ export const petLineage = petOperation({}, async (visit) => {
     cause,
     personality,
   ]);
+  const hatched = formatDate(localDate(Date.parse(json.hatched_at), visit.zone), 'd LLLL yyyy');
   return {
     json,
     text: () =>
-      `${json.species} ${json.id}, hatched ${json.hatched_at}\nSchema: ${versions.join(', ')}\n\n${table([['When', 'Cause', 'Personality'], ...drift])}`,
+      `${json.species} ${json.id}, hatched on ${hatched}\nSchema: ${versions.join(', ')}\n\n${table([['When', 'Cause', 'Personality'], ...drift])}`,
   };
 });
 

@@ -15,6 +15,8 @@ export interface Pet {
   adaptation: Adaptation;
 }
 
+export const NO_PET = 'There is no pet here yet. `daybell pet` hatches one.';
+
 function adaptationOf({ salt, hatched_at }: Identity, stored: Adaptation | null): Adaptation {
   const { id } = natureOf(salt);
   return stored?.pet === id ? stored : freshAdaptation(id, 'hatched', Date.parse(hatched_at));
@@ -28,7 +30,7 @@ export async function findPet({ state }: PetContext): Promise<Pet | undefined> {
 
 export async function needPet(context: PetContext): Promise<Pet> {
   const found = await findPet(context);
-  if (!found) throw new UsageError('There is no pet here yet. `daybell pet` hatches one.');
+  if (!found) throw new UsageError(NO_PET);
   return found;
 }
 

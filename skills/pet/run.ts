@@ -1,14 +1,14 @@
-import { type Context, count, type SkillResult } from '../_kit/api.ts';
-import { findPet, look } from './keeping.ts';
+import type { Context, SkillResult } from '../_kit/api.ts';
+import { findPet, look, NO_PET } from './keeping.ts';
 import type { pet } from './manifest.ts';
-import { describe } from './wording.ts';
+import { describe, noticed } from './wording.ts';
 
 export async function run(context: Context<typeof pet>): Promise<SkillResult> {
   const found = await findPet(context);
-  if (!found) return { summary: 'There is no pet here yet. `daybell pet` hatches one.', data: {} };
+  if (!found) return { summary: NO_PET, data: {} };
   const { pet, counted, warnings } = await look(context, found, 'sync');
   return {
-    summary: `It noticed ${count(counted, 'new thing')} that you did.`,
+    summary: noticed(counted),
     data: { ...describe(pet, context.now), counted },
     warnings,
   };

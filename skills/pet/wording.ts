@@ -15,6 +15,10 @@ export const SUCCESSION = [
   '`daybell pet transfer` hands it on, and `daybell pet import` takes it in.',
 ];
 
+export function noticed(counted: number): string {
+  return counted > 0 ? `It noticed ${count(counted, 'new thing')} that you did.` : 'It noticed nothing new.';
+}
+
 export function describe({ identity, adaptation }: Pet, now: number) {
   return {
     ...natureOf(identity.salt),

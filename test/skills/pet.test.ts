@@ -88,6 +88,12 @@ t.test('it is off until first used, and then only its adaptation changes', async
   t.match(logged[0].evidence, [/^sha256:[0-9a-f]{64}$/]);
 });
 
+t.test('a check-in that hatches it says so, and logs both', async (t) => {
+  const world = makeWorld(t);
+  t.match((await world.do(pet.checkInPet, {}, HATCHED)).text(), /It has just hatched.$/);
+  t.match(world.read('logs/activity-2027-01.jsonl'), /pet hatch.*pet check-in/s);
+});
+
 t.test('the self-check fails for a species that was edited', async (t) => {
   const { world, hatched } = await withPet(t);
   world.write(IDENTITY, world.read(IDENTITY).replace(hatched.species, 'dragon'));
@@ -217,8 +223,10 @@ t.test('transfer wipes only after the species is typed and the bundle is safe', 
   );
   t.same([world.json(IDENTITY).identity.salt, folder.snapshot()], [salt, {}]);
 
+  world.write(IDENTITY, world.read(IDENTITY).slice(0, -3));
   t.equal((await transfer(`${hatched.species}\n`, file)).code, 0);
-  t.notMatch(JSON.stringify(world.snapshot()), salt, 'not even in the last good copy');
+  t.equal(readdirSync(world.file('state/damaged')).length, 1);
+  t.notMatch(JSON.stringify(world.snapshot()), salt, 'not even in the last good copy, or a damaged one');
   const cli = cliFor(world);
   t.equal((await cli.json('pet', 'import', file)).id, hatched.id);
   await cli.run('note', 'Fed the pet', '--now', HATCHED);
