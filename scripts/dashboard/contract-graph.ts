@@ -1,8 +1,9 @@
 // The state contract as nodes and edges, from the declarations that the runtime enforces.
-
+import { addPending } from '../../state/files/brief-pending.ts';
 import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { filesOf, partiesWith } from '../parties.ts';
+import { replaceOwnItems } from '../runner/own/command.ts';
 import type { Session } from '../session.ts';
 
 const EVERY_SKILL = 'every skill';
@@ -22,12 +23,13 @@ export interface Graph {
 
 /** What all skills have alike is one edge, from `every skill`. */
 export function contractGraph({ skills, ownSkills }: Pick<Session, 'skills' | 'ownSkills'>): Graph {
-  // The runner keeps the files of the owner's skills apart from their manifests.
+  // The runner keeps the files and rights of the owner's skills apart from their manifests.
   const withFiles = skills.map((skill) => {
     const own = ownSkills.find(({ name, source }) => name === skill.name && source === skill.source);
-    return own
-      ? { ...skill, owns: own.files.map((file) => withoutSchema(placedFile(own.name, file))) }
-      : skill;
+    if (!own) return skill;
+    const owns = own.files.map((file) => withoutSchema(placedFile(own.name, file)));
+    const writes = own.feedsBrief ? [own.kind === 'command' ? replaceOwnItems : addPending] : [];
+    return { ...skill, owns, writes };
   });
   const parties = partiesWith(withFiles);
   const declared = parties.flatMap(({ actor: party, reads, writes }): Edge[] => [

@@ -34,6 +34,8 @@ function setbacksIn(attempts: readonly ActivityEntry[]): string {
   return `${what}: ${causeOf(last)}`;
 }
 
+const anyFailed = (attempts: readonly ActivityEntry[]) => attempts.some(({ outcome }) => isFailure(outcome));
+
 function succeeded(evidence: Evidence, id: string, at: number, attempts: readonly ActivityEntry[]): Finding {
   const { schedule, record, track } = evidence;
   const zone = zoneAt(track, at);
@@ -60,7 +62,7 @@ function stillOwed({ now, schedule, track }: Evidence, at: number, attempts: Act
   const zone = zoneAt(track, at);
   const when = at > now ? `on ${formatMoment(at, zone)} (${zone})` : 'with the next tick';
   if (attempts.length > 0) {
-    const state = attempts.some(({ outcome }) => isFailure(outcome)) ? 'failed' : 'due';
+    const state = anyFailed(attempts) ? 'failed' : 'due';
     return { state, reason: `${setbacksIn(attempts)} It is tried again ${when}.` };
   }
   if (at > now) return { state: 'planned', time: localTime(at, zone), reason: `It will run ${when}.` };
@@ -93,7 +95,7 @@ function findingOn(evidence: Evidence, id: string, entries: readonly ActivityEnt
   const next = planned.find(({ occurrence }) => occurrence === id);
   if (next) return stillOwed(evidence, next.at, attempts);
   if (attempts.length > 0) {
-    const state = attempts.some(({ outcome }) => isFailure(outcome)) ? 'failed' : 'missed';
+    const state = anyFailed(attempts) ? 'failed' : 'missed';
     return { state, reason: `${setbacksIn(attempts)} It is no longer owed.` };
   }
   const due = expected.find(({ occurrence }) => occurrence === id);

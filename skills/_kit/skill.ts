@@ -115,6 +115,7 @@ export interface OwnSkill<File = StateFile> {
   source: string;
   /** Why it cannot run. */
   fault?: string;
+  feedsBrief?: boolean;
   files: File[];
 }
 

@@ -129,5 +129,8 @@ t.test('the owner’s skills and commands are in the timeline and the contract',
   const page = await get();
   t.match(page.text, /sync-photos, Thursday 7 January: Planned.*?03:30/s);
   t.match(page.text, /water-plants, Thursday 7 January: Planned/);
-  t.match((await get('contract')).text, /aria-label="water-plants: [^"]*writes skills\/water-plants\//);
+  const contract = (await get('contract')).text;
+  t.match(contract, /aria-label="water-plants: [^"]*writes skills\/water-plants\//);
+  t.match(contract, /aria-label="water-plants: [^"]*writes morning-brief-pending/);
+  t.notMatch(contract, /aria-label="sync-photos: [^"]*writes morning-brief-pending/);
 });

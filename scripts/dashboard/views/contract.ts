@@ -9,7 +9,7 @@ function fileView({ name, holds }: StateFile, edges: readonly Edge[]): Markup {
   const writers = own('writes').map(({ party, scope }) => (scope ? `${party} (${scope})` : party));
   const readers = own('reads').map(({ party }) => party);
   return html`<li><div><h3>${name}</h3><p class="quiet">${prose(holds)}</p></div>
-<dl><dt>Written by</dt><dd>${prose(writers.join(', '))}</dd><dt>Read by</dt><dd>${readers.join(', ') || 'its writers only'}</dd></dl></li>`;
+<dl><dt>Written by</dt><dd>${prose(writers.join(', '))}</dd><dt>Read by</dt><dd>${readers.join(', ') || 'its writer only, though the backup copies it'}</dd></dl></li>`;
 }
 
 export function contractPage(graph: Graph): Markup {

@@ -28,10 +28,15 @@ ${SYMBOLS}
 <main>`;
 }
 
+/** A longer command may not fit one line of a phone. */
+const LONGEST_UNBROKEN = 30;
+
 /** Daybell's own messages put commands between backticks. */
 export function prose(text: string): Markup {
   const parts = text.split(/`([^`\n]+)`/);
-  return html`${parts.map((part, index) => (index % 2 ? html`<code>${part}</code>` : part))}`;
+  const command = (part: string) =>
+    part.length > LONGEST_UNBROKEN ? html`<code class="long">${part}</code>` : html`<code>${part}</code>`;
+  return html`${parts.map((part, index) => (index % 2 ? command(part) : part))}`;
 }
 
 export function capitalised(text: string): string {

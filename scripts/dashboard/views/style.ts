@@ -22,6 +22,7 @@ ul, ol { padding: 0; list-style: none; }
 a { color: var(--link); text-underline-offset: .2em; }
 small, .quiet { color: var(--quiet); font-size: .8125rem; }
 code { display: inline-block; font: .9em ui-monospace, monospace; }
+code.long { display: inline; }
 button, select { font: inherit; color: inherit; }
 button, select, summary { cursor: pointer; }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px; }

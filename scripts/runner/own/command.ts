@@ -27,7 +27,7 @@ const LONGEST_BRIEF_LINE = 300;
 
 const ofOthers = (items: PendingItem[], name: string) => items.filter(({ id }) => !id.startsWith(`${name}:`));
 
-const replaceOwnItems = right(briefPending, 'replaces its own', (before, after, actor) =>
+export const replaceOwnItems = right(briefPending, 'replaces its own', (before, after, actor) =>
   isDeepStrictEqual(
     { ...before, items: ofOthers(before.items, actor) },
     { ...after, items: ofOthers(after.items, actor) },

@@ -45,7 +45,7 @@ export async function rosterOf(
       return void own.push({ ...entry, fault, files: [] });
     }
     const { files = [], feedsBrief, ...declared } = manifest ?? { timeLimit: MINUTE };
-    own.push({ ...entry, files });
+    own.push({ ...entry, feedsBrief, files });
     if (!isSkillName(name)) return;
     if (feedsBrief && declared.timeLimit <= BRIEFS_PATIENCE) feeders.push(name);
     const load = () => Promise.reject(new Error(`${name} is loaded only in a process of its own.`));
