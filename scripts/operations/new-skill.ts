@@ -12,7 +12,7 @@ import { holderOf } from '../runner/own/roster.ts';
 import { operation } from './operation.ts';
 
 export const skillTemplate = (name: string, schedule: string) => `// @ts-check
-import { addPending, defineFile, defineSkill, itemId, queueForBrief, z } from 'daybell';
+import { addPending, defineFile, defineSkill, itemId, localDate, queueForBrief, z } from 'daybell';
 
 const tally = defineFile({
   name: 'tally.json',
@@ -30,11 +30,12 @@ export const manifest = defineSkill({
 });
 
 /** @param {import('daybell').Context<typeof manifest>} context */
-export async function run({ state, send, runKey }) {
+export async function run({ state, send, runKey, now, zone }) {
   const runs = (await state.read(tally)).runs + 1;
   const text = \`Hello from \${manifest.name}. This is run \${runs}.\`;
   await send({ key: runKey, text, urgency: 'alert' });
-  await queueForBrief(state, [{ id: itemId(manifest.name, 'hello', ''), section: manifest.name, text }]);
+  const id = itemId(manifest.name, localDate(now, zone), 'hello');
+  await queueForBrief(state, [{ id, section: manifest.name, text }]);
   await state.update(tally, () => ({ runs }));
   return { summary: text, data: { runs } };
 }

@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import * as api from '../../skills/_kit/api.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
 import { cliFor, DAYBELL, ROOT, startNode, until } from '../support/processes.ts';
 
@@ -71,10 +72,18 @@ t.test('the tutorial works as written', async (t) => {
   ]);
 });
 
+t.test('the manual lists every export', async (t) => {
+  const listed = MANUAL.split("## What `'daybell'` exports")[1].split('\n## ')[0];
+  t.same(
+    Object.keys(api).filter((name) => !new RegExp(`\`${name}[\`(]`).test(listed)),
+    [],
+  );
+});
+
 t.test('each broken skill is reported once, and harms no other', async (t) => {
   const unloadable = {
     syntax: ['\n\nconst = 1;', /syntax\/skill.mjs, line 3: Unexpected token/],
-    throws: ['\nthrow new Error("no");', /throws\/skill.mjs, line 2: no$/],
+    throws: ['import { z } from "daybell";\nz.number().default(0);', /throws\/skill.mjs, line 2: .*Zod Mini/],
     exits: ['process.exit(0);', /line 1: A skill must not call process.exit/],
     waits: ['await new Promise(() => {});', /took more than 10 seconds to load/],
     needs: ['import "left-pad";', /Cannot find package 'left-pad'.*npm install/],
@@ -97,16 +106,27 @@ t.test('each broken skill is reported once, and harms no other', async (t) => {
       `for (;;) try { await send({ key: 'k' + Math.random(), text: 'hi' }) } catch { await new Promise(setImmediate) }`,
       /at most 10 times/,
     ],
+    mutates: [
+      'await state.update(file, (value) => { value.n++ })',
+      /must return the new value/,
+      'owns: [file],',
+    ],
+    briefs: ['await d.queueForBrief(state, [{ id: "briefs:a" }])', /line 4: .*writes: \[addPending\]/],
     stray: ['await state.update(file, () => ({ n: 1 }))', /line 4: That file is not in the manifest/],
   };
   const good = `console.log('token', secrets.get('DAYBELL_X')); process.send?.('ready');
-    state.update(file, ({ n }) => ({ n: n + 1 })); send({ key: 'k', text: '\\x1b[31mgood ' + secrets.get('DAYBELL_X') })`;
+    state.update(file, ({ n }) => ({ n: n + 1 })); send({ key: 'k', text: '\\x1b[31mgood ' + secrets.get('DAYBELL_X') }); return`;
   const { home, write, json, tick } = open(t, {
     files: { 'secrets.env': 'DAYBELL_X=hunter22' },
     config: 'schedule: { good: "06:30", stray: "06:00" }',
     skills: {
       ...Object.fromEntries(Object.entries(unloadable).map(([name, [source]]) => [name, source])),
-      ...Object.fromEntries(Object.entries(failing).map(([name, [body]]) => [name, skill(name, body)])),
+      ...Object.fromEntries(
+        Object.entries(failing).map(([name, [body, , more = '']]) => [
+          name,
+          skill(name, body, `${more} schedule: { at: '06:00' }`),
+        ]),
+      ),
       good: skill('good', good, `schedule: { at: '23:00' }, owns: [file]`),
     },
   });

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import type { Context, Manifest, SkillResult } from '../../../skills/_kit/skill.ts';
 import { EVENT_KINDS } from '../../../state/activity.ts';
-import { briefPending } from '../../../state/files/brief-pending.ts';
+import { addPending, briefPending } from '../../../state/files/brief-pending.ts';
 import { STATE_FILES } from '../../../state/files/index.ts';
 import { placedFile } from '../../../state/files/own-skills.ts';
 import { MIB } from '../../../state/read-file.ts';
@@ -52,7 +52,7 @@ const waiting = exactly({ waitingFor: textUpTo(200) });
 
 /** `abort` ends the run, even if the skill catches what is thrown. */
 export function guard(manifest: Manifest, context: Context, abort: (error: Error) => never) {
-  const { name, owns = [] } = manifest;
+  const { name, owns = [], writes: rights = [] } = manifest;
   const clean = cleanerFor(context);
   // The same code would do the same again, and repeat what it did before.
   const refuse = (text: string) => abort(new FinalFailure(text));
@@ -89,6 +89,19 @@ export function guard(manifest: Manifest, context: Context, abort: (error: Error
     return { ...after, items: [...after.items.slice(0, earlier), ...cleaned] };
   };
 
+  const checkedChange = (file: StateFile, change: (value: Pending) => Pending) => {
+    const whole = (before: Pending) => {
+      const after = change(before);
+      return after && !(after instanceof Promise)
+        ? after
+        : refuse('The function given to state.update() must return the new value, and must not be async.');
+    };
+    if (file !== briefPending) return whole;
+    return rights.includes(addPending)
+      ? withCheckedItems(whole)
+      : refuse('To queue for the brief, put `writes: [addPending]` in the manifest.');
+  };
+
   // A write that the skill forgot to await must not be lost when its process ends.
   const writes: Promise<unknown>[] = [];
   const tracked = <Result>(write: Promise<Result>) => {
@@ -104,12 +117,7 @@ export function guard(manifest: Manifest, context: Context, abort: (error: Error
       read: (file: StateFile) => state.read(located(file)),
       verify: (file: StateFile) => state.verify(located(file)),
       update: (file: StateFile, change: (value: Pending) => Pending) =>
-        tracked(
-          state.update(
-            located(file) as typeof briefPending,
-            file === briefPending ? withCheckedItems(change) : change,
-          ),
-        ),
+        tracked(state.update(located(file) as typeof briefPending, checkedChange(file, change))),
     },
     send(given: unknown) {
       countMessage();
@@ -122,9 +130,9 @@ export function guard(manifest: Manifest, context: Context, abort: (error: Error
     },
   };
 
-  const resultOf = (given: unknown): SkillResult => {
+  const resultOf = (given: unknown = { summary: 'Done.' }): SkillResult => {
     if (typeof given !== 'object' || !given)
-      refuse('run() must return { summary: "what happened", data: {} }.');
+      refuse('run() must return nothing, or { summary: "what happened", data: {} }.');
     const result = checked<SkillResult>('result', 'waitingFor' in Object(given) ? waiting : finished, given);
     let json = '';
     try {

@@ -49,10 +49,16 @@ function badSyntaxIn(folder: string): string | undefined {
   return undefined;
 }
 
+function remedyFor(error: unknown, folder: string): string {
+  if (codeOf(error) === 'ERR_MODULE_NOT_FOUND')
+    return `. Check the name, or run \`npm install\` in ${folder}.`;
+  return /\bz\.\w+\(.* is not a function/.test(messageOf(error))
+    ? '. This z is Zod Mini: write z.optional(z.string()), z._default(z.number(), 0) or z.number().check(z.minimum(1)).'
+    : '';
+}
+
 export function explain(error: unknown, folder: string): string {
   const stack = String((error as Error | undefined)?.stack);
-  const place = frameIn(stack, folder) ?? (error instanceof SyntaxError && badSyntaxIn(folder)) ?? undefined;
-  const remedy =
-    codeOf(error) === 'ERR_MODULE_NOT_FOUND' ? `. Check the name, or run \`npm install\` in ${folder}.` : '';
-  return `${place || join(folder, SKILL_FILE)}: ${messageOf(error)}${remedy}`;
+  const place = frameIn(stack, folder) ?? (error instanceof SyntaxError && badSyntaxIn(folder));
+  return `${place || join(folder, SKILL_FILE)}: ${messageOf(error)}${remedyFor(error, folder)}`;
 }
