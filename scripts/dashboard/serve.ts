@@ -30,7 +30,7 @@ async function listen(server: Server, asked: number | undefined): Promise<number
   }
 }
 
-export async function startDashboard(open: OpenSession, askedPort: number | undefined) {
+async function startDashboard(open: OpenSession, askedPort: number | undefined) {
   const server = createServer();
   const port = await listen(server, askedPort);
   const keys = newKeys();
