@@ -1,5 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { UsageError } from '../../rules/errors.ts';
+import { suggestion } from '../../rules/wording.ts';
 import type { CommandSpec } from './command-spec.ts';
 import { COMMANDS, GROUPS } from './commands.ts';
 import { type CommonOptions, invocationOf } from './invocation.ts';
@@ -30,6 +32,17 @@ function parentOf(root: Command, usage: string): { parent: Command; own: string 
   return { parent, own: rest.join(' ') };
 }
 
+/** A group's default command would take a mistyped sibling for an argument of its own. */
+function refuseStrayWords(command: Command, group: Command): void {
+  command.allowExcessArguments().hook('preAction', ({ args: [stray] }) => {
+    if (stray === undefined) return;
+    const names = group.commands.map((sibling) => sibling.name());
+    throw new UsageError(
+      `\`daybell ${group.name()}\` has no such command.${suggestion(stray, names)} Its commands are ${names.join(', ')}.`,
+    );
+  });
+}
+
 /** `program` is the path that starts Daybell. Resolves to the exit code. */
 export async function runCli(program: string, argv: readonly string[]): Promise<number> {
   let exitCode = 0;
@@ -58,6 +71,7 @@ export async function runCli(program: string, argv: readonly string[]): Promise<
     for (const [flags, description, required] of spec.options ?? []) {
       command.addOption(new Option(flags, description).makeOptionMandatory(required !== undefined));
     }
+    if (spec.isDefault && command.registeredArguments.length === 0) refuseStrayWords(command, parent);
     command.action(async () => {
       exitCode = await act(spec, command, program);
     });

@@ -3,34 +3,21 @@ import { join } from 'node:path';
 import { count, firstThree } from '../../rules/wording.ts';
 import { filesUnder } from '../../skills/backup/coverage.ts';
 import { TAG } from '../../skills/nightly-housekeeping/importance.ts';
-import { listDamage } from '../../state/damage.ts';
 import { type Fact, memory } from '../../state/files/memory.ts';
 import { sessionState } from '../../state/files/session-state.ts';
 import { homePaths } from '../../state/home.ts';
 import { decode, listFolder, MIB, readBytes } from '../../state/read-file.ts';
-import { transact } from '../../state/transaction.ts';
+import { emptyCopiesOf } from '../damaged-copies.ts';
 
 const EMPTIED = 'This copy was emptied when a fact was forgotten or corrected.\n';
 // A long note was cut short when it was proposed, perhaps within a word.
 const WORDS_SOUGHT = 30;
 
-/** A damaged copy cannot be edited with any certainty. Its name stays, for the heartbeat to report. */
+/** A damaged copy cannot be edited with any certainty. */
 export async function emptyDamagedCopies(home: string): Promise<string[]> {
-  const { damaged, state } = homePaths(home);
-  let paths: string[] = [];
-  await transact(join(state, memory.name), () => {
-    paths = listDamage(home)
-      .flatMap(({ file, keptAs }) =>
-        file === memory.name || file === sessionState.name ? join(damaged, keptAs) : [],
-      )
-      .filter((path) => String(readBytes(path)) !== EMPTIED);
-    return paths.map((path) => ({ path, content: EMPTIED }));
-  });
-  return paths.length > 0
-    ? [
-        `Emptied ${count(paths.length, 'damaged copy', 'damaged copies')} in state/damaged/ that could have held it.`,
-      ]
-    : [];
+  const emptied = await emptyCopiesOf(home, [memory, sessionState], EMPTIED);
+  const copies = count(emptied, 'damaged copy', 'damaged copies');
+  return emptied > 0 ? [`Emptied ${copies} in state/damaged/ that could have held it.`] : [];
 }
 
 function wordsIn(text: string): string[] {

@@ -20,7 +20,9 @@ const LEASE = 3 * MINUTE;
 const SHORT_WAIT = 5 * SECOND;
 const MOST_SHORT_WAITS = 3;
 
-type Delivering = Context<typeof deliver>;
+type Delivering = Context<typeof deliver> & { isStopped(): boolean };
+
+const mustEnd = ({ now, clock, isStopped }: Delivering) => isStopped() || clock() - now > SENDING_TIME;
 
 export interface Drained {
   sent: string[];
@@ -52,7 +54,7 @@ async function sendMessage(
   memo: Memo,
   context: Delivering,
 ): Promise<Failure | 'sent' | 'out of time'> {
-  const { state, now, clock } = context;
+  const { state, clock } = context;
   const save = (change: (box: Outbox) => Outbox) =>
     state.update(outbox, (box) => withChannel(change(box), delivery.channel, { memo }));
   const texts = channel.split(delivery.message.text);
@@ -61,7 +63,7 @@ async function sendMessage(
 
   for (const [index, text] of texts.entries()) {
     if (index < delivery.parts_sent) continue;
-    if (clock() - now > SENDING_TIME) return 'out of time';
+    if (mustEnd(context)) return 'out of time';
     const part = { message: plainMessage(delivery.message), text, index, count: texts.length };
     const failure = await sendPart(channel, part, memo, context);
     const at = clock();
@@ -137,7 +139,6 @@ async function takeTurn(name: ChannelName, context: Delivering, drained: Drained
 export async function drain(name: ChannelName, context: Delivering): Promise<Drained> {
   const drained: Drained = { sent: [], failures: [] };
   // Another run may have left a message to this one just as it was giving up the channel.
-  while (await takeTurn(name, context, drained))
-    if (drained.failures.length > 0 || context.clock() - context.now > SENDING_TIME) break;
+  while (await takeTurn(name, context, drained)) if (drained.failures.length > 0 || mustEnd(context)) break;
   return drained;
 }

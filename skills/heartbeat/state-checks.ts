@@ -36,7 +36,7 @@ function runFinding(skill: string, { outcome, at, detail }: Ending, zone: string
     {
       id: `${kind}:${skill}`,
       subject: skill,
-      text: `${text} See \`daybell why ${skill}\`.`,
+      text: `${text.replace(/[^.!?]$/, '$&.')} See \`daybell why ${skill}\`.`,
       // One of the owner's also stops failing by being removed.
       cleared: `${skill} is ${isOwn ? 'no longer failing' : 'running again'}.`,
     },

@@ -5,7 +5,7 @@ import { status } from '../../scripts/operations/status.ts';
 import { pinZone } from '../../scripts/operations/zone.ts';
 import { answerWith, calendar, event, serve } from '../support/calendars.ts';
 import { serveNtfy } from '../support/ntfy.ts';
-import { until } from '../support/processes.ts';
+import { DAYBELL, startNode, until } from '../support/processes.ts';
 import { serveTelegram } from '../support/telegram.ts';
 import { MINUTE, makeWorld, skillsWith } from '../support/world.ts';
 
@@ -191,6 +191,27 @@ t.test('a channel that hangs delays no other, for this message or the next', asy
   await hanging;
   await world.tick('2027-01-04T08:02Z');
   t.same(bot.texts(), await world.texts());
+});
+
+t.test('a stop waits for the acknowledgement of a message on its way, so it is not sent again', async (t) => {
+  const site = await serve(t, (_, response) => {
+    ticking.child.kill('SIGTERM');
+    setTimeout(() => response.end(), 300);
+  });
+  const world = makeWorld(t, { config: `channels: { webhook: { url: "${site.url}" } }` });
+  const ticking = startNode(t, [DAYBELL, 'tick', '--home', world.path, '--now', '2027-01-04T08:00Z']);
+  await ticking.ended;
+  t.same([site.requests.length, world.json('state/outbox.json').deliveries], [1, []]);
+});
+
+t.test('a send that fails is in the activity log, with its retry', async (t) => {
+  const { bot, world } = await setUp(t);
+  bot.fail(503);
+  await world.tick('2027-01-04T08:00Z');
+  t.match(world.activity('deliver')[0].events, [
+    { kind: 'failure', subject: 'telegram', detail: /^morning-brief:2027-01-04: .*503/ },
+    { kind: 'retry', subject: 'telegram' },
+  ]);
 });
 
 t.test('quiet hours hold an alert and its retries, but not the brief or a reminder', async (t) => {

@@ -12,6 +12,7 @@ import {
   type SkillResult,
   skill,
 } from '../../../skills/_kit/skill.ts';
+import { outlastingStop } from '../../../skills/_kit/stopping.ts';
 import type { Command } from '../../../state/config/commands.ts';
 import { isHiddenUrl } from '../../../state/config/hidden-urls.ts';
 import { right } from '../../../state/contract.ts';
@@ -61,17 +62,13 @@ async function outputOf(command: Command, context: Context): Promise<string> {
   closeAfterExit(child);
 
   // Staying alive gives the program its moment to tidy up.
-  let isStopped = false;
-  const noteStop = () => {
-    isStopped = true;
-  };
-  process.on('SIGTERM', noteStop);
-  const [code, killer] = await once(child, 'close')
-    .catch((error) => {
+  const { code, killer, isStopped } = await outlastingStop(async (wasStopped) => {
+    const [code, killer] = await once(child, 'close').catch((error) => {
       const remedy = codeOf(error) === 'ENOENT' ? 'Give its full path' : 'Check that it is executable';
       throw new Error(`${quote(program)} could not be started (${codeOf(error)}). ${remedy}.`);
-    })
-    .finally(() => process.off('SIGTERM', noteStop));
+    });
+    return { code, killer, isStopped: wasStopped() };
+  });
 
   const clean = cleanerFor(context);
   if (code !== 0 || isStopped) {
