@@ -1,6 +1,7 @@
 // A calendar's URL or an ntfy topic is a password. So a copy of the configuration, in the state or in
 // a backup, holds a stand-in made from its hash, and each is looked for again in the file itself.
 const STAND_IN = 'https://hidden.invalid/';
+const STAND_IN_IN_TEXT = /https:\/\/hidden\.invalid\/[\da-f]{64}/g;
 const URL_IN_TEXT = /\b[a-z]{3,7}:\/\/[^\s"“”]*[^\s"“”'\]},]/gi;
 const TOPIC_IN_TEXT = /(?<=\btopic["']?\s{0,9}:\s{1,9}["'“]?)[\w-]+(?![\w:-])/gi;
 export const LAST_SLASHES = /(?<!\/)\/+$/;
@@ -47,9 +48,12 @@ export async function withoutUrls(data: unknown): Promise<string> {
 
 async function revealer(configText: string): Promise<(hidden: string) => string> {
   const standIn = await standInMaker();
-  const words = [/\b[a-z]{3,7}:\/\/[^\s"“”]+/gi, URL_IN_TEXT, /[\w-]+/g].flatMap(
-    (pattern) => configText.match(pattern) ?? [],
-  );
+  const words = [
+    /\b[a-z]{3,7}:\/\/[^\s"“”]+/gi,
+    /\b[a-z]{3,7}:\/\/[^\s"“”,]+/gi,
+    URL_IN_TEXT,
+    /[\w-]+/g,
+  ].flatMap((pattern) => configText.match(pattern) ?? []);
   const byStandIn = new Map(words.filter((word) => !isHiddenUrl(word)).map((word) => [standIn(word), word]));
   return (hidden) => byStandIn.get(hidden) ?? hidden;
 }
@@ -90,7 +94,7 @@ export async function hideInText(configText: string, settings: unknown): Promise
 export const EXAMPLE_URL = 'https://example.com/work.ics';
 
 export async function revealInText(hiddenText: string, configText: string): Promise<string> {
-  return hiddenText.replace(URL_IN_TEXT, await revealer(configText));
+  return hiddenText.replace(STAND_IN_IN_TEXT, await revealer(configText));
 }
 
 export function hiddenLines(configText: string): number[] {

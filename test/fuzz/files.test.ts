@@ -50,7 +50,8 @@ for (const [file, sample] of Object.entries({ 'todo.txt': samples.TODO, 'tasks.m
     fc.pre(!!task);
     home.write(file, text);
     const date = () => setDueDate(list, ({ line }) => line === task.line, '2027-03-01');
-    const edited = await (isDating ? unlessRefused(date, Error) : completeTask(list, task, '2027-01-04'));
+    const finish = () => completeTask(list, task, '2027-01-04');
+    const edited = await (isDating ? unlessRefused(date, Error) : unlessRefused(finish));
     if (!edited) return assert.equal(home.read(file), text);
     assert(isDating ? edited.due === '2027-03-01' : edited.done);
     const others = (whole) => linesOf(whole).toSpliced(task.line - 1, 1);

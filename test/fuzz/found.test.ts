@@ -77,6 +77,12 @@ t.test('a bare scheme does not spoil the other URLs of a copy', async (t) => {
   t.equal(await revealInText(await hideInText(text, settingsOf(text)), text), text);
 });
 
+t.test('a secret comes back where no space follows its comma', async (t) => {
+  const text = `calendars: [{url: https://example.com/a.ics,name: Work}]
+channels: {ntfy: {topic: mine,base_url: "http://127.0.0.1:9"}}`;
+  t.equal(await revealInText(await hideInText(text, settingsOf(text)), text), text);
+});
+
 t.test('the tiers, too deep or not in UTF-8', async (t) => {
   t.throws(() => parseTiers('tiers.json', `{"notes": ${long('[')}`), /line 1: This is nested too deeply/);
   const home = makeFolder(t, {
