@@ -56,7 +56,12 @@ export function isFailure(outcome: Outcome | undefined): boolean {
 }
 
 export function withClaim(record: RunRecord, occurrence: string, claim: Claim): RunRecord {
-  const earlier = record.attempt?.occurrence === occurrence ? record.attempt : undefined;
+  const { attempt } = record;
+  // An attempt that began in the future began under a wrong clock.
+  const earlier =
+    attempt?.occurrence === occurrence && Date.parse(attempt.first_at) <= Date.parse(claim.at)
+      ? attempt
+      : undefined;
   return {
     ...record,
     since: Date.parse(claim.at) < Date.parse(record.since) ? claim.at : record.since,
