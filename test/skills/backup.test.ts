@@ -68,7 +68,7 @@ t.test(
       'memory/b.md',
       'todo.txt',
     ];
-    t.same(tracked(world), expected.filter((name) => !/(config|session)-state/.test(name)).sort());
+    t.same(tracked(world), expected.filter((name) => !/(config|session)-state|own-skills/.test(name)).sort());
 
     for (const name of ['memory/b.md', 'todo.txt']) rmSync(world.file(name));
     await world.do(run, BACKUP);
