@@ -3,6 +3,7 @@ import { approvals } from '../../state/files/approvals.ts';
 import { removePending } from '../../state/files/brief-pending.ts';
 import { cfpState } from '../../state/files/cfp-state.ts';
 import { memory } from '../../state/files/memory.ts';
+import { outbox } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
 import { defineSkill } from '../_kit/skill.ts';
 
@@ -12,6 +13,6 @@ export const morningBrief = defineSkill({
   chain: ['check-calendar', 'tessie-brief'],
   after: ['nightly-housekeeping'],
   timeLimit: 3 * MINUTE,
-  reads: [cfpState, runs, approvals, memory],
+  reads: [cfpState, runs, approvals, memory, outbox],
   writes: [removePending],
 });

@@ -1,6 +1,6 @@
 // How a watch moves on from a look, a failure or the passing of time, and whether that is news.
 import { messageOf } from '../../rules/errors.ts';
-import { iso } from '../../rules/time.ts';
+import { DAY, iso } from '../../rules/time.ts';
 import type { Snapshot, Watch } from '../../state/files/watches.ts';
 import { digest } from '../_kit/digest.ts';
 import { faultOf, ServiceError } from '../_kit/service-error.ts';
@@ -9,6 +9,7 @@ import { after, backOff, CADENCE, hasFailedTooLong } from './timing.ts';
 // Every tick reads watches.json, so it holds little beyond the checks that matter.
 const MOST_CHECKS_KEPT = 10;
 const FEWEST_CHECKS_KEPT = 3;
+const DOUBTED_AFTER = 30 * DAY;
 
 export interface Step {
   before: Watch;
@@ -91,6 +92,10 @@ export function afterFailure(watch: Watch, error: unknown, now: number): Step {
 }
 
 export function afterExpiry(watch: Watch, now: number): Step {
+  // So long past its end, and not seen since before it, the clock may be wrong. The next tick will tell.
+  const end = Date.parse(watch.until);
+  if (now - end > DOUBTED_AFTER && Date.parse(watch.next_check_at) < end + DOUBTED_AFTER)
+    return step(watch, 'waited', { next_check_at: after(now, CADENCE) });
   const changes: Partial<Watch> = { status: 'done', ended: { at: iso(now), why: 'expired' } };
   return step(watch, 'waited', changes, watch.status === 'paused' ? undefined : 'expired');
 }

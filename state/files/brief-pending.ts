@@ -18,6 +18,10 @@ export const briefPending = defineFile({
     items: z.array(item),
     /** The ids of the last items that a brief showed. */
     reported: z.array(z.string()),
+    /** What the brief with this key holds. Once that brief is queued they are struck out, by this run or the next. */
+    reporting: z.optional(
+      z.object({ key: z.string(), settled: z.array(z.string()), findings: z.array(z.string()) }),
+    ),
     /** Items that were shown after the backup that was restored. Each is passed over once. */
     told_before_restore: z.array(z.string()),
   }),

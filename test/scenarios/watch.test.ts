@@ -646,6 +646,15 @@ t.test('a wrong clock parks nothing', async (t) => {
   t.same(await polls(5, 10), [5, 10]);
 });
 
+t.test('one tick under a clock a year ahead ends no watch, and a second does', async (t) => {
+  const { add, tick, polls, news } = await watchingWorld(t);
+  await add({}, 0);
+  await tick(YEAR);
+  t.same([await polls(5, 5), await news()], [[5], []]);
+  for (const minute of [YEAR, YEAR + 1]) await tick(minute);
+  t.match(await news(), [/end date/]);
+});
+
 t.test('200 watches share their requests, their events and their bad news', async (t) => {
   const { world, github, repository, tick, news, events, list } = await watchingWorld(t);
   const added = [];

@@ -167,3 +167,30 @@ t.test('nothing waits for a refusal, near the deadline, or when run by hand', as
   await world.tick('2027-01-05T17:55Z');
   t.match(await briefs(world), [/Events unknown.*answered 403/s, /answered 500/, /^Tuesday.*answered 500/s]);
 });
+
+t.test('a brief that dies just after it is queued does not leave its news for the next', async (t) => {
+  let dies = true;
+  const skills = skillsWith('morning-brief', (context, run) => {
+    const send = async (message) => {
+      const isNew = await context.send(message);
+      if (dies) throw new Error('killed');
+      return isNew;
+    };
+    return run({ ...context, send });
+  });
+  const world = makeWorld(t, { skills });
+  const queue = (text) => queueForBrief(new Store(world.path), [{ id: text, section: 'News', text }]);
+  await queue('Old news');
+  await world.tick('2027-01-04T08:00Z');
+  await queue('Later news');
+  dies = false;
+  for (const at of ['04T08:05', '05T08:00']) await world.tick(`2027-01-${at}Z`);
+  t.same((await briefs(world)).map((text) => text.match(/\w+ news/g)), [['Old news'], ['Later news']]);
+});
+
+t.test('an attempt under a fast clock does not lengthen the wait for a calendar', async (t) => {
+  const site = await serve(t, answerWith(503));
+  const world = makeWorld(t, { config: `calendars: ["${site.url}/a.ics"]` });
+  for (const at of ['04T19:00', '05T16:00', '04T19:05', '05T08:00', '05T08:10']) await world.tick(`2027-01-${at}Z`);
+  t.equal((await briefs(world)).length, 1);
+});

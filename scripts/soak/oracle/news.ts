@@ -47,13 +47,7 @@ export function judgeNews({ plan, moments, letters }: Past): Figure[] {
   ];
   // One that a wrong clock sent early is rightly sent again.
   const onTime = ({ told }: News) => told.filter(({ made }) => made.clock === made.at);
-  const repeated = news.filter((it) => onTime(it).length > 1);
-  // A brief that dies before it can strike out its lines leaves them for the next, rather than risk losing one.
-  const doubled = repeated.filter((it) =>
-    onTime(it)
-      .slice(0, -1)
-      .some(({ date, made }) => !date || !made.crash),
-  );
+  const doubled = news.filter((it) => onTime(it).length > 1);
   // A wrong clock also moves the owner there and back, so a landing may be told of more than once.
   const landings = plan.stays
     .filter((stay) => stay.from > plan.from)
@@ -70,7 +64,7 @@ export function judgeNews({ plan, moments, letters }: Past): Figure[] {
     counted('Reminders and news owed', owed.length),
     none('Reminders and news lost', owed.filter(({ told }) => told.length === 0).map(show)),
     none('Reminders and news doubled', doubled.map(show)),
-    counted('Lines repeated in the brief after a crash', repeated.length - doubled.length),
+
     counted(
       'Watches that a fast clock ended, with a notice',
       plan.merges.filter(({ name }) => endedEarly(name)).length,
