@@ -185,12 +185,16 @@ t.test('a brief that dies just after it is queued does not leave its news for th
   await queue('Later news');
   dies = false;
   for (const at of ['04T08:05', '05T08:00']) await world.tick(`2027-01-${at}Z`);
-  t.same((await briefs(world)).map((text) => text.match(/\w+ news/g)), [['Old news'], ['Later news']]);
+  t.same(
+    (await briefs(world)).map((text) => text.match(/\w+ news/g)),
+    [['Old news'], ['Later news']],
+  );
 });
 
 t.test('an attempt under a fast clock does not lengthen the wait for a calendar', async (t) => {
   const site = await serve(t, answerWith(503));
   const world = makeWorld(t, { config: `calendars: ["${site.url}/a.ics"]` });
-  for (const at of ['04T19:00', '05T16:00', '04T19:05', '05T08:00', '05T08:10']) await world.tick(`2027-01-${at}Z`);
+  for (const at of ['04T19:00', '05T16:00', '04T19:05', '05T08:00', '05T08:10'])
+    await world.tick(`2027-01-${at}Z`);
   t.equal((await briefs(world)).length, 1);
 });
