@@ -96,7 +96,7 @@ t.test(
     t.equal(told.length, 3);
     t.match(told, [
       /^Your command backup cannot run. .* taken by Daybell itself/,
-      /^again failed .*exit code 3: .* 50000 disk full See/,
+      /^again failed .*exit code 3: .* 50000 disk full\. See/,
       /^once failed/,
     ]);
     t.match(
