@@ -74,10 +74,11 @@ export function withSuccess(record: RunRecord, occurrence: string, at: string): 
   const remembered = occurrence.includes('T') ? REMEMBERED_CRON_RUNS : REMEMBERED_DAYS;
   const all = [...record.done.filter((run) => run.occurrence !== occurrence), { occurrence, at }];
   // One later run with an earlier time could itself be the wrong one. Two outvote it.
-  const premature = all.filter(
-    (run, index) =>
-      all.slice(index + 1).filter((later) => Date.parse(later.at) < Date.parse(run.at)).length >= 2,
+  const times = all.map((run) => Date.parse(run.at));
+  const isOutvoted = times.map(
+    (time, index) => times.filter((other, place) => place > index && other < time).length >= 2,
   );
+  const premature = all.filter((_, index) => isOutvoted[index]);
   return {
     ...record,
     done: all

@@ -15,7 +15,9 @@ export async function fillHome(home: string, scale: 1 | 10): Promise<() => void>
   const { config, todo } = homePaths(usualHome(home, scale));
   const fixtures = await Promise.all(Object.values(WORKLOADS).map((workload) => workload(home, scale)));
   // The itinerary takes the place of the stay, and the disk is always a problem to dismiss.
-  const usual = readFileSync(config, 'utf8').replace(/^travel:.*\n/m, '').replace('disk_warn_percent: 101', 'disk_warn_percent: 0');
+  const usual = readFileSync(config, 'utf8')
+    .replace(/^travel:.*\n/m, '')
+    .replace('disk_warn_percent: 101', 'disk_warn_percent: 0');
   writeFileSync(config, [usual, ...fixtures.map((fixture) => fixture.config), ''].join('\n'));
   addOwnSkills(home, scale);
   if (scale > 1) await addHistory(home, scale);

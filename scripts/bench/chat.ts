@@ -10,6 +10,8 @@ import { SECOND } from '../../rules/time.ts';
 import { TELEGRAM_TOKEN } from '../../skills/_kit/telegram.ts';
 import { readText } from '../../state/config/load.ts';
 import { homePaths } from '../../state/home.ts';
+import { auditPath } from '../../state/household/audit.ts';
+import { TIERS_FILE } from '../../state/household/document.ts';
 import { saveSecret } from '../../state/secrets.ts';
 import { serveOnLoopback } from '../fixture.ts';
 import { env, idleMemory, median } from './measure.ts';
@@ -71,7 +73,12 @@ async function withChat<Result>(
     const channels = { telegram: { chat_id: OWNER, base_url: bot.url } };
     writeFileSync(config, stringify({ ...parse(readText(config)), channels, chat: 'on' }));
     await saveSecret(home, TELEGRAM_TOKEN, '1:bench');
-    return await measure(home, bot.say);
+    // With no tiers, the bot's own chat has every tool.
+    rmSync(join(home, TIERS_FILE), { force: true });
+    const result = await measure(home, bot.say);
+    if (!/"allowed","session":"telegram-/.test(readText(auditPath(home))))
+      throw new Error('The gate refused the commands that were timed.');
+    return result;
   } finally {
     bot.close();
     rmSync(home, { recursive: true, force: true });

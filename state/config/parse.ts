@@ -1,9 +1,9 @@
-import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, visit, type YAMLError } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, visit, type YAMLError } from 'yaml';
 import type * as z from 'zod/mini';
 import { messageOf, UsageError } from '../../rules/errors.ts';
 import { oneLine } from '../../rules/wording.ts';
 import { looseKey } from './fields.ts';
-import { offsetTooDeep, TOO_DEEP } from './nesting.ts';
+import { parseShallow, TOO_DEEP } from './nesting.ts';
 import type { Settings } from './settings.ts';
 
 const MOST_ERRORS_SHOWN = 10;
@@ -70,12 +70,12 @@ export function readYaml(text: string): { plain: string; document: Document.Pars
     .replace(/\r\n?/g, '\n')
     .replace(/[“”„]/g, '"')
     .replace(/\u00a0/g, ' ');
-  const tooDeep = offsetTooDeep(plain);
+
   // The failsafe schema keeps 08.30 and 2027-01-10 as they were typed.
-  const document = parseDocument(tooDeep ? '' : plain, {
+  const { document, tooDeep } = parseShallow(plain, {
     schema: 'failsafe',
     uniqueKeys: false,
-    prettyErrors: false,
+
     logLevel: 'error',
   });
   const refused = (offset: number, message: string) => ({ plain, document, fault: { offset, message } });

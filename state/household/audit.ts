@@ -33,7 +33,7 @@ const entry = z.lazy(() =>
 );
 export type AuditEntry = z.output<typeof entry>;
 
-const auditPath = (home: string) => join(home, 'household-tiers-audit.jsonl');
+export const auditPath = (home: string) => join(home, 'household-tiers-audit.jsonl');
 /** What a leap of the clock pruned, under a first line that says when. */
 const heldPath = (home: string) => join(homePaths(home).state, 'household-audit-held.jsonl');
 

@@ -1,9 +1,9 @@
 // JSON as people keep it by hand, with comments and trailing commas. Every node knows its place in the
 // text, so that an error can name its line and an edit can leave the rest alone. JSON is a kind of
 // YAML, so the configuration's parser finds the places.
-import { isMap, isScalar, type Node, type ParsedNode, parseDocument, type YAMLMap } from 'yaml';
+import { isMap, isScalar, type Node, type ParsedNode, type YAMLMap } from 'yaml';
 import { quote } from '../../rules/wording.ts';
-import { offsetTooDeep, TOO_DEEP } from '../config/nesting.ts';
+import { parseShallow, TOO_DEEP } from '../config/nesting.ts';
 
 export class JsonFault extends Error {
   readonly offset: number;
@@ -34,14 +34,9 @@ function withoutComments(text: string): string {
 export function parseJson(text: string): ParsedNode | null {
   const plain = withoutComments(text).replace(STRING_OR_LAST_COMMA, blanked);
   if (!plain.trim()) return null;
-  const tooDeep = offsetTooDeep(plain);
+  const { document, tooDeep } = parseShallow(plain, { schema: 'json', uniqueKeys: false, logLevel: 'error' });
   if (tooDeep) throw new JsonFault(tooDeep, TOO_DEEP);
-  const { contents, errors } = parseDocument(plain, {
-    schema: 'json',
-    uniqueKeys: false,
-    prettyErrors: false,
-    logLevel: 'error',
-  });
+  const { contents, errors } = document;
   if (errors[0]) throw new JsonFault(errors[0].pos[0], NOT_JSON);
   try {
     JSON.parse(plain);
