@@ -13,7 +13,7 @@ import { homePaths } from '../../state/home.ts';
 import { auditPath } from '../../state/household/audit.ts';
 import { TIERS_FILE } from '../../state/household/document.ts';
 import { saveSecret } from '../../state/secrets.ts';
-import { serveOnLoopback } from '../fixture.ts';
+import { serveOnLoopback } from '../stand-ins/fixture.ts';
 import { env, idleMemory, median } from './measure.ts';
 
 const OWNER = 100001;

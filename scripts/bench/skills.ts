@@ -2,7 +2,7 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { homePaths } from '../../state/home.ts';
-import type { Fixture } from '../fixture.ts';
+import type { Fixture } from '../stand-ins/fixture.ts';
 import { bareHome, command, dailyLogs, keepState } from './homes.ts';
 import { peakMemory, timeAll } from './measure.ts';
 import { workload as backup } from './night/backup.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { DAY, HOUR, iso, SECOND } from '../../rules/time.ts';
 import { homePaths } from '../../state/home.ts';
 import { saveSecret } from '../../state/secrets.ts';
-import { type Fixture, serveOnLoopback } from '../fixture.ts';
+import { type Fixture, serveOnLoopback } from '../stand-ins/fixture.ts';
 import { MORNING } from './homes.ts';
 
 const HOME = { latitude: 39.7105, longitude: -104.9617 };

@@ -4,9 +4,9 @@ import { TOKEN } from '../../skills/watch-prs/github.ts';
 import { type Watch, watches } from '../../state/files/watches.ts';
 import { saveSecret } from '../../state/secrets.ts';
 import { Store } from '../../state/store.ts';
-import type { Fixture } from '../fixture.ts';
-import { ACTIONS_APP, serveGitHub } from '../github-stand-in.ts';
 import { newWatch } from '../operations/watches.ts';
+import type { Fixture } from '../stand-ins/fixture.ts';
+import { ACTIONS_APP, serveGitHub } from '../stand-ins/github.ts';
 import { MORNING } from './homes.ts';
 
 const CHECKS = Array.from({ length: 20 }, (_, index) => `test (${index})`);

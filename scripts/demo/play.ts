@@ -8,13 +8,13 @@ import { nightlyHousekeeping } from '../../skills/nightly-housekeeping/manifest.
 import type { Message } from '../../state/files/outbox.ts';
 import type { Invocation } from '../cli/invocation.ts';
 import { print } from '../cli/output.ts';
-import type { Fixture } from '../fixture.ts';
 import { note } from '../operations/note.ts';
 import { failuresIn } from '../operations/running.ts';
 import { completeTask } from '../operations/tasks.ts';
 import { inChildProcess } from '../runner/child-process.ts';
 import { deliveredIn, tick } from '../runner/tick.ts';
 import { openSession, type Session } from '../session.ts';
+import type { Fixture } from '../stand-ins/fixture.ts';
 import { stopSignal } from '../stop-signal.ts';
 import { AWAY_ZONE, HOME_ZONE, writeSample } from './sample.ts';
 

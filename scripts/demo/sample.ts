@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { homePaths, PRIVATE_FOLDER } from '../../state/home.ts';
-import type { Fixture } from '../fixture.ts';
+import type { Fixture } from '../stand-ins/fixture.ts';
 import { sample as cfps } from './night/check-cfps.ts';
 import { sample as orders } from './night/check-orders.ts';
 import { sample as trips } from './night/check-travel-bookings.ts';

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { env } from '../bench/measure.ts';
-import { serveOnLoopback } from '../fixture.ts';
+import { serveOnLoopback } from '../stand-ins/fixture.ts';
 
 export const NOW = '2027-01-15T12:00:00Z';
 export const HEAP_MIB = 512;

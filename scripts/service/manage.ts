@@ -12,7 +12,7 @@ import { launchd } from './launchd.ts';
 import type { Manager, Paths } from './manager.ts';
 import { systemd, userManagerAnswers } from './systemd.ts';
 
-export const SERVICE_KINDS = ['systemd', 'launchd', 'cron'] as const;
+const SERVICE_KINDS = ['systemd', 'launchd', 'cron'] as const;
 export type ServiceKind = (typeof SERVICE_KINDS)[number];
 
 const MANAGERS: Record<ServiceKind, Manager> = { systemd, launchd, cron };

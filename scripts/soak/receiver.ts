@@ -1,7 +1,7 @@
 // The far end of the webhook channel. It records what it took, and whether it said so.
 import type { IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { serveOnLoopback } from '../fixture.ts';
+import { serveOnLoopback } from '../stand-ins/fixture.ts';
 
 export interface Letter {
   id: string;

@@ -15,7 +15,7 @@ export function titleKey(title: string): string {
 }
 
 /** "Babylon 5" is a title before it is a season, but "Babylon season 5" is only a season. */
-export function readingsOf(typed: string): Reading[] {
+function readingsOf(typed: string): Reading[] {
   const [, title, word, number] = /^(.+?)[\s,:(–—-]+(season\s*|series\s*|s)?(\d{1,2})\)?$/i.exec(typed) ?? [];
   const asSeason = title && Number(number) > 0 ? [{ title, season: Number(number) }] : [];
   return word && asSeason.length > 0 ? asSeason : [{ title: typed }, ...asSeason];

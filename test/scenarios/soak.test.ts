@@ -34,7 +34,7 @@ t.test('the oracle shares no code with Daybell, even by way of another file', as
     write: false,
   });
   const outside = Object.keys(metafile.inputs).filter((path) => !path.startsWith('scripts/soak/'));
-  t.same(outside.sort(), ['scripts/bench/random.ts', 'scripts/fixture.ts']);
+  t.same(outside.sort(), ['scripts/bench/random.ts', 'scripts/stand-ins/fixture.ts']);
 });
 
 t.test('the oracle sees each kind of miss', async (t) => {

@@ -1,8 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { serveOnLoopback } from '../../scripts/fixture.ts';
-import { ACTIONS_APP, commitNamed, refusal } from '../../scripts/github-stand-in.ts';
 import { doctor } from '../../scripts/operations/doctor.ts';
 import { activity } from '../../scripts/operations/history.ts';
 import { run } from '../../scripts/operations/running.ts';
@@ -15,6 +13,8 @@ import {
   resumeWatch,
   showWatch,
 } from '../../scripts/operations/watches.ts';
+import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
+import { ACTIONS_APP, commitNamed, refusal } from '../../scripts/stand-ins/github.ts';
 import { getOnly } from '../../skills/_kit/http.ts';
 import { SKILLS } from '../../skills/index.ts';
 import { parseAddress } from '../../skills/watch-prs/address.ts';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 import t from 'tap';
-import { serveOnLoopback } from '../../scripts/fixture.ts';
+import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
 import { busyHome, MARKUP, serve } from '../support/dashboard.ts';
 import { needs } from '../support/radicale.ts';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { text as textOf } from 'node:stream/consumers';
 import t from 'tap';
-import { serveOnLoopback } from '../../scripts/fixture.ts';
+import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
 import { busyHome, serve } from '../support/dashboard.ts';
 import { makeHome } from '../support/home.ts';
 import { cliFor } from '../support/processes.ts';

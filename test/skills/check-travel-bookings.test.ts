@@ -4,7 +4,7 @@ import { seededRandom } from '../../scripts/bench/random.ts';
 import { sample } from '../../scripts/demo/night/check-travel-bookings.ts';
 import { run } from '../../scripts/operations/running.ts';
 import { listTrips, resolveTrip, snoozeTrip } from '../../scripts/operations/trips.ts';
-import { tripItTrip } from '../../scripts/tripit-feed.ts';
+import { tripItTrip } from '../../scripts/stand-ins/tripit.ts';
 import { briefPending } from '../../state/files/brief-pending.ts';
 import { Store } from '../../state/store.ts';
 import { answerWith, calendar, event, serve } from '../support/calendars.ts';

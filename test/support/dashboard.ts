@@ -1,8 +1,8 @@
 // A home with something of everything, and the real dashboard process serving it.
 import { request } from 'node:http';
 import { text as textOf } from 'node:stream/consumers';
-import { serveOnLoopback } from '../../scripts/fixture.ts';
 import { newWatch } from '../../scripts/operations/watches.ts';
+import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
 import { watches } from '../../state/files/watches.ts';
 import { Store } from '../../state/store.ts';
 import { DAYBELL, startNode, until } from './processes.ts';

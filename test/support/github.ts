@@ -1,6 +1,6 @@
-import { serveGitHub } from '../../scripts/github-stand-in.ts';
 import { run } from '../../scripts/operations/running.ts';
 import { addWatch, listWatches } from '../../scripts/operations/watches.ts';
+import { serveGitHub } from '../../scripts/stand-ins/github.ts';
 import { SKILLS } from '../../skills/index.ts';
 import { MINUTE, makeWorld } from './world.ts';
 

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY, dateOfWall } from '../../../rules/time.ts';
 import { homePaths } from '../../../state/home.ts';
-import type { Fixture } from '../../fixture.ts';
+import type { Fixture } from '../../stand-ins/fixture.ts';
 import { MORNING } from '../homes.ts';
 
 export async function workload(home: string, scale: 1 | 10): Promise<Fixture & { size: string }> {

@@ -1,6 +1,6 @@
 import { addDays, dateOfWall } from '../../../rules/time.ts';
 import { onConfsTech, onDevelopersEvents, serveFeeds, topicPath } from '../../demo/night/cfp-feeds.ts';
-import type { Fixture } from '../../fixture.ts';
+import type { Fixture } from '../../stand-ins/fixture.ts';
 import { MORNING } from '../homes.ts';
 import { seededRandom } from '../random.ts';
 

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HOUR } from '../../../rules/time.ts';
 import { eml, jsonLd } from '../../demo/eml.ts';
-import type { Fixture } from '../../fixture.ts';
+import type { Fixture } from '../../stand-ins/fixture.ts';
 import { MORNING } from '../homes.ts';
 import { seededRandom } from '../random.ts';
 

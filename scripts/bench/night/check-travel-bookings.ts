@@ -3,8 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { localDate } from '../../../rules/local-time.ts';
 import { addDays } from '../../../rules/time.ts';
-import type { Fixture } from '../../fixture.ts';
-import { type MadeUpTrip, tripItFeed, tripItTrip } from '../../tripit-feed.ts';
+import type { Fixture } from '../../stand-ins/fixture.ts';
+import { type MadeUpTrip, tripItFeed, tripItTrip } from '../../stand-ins/tripit.ts';
 import { MORNING, ZONE } from '../homes.ts';
 import { seededRandom } from '../random.ts';
 

@@ -4,7 +4,7 @@ import { readFeed } from '../../../skills/check-watchlist/parse-feed.ts';
 import { newShow } from '../../../skills/check-watchlist/shows.ts';
 import { type Entry, watchlist } from '../../../state/files/watchlist.ts';
 import { Store } from '../../../state/store.ts';
-import { type Fixture, serveOnLoopback } from '../../fixture.ts';
+import { type Fixture, serveOnLoopback } from '../../stand-ins/fixture.ts';
 import { MORNING } from '../homes.ts';
 import { seededRandom } from '../random.ts';
 

@@ -1,7 +1,7 @@
 // A loopback stand-in for developers.events and confs.tech.
 
 import { wallOf } from '../../../rules/time.ts';
-import { serveOnLoopback } from '../../fixture.ts';
+import { serveOnLoopback } from '../../stand-ins/fixture.ts';
 
 export interface Conference {
   name: string;

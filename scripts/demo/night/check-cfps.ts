@@ -1,4 +1,4 @@
-import type { Fixture } from '../../fixture.ts';
+import type { Fixture } from '../../stand-ins/fixture.ts';
 import { onConfsTech, onDevelopersEvents, serveFeeds, topicPath } from './cfp-feeds.ts';
 
 /** One call is in both feeds. The others close later or are outside the owner's regions. */

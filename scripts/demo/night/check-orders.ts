@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { wallOf } from '../../../rules/time.ts';
 import { PRIVATE_FOLDER } from '../../../state/home.ts';
-import type { Fixture } from '../../fixture.ts';
+import type { Fixture } from '../../stand-ins/fixture.ts';
 import { eml, jsonLd } from '../eml.ts';
 
 export async function sample(home: string, date: (day: number) => string): Promise<Fixture> {

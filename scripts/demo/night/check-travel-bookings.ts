@@ -1,8 +1,8 @@
 // Two later trips in TripIt's format: one with a night that has no hotel, and one with nothing booked.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Fixture } from '../../fixture.ts';
-import { tripItFeed, tripItTrip } from '../../tripit-feed.ts';
+import type { Fixture } from '../../stand-ins/fixture.ts';
+import { tripItFeed, tripItTrip } from '../../stand-ins/tripit.ts';
 
 export async function sample(home: string, date: (day: number) => string): Promise<Fixture> {
   const at = (day: number, time: string, zone: string) => ({ date: date(day), time, zone });

@@ -3,7 +3,7 @@ import { wallOf } from '../../../rules/time.ts';
 import { newShow } from '../../../skills/check-watchlist/shows.ts';
 import { watchlist } from '../../../state/files/watchlist.ts';
 import { Store } from '../../../state/store.ts';
-import { type Fixture, serveOnLoopback } from '../../fixture.ts';
+import { type Fixture, serveOnLoopback } from '../../stand-ins/fixture.ts';
 
 const RELEASES = `<rss version="2.0"><channel><title>Tidewater releases</title>
 <item><guid>v4.2.0</guid><title>v4.2.0, with offline sync</title></item></channel></rss>`;

@@ -25,7 +25,7 @@ export const WRITES: Write[] = [
 
 export const morning = (day: number) => Date.parse('2027-01-04T08:00Z') + day * DAY;
 
-export const FINDINGS = ['lost', 'twice', 'unreadable', 'stuck', 'missed', 'doubled', 'unsent'] as const;
+const FINDINGS = ['lost', 'twice', 'unreadable', 'stuck', 'missed', 'doubled', 'unsent'] as const;
 export type Findings = Record<(typeof FINDINGS)[number], string[]>;
 
 function filesIn(path: string): string[] {
@@ -106,8 +106,6 @@ export async function openLedger(place: Place) {
   };
   return ledger;
 }
-
-export type Ledger = Awaited<ReturnType<typeof openLedger>>;
 
 const NAMES: Record<keyof Findings, string> = {
   lost: 'Acknowledged updates lost',

@@ -14,9 +14,9 @@ export const QUIET_HOURS = { from: 22, to: 7 };
 export const CHORE_HOUR = 12;
 export const MEETING_LENGTH = HOUR;
 
-export const SERVICES = ['channel', 'calendar', 'others'] as const;
+const SERVICES = ['channel', 'calendar', 'others'] as const;
 export type Service = (typeof SERVICES)[number];
-export const CRASHES = ['at its start', 'after a message', 'at its end'] as const;
+const CRASHES = ['at its start', 'after a message', 'at its end'] as const;
 
 interface Span {
   from: number;

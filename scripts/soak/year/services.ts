@@ -10,7 +10,7 @@ import { sample as cfps } from '../../demo/night/check-cfps.ts';
 import { sample as orders } from '../../demo/night/check-orders.ts';
 import { sample as trips } from '../../demo/night/check-travel-bookings.ts';
 import { sample as shows } from '../../demo/night/check-watchlist.ts';
-import { type Fixture, serveOnLoopback } from '../../fixture.ts';
+import { type Fixture, serveOnLoopback } from '../../stand-ins/fixture.ts';
 import { serveReceiver } from '../receiver.ts';
 import { calendarOf, feedOf, gitHubAt } from './answers.ts';
 import { CHORE_HOUR, type Plan, QUIET_HOURS, type Service, type Tick } from './plan.ts';

@@ -9,7 +9,7 @@ export function titleOf({ title }: Pick<CalendarEvent, 'title'>): string {
 }
 
 /** For each event that overlaps another, one that it overlaps. `events` are in day order. */
-export function findClashes(events: readonly CalendarEvent[]): Map<CalendarEvent, CalendarEvent> {
+function findClashes(events: readonly CalendarEvent[]): Map<CalendarEvent, CalendarEvent> {
   const clashes = new Map<CalendarEvent, CalendarEvent>();
   let endsLast: CalendarEvent | undefined;
   for (const event of events) {

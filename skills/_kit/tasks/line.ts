@@ -18,9 +18,9 @@ export interface TaskLine {
 }
 
 export const CHECKBOX = /^([\s>]*(?:[-*+]|\d+[.)])\s*)\[(.?)\](?!\()\s*/;
-export const TODO_PREFIX =
+const TODO_PREFIX =
   /^(?<done>x\s+|X\s+(?![Rr]ays?\b))?(?:\((?<priority>[A-Za-z])\)\s+)?(?<first>\d{4}-\d\d-\d\d\s+)?(?:\d{4}-\d\d-\d\d\s+)?/;
-export const DUE_MARK = /(?:(?<![\p{L}\p{N}])due ?[:\uff1a]{1,2}|[📅📆🗓]\ufe0f?)\s*/iu;
+const DUE_MARK = /(?:(?<![\p{L}\p{N}])due ?[:\uff1a]{1,2}|[📅📆🗓]\ufe0f?)\s*/iu;
 
 // The other marks of Obsidian's Tasks plug-in.
 const DONE_MARK = /✅\ufe0f?\s*(\d{4}-\d\d-\d\d)/u;

@@ -62,6 +62,7 @@ t.test('every operation is either a tool behind the gate, or out of reach of cha
   );
   const guarded = [
     ...operations.map(({ file }) => file),
+    'scripts/household/chat-tools.ts',
     'scripts/household/tools.ts',
     'scripts/household/perform.ts',
   ];

@@ -1,6 +1,6 @@
 // Writes made-up trips as TripIt's feed has them, for the demo, the benchmark and the tests.
 import { DateTime } from 'luxon';
-import { addDays } from '../rules/time.ts';
+import { addDays } from '../../rules/time.ts';
 
 interface Local {
   date: string;

@@ -1,7 +1,7 @@
 // GitHub's REST API on loopback, as far as a watch uses it, for the tests and the benchmark.
 import { hash } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { HOUR, SECOND } from '../rules/time.ts';
+import { HOUR, SECOND } from '../../rules/time.ts';
 import { serveOnLoopback } from './fixture.ts';
 
 export const ACTIONS_APP = 15368;
