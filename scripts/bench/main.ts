@@ -103,7 +103,7 @@ const PARTS: Record<string, () => Promise<void> | void> = {
 try {
   const chosen = process.argv.length > 3 ? process.argv.slice(3) : Object.keys(PARTS);
   console.error(
-    `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. All parts take about seven minutes.`,
+    `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. All parts take about ten minutes.`,
   );
   for (const name of chosen) {
     if (!PARTS[name]) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
