@@ -27,8 +27,14 @@ function parentOf(root: Command, usage: string): { parent: Command; own: string 
   const [first = '', ...rest] = usage.split(' ');
   const summary = GROUPS[first];
   if (!summary) return { parent: root, own: usage };
+  const examples = () =>
+    COMMANDS.flatMap((spec) => (spec.usage.startsWith(`${first} `) ? `  daybell ${spec.example}` : []));
   const parent =
-    root.commands.find((group) => group.name() === first) ?? root.command(first).description(summary);
+    root.commands.find((group) => group.name() === first) ??
+    root
+      .command(first)
+      .description(summary)
+      .addHelpText('after', () => ['\nExamples:', ...examples()].join('\n'));
   return { parent, own: rest.join(' ') };
 }
 

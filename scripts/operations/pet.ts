@@ -1,10 +1,10 @@
-import { hash } from 'node:crypto';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { formatDate, formatMoment, localDate } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { accessOf } from '../../skills/_kit/skill.ts';
 import { readBundle, writeBundle } from '../../skills/pet/bundle.ts';
+import { evidenceOf } from '../../skills/pet/evidence.ts';
 import { adaptationFile, identityFile } from '../../skills/pet/files.ts';
 import {
   adopt,
@@ -47,7 +47,7 @@ function petOperation<Shape extends z.core.$ZodShape>(
       log: (command: string) =>
         logCommand(session, `pet ${command}`, {
           skill: manifest.name,
-          evidence: [`sha256:${hash('sha256', JSON.stringify([command, input]))}`],
+          evidence: evidenceOf(command, input),
         }),
     };
     return perform(visit, input);

@@ -1,4 +1,5 @@
 import type { Context, SkillResult } from '../_kit/api.ts';
+import { evidenceOf } from './evidence.ts';
 import { findPet, look, NO_PET } from './keeping.ts';
 import type { pet } from './manifest.ts';
 import { describe, noticed } from './wording.ts';
@@ -7,6 +8,7 @@ export async function run(context: Context<typeof pet>): Promise<SkillResult> {
   const found = await findPet(context);
   if (!found) return { summary: NO_PET, data: {} };
   const { pet, counted, warnings } = await look(context, found, 'sync');
+  context.record({ kind: 'command', detail: 'pet sync', evidence: evidenceOf('sync', {}) });
   return {
     summary: noticed(counted),
     data: { ...describe(pet, context.now), counted },

@@ -217,4 +217,9 @@ t.test('every command’s help has its example', async (t) => {
     const words = usage.split(' ').filter((word) => /^\w/.test(word));
     t.match(await daybell([...words, '--help']), { code: 0, stdout: `daybell ${example}` });
   }
+  t.match(
+    (await daybell(['watch', '--help'])).stdout,
+    /Examples:\n {2}daybell watch list\n/,
+    'and a group has all of its own',
+  );
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { logCommand } from '../../scripts/command-log.ts';
 import * as pet from '../../scripts/operations/pet.ts';
+import { run } from '../../scripts/operations/running.ts';
 import { timeInRow } from '../../skills/pet/owner-activity.ts';
 import { natureOf, TIERS } from '../../skills/pet/species.ts';
 import { card } from '../../skills/pet/wording.ts';
@@ -85,6 +86,8 @@ t.test('it is off until first used, and then only its adaptation changes', async
     logged.map(({ detail }) => detail),
     ['pet hatch', ...Array(10).fill('pet check-in'), 'pet reset'],
   );
+  await world.do(run, { skill: 'pet' });
+  t.match(world.activity('pet').at(-1).events.at(-1), { detail: 'pet sync', evidence: [/^sha256:/] });
   t.match(logged[0].evidence, [/^sha256:[0-9a-f]{64}$/]);
 });
 
