@@ -33,8 +33,8 @@ export function formatDate(date: string, format = 'ccc d LLL'): string {
 }
 
 /** "Mon 4 Jan 08:00" */
-export function formatMoment(instant: number, zone: string): string {
-  return `${formatDate(localDate(instant, zone))} ${localTime(instant, zone)}`;
+export function formatMoment(instant: number, zone: string, dateFormat?: string): string {
+  return `${formatDate(localDate(instant, zone), dateFormat)} ${localTime(instant, zone)}`;
 }
 
 /** A length of time in its one natural unit: "12 minutes", "5 hours", "3 days". */

@@ -2,7 +2,7 @@
 // grammY's own loop is not used: it deletes another program's webhook, and ends on a 409.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../rules/errors.ts';
-import { iso, MINUTE, SECOND } from '../../rules/time.ts';
+import { MINUTE, SECOND } from '../../rules/time.ts';
 import { sendAbandoned } from '../../skills/_kit/replies.ts';
 import { ServiceError } from '../../skills/_kit/service-error.ts';
 import { openState } from '../../state/contract.ts';
@@ -11,7 +11,6 @@ import { sessionState } from '../../state/files/session-state.ts';
 import { Store } from '../../state/store.ts';
 import { watchConfig } from '../daemon/long-running.ts';
 import { Gate } from '../household/gate.ts';
-import { findSkill } from '../runner/manifests.ts';
 import { Runner } from '../runner/runner.ts';
 import { openSession, type Session, type SessionOptions } from '../session.ts';
 import { CHAT } from './access.ts';
@@ -175,7 +174,7 @@ export class Poller {
     const isRaised = (await session.asOwner.read(health)).problems.some(({ id }) => id === 'chat');
     if (!trouble && !isRaised) return;
     const runner = new Runner(session);
-    await runner.runNow({ ...findSkill(session, 'heartbeat'), chain: [] }, iso(session.clock()));
+    await runner.runChecks();
     await runner.runIfWanted('deliver');
   }
 }

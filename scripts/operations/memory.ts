@@ -1,7 +1,7 @@
 // No error here repeats what was typed, and nothing here writes to the activity log or the outbox.
 import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
-import { formatDate, localDate, localTime } from '../../rules/local-time.ts';
+import { formatMoment } from '../../rules/local-time.ts';
 import { LONGEST_FACT, standingOf } from '../../rules/memory.ts';
 import { iso } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
@@ -77,10 +77,7 @@ function answer(fact: Fact, now: number, done: string, remains?: string[]): Answ
 export const listMemory = operation(z.object({ all: z.optional(z.boolean()) }), async (session, { all }) => {
   const now = session.clock();
   const zone = await session.zone(now);
-  const when = (instant: string) => {
-    const at = Date.parse(instant);
-    return `${formatDate(localDate(at, zone), 'd LLL yyyy')} ${localTime(at, zone)}`;
-  };
+  const when = (instant: string) => formatMoment(Date.parse(instant), zone, 'd LLL yyyy');
   const stored = await session.asOwner.read(memory);
   const facts = stored.facts
     .map((fact) => factJson(fact, now))

@@ -1,7 +1,7 @@
 // What the runner learns of a skill without starting it.
 import { UsageError } from '../../rules/errors.ts';
 import { quote, suggestion } from '../../rules/wording.ts';
-import { accessOf, type Skill } from '../../skills/_kit/skill.ts';
+import { accessOf, type Skill, WHATEVER_IS_DUE } from '../../skills/_kit/skill.ts';
 import { openState } from '../../state/contract.ts';
 import type { Session } from '../session.ts';
 
@@ -20,6 +20,16 @@ export function findSkill({ skills }: Session, typed: string): Skill {
 /** One of the owner's that nothing waits for. It runs last, so that however long it takes it holds nothing up. */
 export function runsApart({ skills }: Session, { own, name }: Skill): boolean {
   return own !== undefined && !skills.some(({ after }) => after?.includes(name));
+}
+
+/** The skills that WHATEVER_IS_DUE stands for in the heartbeat's chain. */
+export function runningWhenDue(session: Session): Skill[] {
+  return session.skills.filter(
+    (skill) =>
+      (skill.schedule || skill.runsOnItsOwn) &&
+      !skill.chain?.includes(WHATEVER_IS_DUE) &&
+      !runsApart(session, skill),
+  );
 }
 
 export async function ask(session: Session, skill: Skill, question: 'isWanted' | 'isIdle'): Promise<boolean> {

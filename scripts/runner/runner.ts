@@ -20,7 +20,7 @@ import { uniqueId } from '../../state/unique-id.ts';
 import type { Session } from '../session.ts';
 import { type Crew, withCrew } from './crew.ts';
 import type { Host, Job, JobResult } from './job.ts';
-import { ask, findSkill, runsApart } from './manifests.ts';
+import { ask, findSkill, runningWhenDue } from './manifests.ts';
 
 // For starting processes, waiting on locks and delivering, beyond the skills' own time limits.
 const LEASE_MARGIN = 2 * MINUTE;
@@ -52,6 +52,11 @@ export class Runner {
   runByHand(skill: Skill): Promise<Report> {
     this.#askedFor = skill.name;
     return this.runNow(skill, 'manual');
+  }
+
+  /** The heartbeat's checks without its chain, so that the owner need not wait a quarter of an hour for them. */
+  runChecks(): Promise<Report> {
+    return this.runNow({ ...findSkill(this.#session, 'heartbeat'), chain: [] }, iso(this.#session.clock()));
   }
 
   /** Runs a skill that has no schedule, if its manifest says that there is work for it. */
@@ -120,15 +125,8 @@ export class Runner {
   }
 
   #longestRun({ timeLimit, chain = [], thenChain = [] }: Skill): number {
-    const { skills } = this.#session;
-    const others = skills.filter(
-      (other) =>
-        (other.schedule || other.runsOnItsOwn) &&
-        !other.chain?.includes(WHATEVER_IS_DUE) &&
-        !runsApart(this.#session, other),
-    );
     const steps = [...chain, ...thenChain].flatMap((step) =>
-      step === WHATEVER_IS_DUE ? others : findSkill(this.#session, step),
+      step === WHATEVER_IS_DUE ? runningWhenDue(this.#session) : findSkill(this.#session, step),
     );
     return steps.reduce((sum, step) => sum + this.#longestRun(step), timeLimit);
   }

@@ -10,7 +10,7 @@ import { RUNNER } from '../access.ts';
 import type { Session } from '../session.ts';
 import { aFewAtOnce } from './lanes.ts';
 import { closeLeftovers } from './leftovers.ts';
-import { findSkill, runsApart } from './manifests.ts';
+import { findSkill, runningWhenDue, runsApart } from './manifests.ts';
 import { type Report, Runner } from './runner.ts';
 
 export function deliveredIn(reports: readonly Report[]): Message[] {
@@ -97,10 +97,7 @@ export async function tick(session: Session): Promise<Report[]> {
   const runner = new Runner(session);
   const { reports } = runner;
   const heartbeat = findSkill(session, 'heartbeat');
-  const others = session.skills.filter(
-    (skill) => (skill.schedule || skill.runsOnItsOwn) && skill !== heartbeat && !runsApart(session, skill),
-  );
-  const runOthers = () => runDue(session, runner, others);
+  const runOthers = () => runDue(session, runner, runningWhenDue(session));
   const conclude = async (beat: Report) => {
     await speakForHeartbeat(session, beat);
     await runner.runIfWanted('deliver');
@@ -119,8 +116,7 @@ export async function tick(session: Session): Promise<Report[]> {
   }
 
   // The owner hears of these at once, not in a quarter of an hour.
-  const checkAgain = async () =>
-    conclude(await runner.runNow({ ...heartbeat, chain: [] }, iso(session.clock())));
+  const checkAgain = async () => conclude(await runner.runChecks());
   const needsAttention = (from: number) =>
     reports.slice(from).some(({ finished }) => finished?.needsAttention);
   const isUnheard = needsAttention(beat ? reports.indexOf(beat) : 0);

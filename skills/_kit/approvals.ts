@@ -1,5 +1,6 @@
 // How requests stand now, judged against the task lists as they are. Reading changes nothing.
 import { isOpen, type Match, statusNow } from '../../rules/approvals.ts';
+import { groupBy } from '../../rules/group-by.ts';
 import { formatDate } from '../../rules/local-time.ts';
 import { shortened } from '../../rules/wording.ts';
 import type { Settings } from '../../state/config/settings.ts';
@@ -27,10 +28,8 @@ function matcher({ home, settings }: Moment): (request: Request) => Match {
   let read: { byId: Map<string, Task[]>; unread: Set<string> } | undefined;
   const readLists = () => {
     const { tasks, problems } = readTasks(home, settings.tasks);
-    const byId = new Map<string, Task[]>();
-    for (const task of tasks) byId.get(taskId(task))?.push(task) ?? byId.set(taskId(task), [task]);
     return {
-      byId,
+      byId: groupBy(tasks, taskId),
       unread: new Set(problems.flatMap(({ extent, source }) => (extent === 'part' ? [] : source))),
     };
   };

@@ -1,4 +1,4 @@
-import { formatDate, formatSpan, localDate, localTime } from '../../rules/local-time.ts';
+import { formatMoment, formatSpan } from '../../rules/local-time.ts';
 import { MINUTE } from '../../rules/time.ts';
 import type { Reminder } from '../../state/files/reminders.ts';
 
@@ -6,7 +6,7 @@ const ON_TIME = 5 * MINUTE;
 
 /** "Tue 5 Jan 2027 09:00" */
 export function formatDue(instant: number, zone: string): string {
-  return `${formatDate(localDate(instant, zone), 'ccc d LLL yyyy')} ${localTime(instant, zone)}`;
+  return formatMoment(instant, zone, 'ccc d LLL yyyy');
 }
 
 export function reminderText({ text, due_at }: Reminder, now: number, zone: string): string {
