@@ -1,7 +1,7 @@
 // The date that a task's title names, in English. Any doubt gives none.
 import { formatDate } from './local-time.ts';
-import { addDays, daysBetween } from './time.ts';
-import { leadingDate } from './typed-dates.ts';
+import { addDays } from './time.ts';
+import { dateIn, withYear } from './typed-dates.ts';
 
 const WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 const MONTH =
@@ -27,7 +27,6 @@ const UNSURE_BEFORE = new RegExp(
 const UNSURE_AFTER =
   /^ ?(?:[-–,&]|to|or|and) ?\d\d?(?:st|nd|rd|th)?\b(?!:| ?[ap]m)|^ (?:times|[ap]m|min|minutes|hours?|week|next|last|after|onwards?|\d{4})\b/i;
 const INTRODUCED = /\b(?:on|by|this|before|until|due|for) $/i;
-const HALF_A_YEAR = 183;
 
 export interface Anchors {
   today: string;
@@ -35,26 +34,7 @@ export interface Anchors {
   created?: string;
 }
 
-function dateIn(text: string): string | undefined {
-  try {
-    return leadingDate(text).date;
-  } catch {
-    return undefined;
-  }
-}
-
 const weekdayOf = (date: string) => formatDate(date, 'cccc').toLowerCase();
-
-/** Without a year it is the first after the task was written or, if that is unknown, one that comes soon. */
-function withYear(dayAndMonth: string, { today, created }: Anchors): string | undefined {
-  const from = created ?? today;
-  const year = Number(from.slice(0, 4));
-  const date = [year, year + 1]
-    .map((each) => dateIn(`${dayAndMonth} ${each}`))
-    .find((day) => day && day >= from);
-  // One further off could as well be the one just gone.
-  return date && daysBetween(from, date) <= HALF_A_YEAR ? date : undefined;
-}
 
 function resolve(mention: RegExpExecArray, before: string, anchors: Anchors): string | undefined {
   const { numeric, spelled, year, near, amount, unit, weekday } = mention.groups ?? {};
@@ -62,7 +42,7 @@ function resolve(mention: RegExpExecArray, before: string, anchors: Anchors): st
   if (spelled) {
     if (/^\d+ (may|march)$/.test(spelled) && !year && !INTRODUCED.test(before)) return undefined;
     const plain = spelled.replace(/ of /i, ' ');
-    return year ? dateIn(`${plain} ${year}`) : withYear(plain, anchors);
+    return year ? dateIn(`${plain} ${year}`) : withYear(plain, anchors.created ?? anchors.today);
   }
   const { created } = anchors;
   if (!created) return undefined;

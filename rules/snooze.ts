@@ -19,7 +19,7 @@ export function parseUntil(typed: string, now: number, zone: string): string {
   const word = typed.trim();
   const until = amount
     ? now + Number(amount) * (UNITS[unit] ?? 0)
-    : parseMoment(/^[a-z]+$/i.test(word) ? parseDateAhead(word, localDate(now, zone)) : word, zone, 'end');
+    : parseMoment(!/\d{4}/.test(word) ? parseDateAhead(word, localDate(now, zone)) : word, zone, 'end');
   if (until <= now) throw new UsageError(`--until ${quote(typed)} is already past. Give a later time.`);
   return iso(Math.min(until, LATEST));
 }

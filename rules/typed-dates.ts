@@ -2,7 +2,7 @@
 import { DateTime, Info } from 'luxon';
 import { UsageError } from './errors.ts';
 import { whenClocksReach } from './local-time.ts';
-import { addDays, dateOfWall, existingDay, SECOND, wallOf } from './time.ts';
+import { addDays, dateOfWall, daysBetween, existingDay, SECOND, wallOf } from './time.ts';
 import { quote } from './wording.ts';
 
 const WEEKDAY = String.raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?`;
@@ -57,6 +57,26 @@ export function leadingDate(text: string): { date: string; rest: string } {
   return { date, rest: text.slice(match[0].length) };
 }
 
+/** The date that `text` starts with, if it is beyond doubt. */
+export function dateIn(text: string): string | undefined {
+  try {
+    return leadingDate(text).date;
+  } catch {
+    return undefined;
+  }
+}
+
+const HALF_A_YEAR = 183;
+
+/** The first such day since `from`, if it comes soon. One further off could as well be the one just gone. */
+export function withYear(dayAndMonth: string, from: string): string | undefined {
+  const year = Number(from.slice(0, 4));
+  const date = [year, year + 1]
+    .map((each) => dateIn(`${dayAndMonth} ${each}`))
+    .find((day) => day && day >= from);
+  return date && daysBetween(from, date) <= HALF_A_YEAR ? date : undefined;
+}
+
 /** A whole date. Given `today`, it may also be "today", "tomorrow" or "yesterday". */
 export function parseDate(typed: string, today?: string): string {
   const relative = ['yesterday', 'today', 'tomorrow'].indexOf(typed.trim().toLowerCase());
@@ -66,12 +86,12 @@ export function parseDate(typed: string, today?: string): string {
   return date;
 }
 
-/** As `parseDate`, where a weekday's name can only mean the next such day, today included. */
+/** As `parseDate`, where a weekday, or a day and a month's name, means the next such day, today included. */
 export function parseDateAhead(typed: string, today: string): string {
   const name = typed.trim().toLowerCase();
   const days = Info.weekdays('long', { locale: 'en-US' });
   const index = name.length < 3 ? -1 : days.findIndex((day) => day.toLowerCase().startsWith(name));
-  if (index < 0) return parseDate(typed, today);
+  if (index < 0) return (!/\d{4}/.test(name) && withYear(name, today)) || parseDate(typed, today);
   return addDays(today, (index + 8 - new Date(wallOf(today)).getUTCDay()) % 7);
 }
 

@@ -7,7 +7,7 @@ import type { Session } from './session.ts';
 export async function logCommand(
   session: Session,
   command: string,
-  { skill = OWNER.actor, evidence }: { skill?: string; evidence?: string[] } = {},
+  { skill = OWNER.actor, subject, evidence }: { skill?: string; subject?: string; evidence?: string[] } = {},
 ): Promise<void> {
   const now = session.clock();
   logActivity(session.home, {
@@ -16,6 +16,6 @@ export async function logCommand(
     started_at: iso(now),
     outcome: 'ok',
     zone: await session.zone(now),
-    events: [{ kind: 'command', detail: command, evidence }],
+    events: [{ kind: 'command', subject, detail: command, evidence }],
   });
 }

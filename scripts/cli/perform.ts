@@ -34,7 +34,7 @@ export async function perform(
   if (configError) warnOfBrokenConfig(configError);
 
   const { warnings = [], failures = [], ...answer } = await operation(session, input);
-  if (loggedAs) await logCommand(session, loggedAs);
+  if (loggedAs) await logCommand(session, loggedAs, { subject: answer.subject });
   print(json ? JSON.stringify(answer.json) : answer.text());
   if (mode === 'preview') {
     for (const name of store.damaged)

@@ -40,10 +40,11 @@ export async function act(open: OpenSession, name: keyof typeof ACTIONS, form: o
     if (session.configError && !action.bearsBrokenConfig) throw new UsageError(session.configError);
     const {
       text,
+      subject,
       warnings = [],
       failures = [],
     } = await action.operation(session, { ...form, ...action.fixed });
-    await logCommand(session, `${name} (dashboard)`);
+    await logCommand(session, `${name} (dashboard)`, { subject });
     return { succeeded: failures.length === 0, text: [text(), ...warnings, ...failures].join('\n') };
   } catch (error) {
     return { succeeded: false, text: messageOf(error) };

@@ -93,7 +93,9 @@ export class Gate {
         may: (other) => allows(standing, findTool(other)),
       });
       if (tool.writes && result.outcome === 'done')
-        await logCommand(session, `${name} (${caller.surface})`).catch((error) => report?.(messageOf(error)));
+        await logCommand(session, `${name} (${caller.surface})`, { subject: result.subject }).catch((error) =>
+          report?.(messageOf(error)),
+        );
       return result;
     } catch (error) {
       report?.(messageOf(error));

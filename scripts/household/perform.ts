@@ -13,6 +13,8 @@ export interface Done {
   json: unknown;
   warnings: string[];
   failures: string[];
+  /** For the activity log, not for the caller. */
+  subject?: string;
 }
 
 export interface Failed {
@@ -65,7 +67,7 @@ export async function perform(
       : { text: answer.text(), json: answer.json };
     const [warnings, failures] = [told(answer.warnings), told(answer.failures)];
     const whole = [text, ...new Set([...warnings, ...failures])].join('\n\n');
-    return { outcome: 'done', text: whole, json, warnings, failures };
+    return { outcome: 'done', text: whole, json, warnings, failures, subject: answer.subject };
   } catch (error) {
     const isUsage = error instanceof UsageError;
     const fault = secrets.redact(messageOf(error));

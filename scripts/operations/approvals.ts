@@ -4,6 +4,7 @@ import { UsageError } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { asTheyStand, describeAction } from '../../skills/_kit/approvals.ts';
+import { nightlyHousekeeping } from '../../skills/nightly-housekeeping/manifest.ts';
 import {
   type Acting,
   closeEnded,
@@ -13,6 +14,7 @@ import {
 } from '../../skills/nightly-housekeeping/use-grants.ts';
 import { type ActivityEvent, logActivity } from '../../state/activity.ts';
 import { approvals, type Request } from '../../state/files/approvals.ts';
+import { withdraw } from '../../state/files/outbox.ts';
 import type { Session } from '../session.ts';
 import { type Answer, operation } from './operation.ts';
 
@@ -100,6 +102,8 @@ async function decide(session: Session, decision: Decision, id: string, writesNo
       // A reopened request may have lost its task meanwhile.
       return (await closeEnded(acting)).find((known) => known.id === id) ?? decided;
     });
+    // The question may still be waiting out quiet hours.
+    if (request.status !== 'pending') await withdraw(state, nightlyHousekeeping.name, id);
     return {
       json: requestJson(request),
       text: () => describe(request, zone),

@@ -13,6 +13,8 @@ export interface Answer {
   warnings?: string[];
   /** It did not do all of its job. */
   failures?: string[];
+  /** The id of what it changed, for the activity log. */
+  subject?: string;
 }
 
 /** Who will read the answer. An operation that draws on several things leaves out what they may not see. */

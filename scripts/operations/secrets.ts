@@ -1,15 +1,19 @@
 import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
+import { TOKEN as GITHUB_TOKEN } from '../../skills/watch-prs/github.ts';
 import { secret } from '../../state/config/services.ts';
 import { saveSecret } from '../../state/secrets.ts';
 import { operation, table } from './operation.ts';
+import { recheckBlockedWatches } from './watches.ts';
 
 const named = z.object({ name: secret });
 
 /** The value is never an argument, which other users and the shell's history would see. */
-export const setSecret = operation(named, async ({ home, secrets }, { name }) => {
+export const setSecret = operation(named, async (session, { name }) => {
+  const { home, secrets } = session;
   const { readSecretValue } = await import('../setup/prompts.ts');
   await saveSecret(home, name, await readSecretValue(name));
+  if (name === GITHUB_TOKEN) await recheckBlockedWatches(session);
   return {
     json: { name },
     text: () => `Saved ${name}.`,

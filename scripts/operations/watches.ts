@@ -3,8 +3,10 @@ import { UsageError } from '../../rules/errors.ts';
 import { parseUntil } from '../../rules/snooze.ts';
 import { iso } from '../../rules/time.ts';
 import { partsOf } from '../../skills/watch-prs/address.ts';
+import { watchPrs } from '../../skills/watch-prs/manifest.ts';
 import { hasExpired } from '../../skills/watch-prs/timing.ts';
 import { describePayload } from '../../skills/watch-prs/wording.ts';
+import { withdraw } from '../../state/files/outbox.ts';
 import { type Watch, type Watches, watches, withWatches } from '../../state/files/watches.ts';
 import { Runner } from '../runner/runner.ts';
 import type { Session } from '../session.ts';
@@ -132,6 +134,7 @@ export const addWatch = operation(addition, async (session, { target, until, not
     json: { ...watchJson(watch, view), added: isNew, plan },
     text: () =>
       `${planText(plan)}\n\n${isNew ? 'Added.' : 'It already has a watch.'}\n${showText(watch, view)}`,
+    subject: watch.id,
     warnings: warningsIn(runner.reports),
     failures: failuresIn(runner.reports),
   };
@@ -173,7 +176,8 @@ function changing(
     });
     const view = await viewOf(session);
     const watch = findWatch(session, view.file, findWatch(session, before, typed).id);
-    return { json: watchJson(watch, view), text: () => tell(watch.id) };
+    if (watch.status === 'cancelled') await withdraw(session.asOwner, watchPrs.name, watch.id);
+    return { json: watchJson(watch, view), text: () => tell(watch.id), subject: watch.id };
   });
 }
 
@@ -197,3 +201,15 @@ export const cancelWatch = changing(
   (id) => `Cancelled ${id}.`,
   'cancelled',
 );
+
+/** With a new token, they need not sit out their backoff. */
+export async function recheckBlockedWatches({ asOwner, clock }: Session): Promise<void> {
+  await asOwner.update(watches, (file) =>
+    withWatches(
+      file,
+      file.watches.flatMap((watch) =>
+        watch.status === 'blocked' ? { ...watch, next_check_at: iso(clock()) } : [],
+      ),
+    ),
+  );
+}

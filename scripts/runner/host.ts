@@ -47,7 +47,7 @@ async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
     const reads = [...access.reads, ...ownSkills.flatMap(({ files }) => files)];
     const state = openState(new Store(home, { preview: dryRun }), { ...access, reads });
     const send: Context['send'] = async (message) => {
-      const { key, text, urgency, expiresAt, exceptChannel, supersedes, subject, approval } = message;
+      const { key, text, urgency, expiresAt, exceptChannel, supersedes, topic, subject, approval } = message;
       const isNew = await enqueue(state, {
         id: messageId(name, key),
         skill: name,
@@ -57,6 +57,7 @@ async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
         expires_at: expiresAt === undefined ? undefined : iso(expiresAt),
         except_channel: exceptChannel,
         supersedes: supersedes?.map((earlier) => messageId(name, earlier)),
+        topic: topic && messageId(name, topic),
         approval,
       });
       if (!isNew) return false;

@@ -1,5 +1,6 @@
 // One pass over the schedule: runs what is due, in order, and delivers what is queued.
 import { judge } from '../../rules/due.ts';
+import { aFewAtOnce } from '../../rules/lanes.ts';
 import { isFailure, type RunRecord } from '../../rules/run-record.ts';
 import { HOUR, iso } from '../../rules/time.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
@@ -8,7 +9,6 @@ import { runs } from '../../state/files/runs.ts';
 import { uniqueId } from '../../state/unique-id.ts';
 import { RUNNER } from '../access.ts';
 import type { Session } from '../session.ts';
-import { aFewAtOnce } from './lanes.ts';
 import { closeLeftovers } from './leftovers.ts';
 import { findSkill, runningWhenDue, runsApart } from './manifests.ts';
 import { type Report, Runner } from './runner.ts';

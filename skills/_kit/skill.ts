@@ -101,6 +101,8 @@ export interface Outgoing {
   exceptChannel?: string;
   /** The keys of this skill's earlier messages that this one makes untrue. */
   supersedes?: string[];
+  /** Of this skill's messages that wait on one topic, only the newest goes to the channels. */
+  topic?: string;
   /** What it concerns, such as a watch's id, for the activity log. */
   subject?: string;
   /** The id of the request that it asks the owner to answer. Chat offers buttons for it. */

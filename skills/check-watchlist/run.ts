@@ -1,4 +1,5 @@
 import { messageOf } from '../../rules/errors.ts';
+import { aFewAtOnce } from '../../rules/lanes.ts';
 import { localDate } from '../../rules/local-time.ts';
 import { SECOND } from '../../rules/time.ts';
 import { count, firstThree } from '../../rules/wording.ts';
@@ -57,18 +58,15 @@ async function checkShows(shows: readonly ShowEntry[], round: Round): Promise<vo
 async function checkFeeds(feeds: readonly FeedEntry[], round: Round): Promise<void> {
   if (feeds.length === 0) return;
   const { checkFeed, urlOf } = await import('./feeds.ts');
-  const queue = feeds.values();
-  const takeTurns = async () => {
-    for (const entry of queue) {
-      if (!round.hasTime()) return;
-      try {
-        round.saver.add(entry, await checkFeed(entry, urlOf(entry.source, round.secrets), round.now));
-      } catch (error) {
-        round.failures.push({ entry, error });
-      }
+  const check = async (entry: FeedEntry) => {
+    if (!round.hasTime()) return;
+    try {
+      round.saver.add(entry, await checkFeed(entry, urlOf(entry.source, round.secrets), round.now));
+    } catch (error) {
+      round.failures.push({ entry, error });
     }
   };
-  await Promise.all(Array.from({ length: FEEDS_AT_ONCE }, takeTurns));
+  await aFewAtOnce(feeds, check, FEEDS_AT_ONCE);
 }
 
 function failureText(failures: readonly Failure[]): string {

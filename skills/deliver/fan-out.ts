@@ -7,7 +7,9 @@ import {
   newDelivery,
   outbox,
   plainMessage,
+  type QueuedMessage,
   REMEMBERED_KEYS,
+  withoutDeliveries,
 } from '../../state/files/outbox.ts';
 import type { Context } from '../_kit/skill.ts';
 import type { deliver } from './manifest.ts';
@@ -41,6 +43,13 @@ function withLapses(
   return marked.filter((delivery) => delivery.status === 'pending' || kept.has(delivery));
 }
 
+/** Tells whether a message was withdrawn, or a later one of these is on its topic. */
+function mootAmong(messages: readonly QueuedMessage[]) {
+  const newest = new Map(messages.map(({ topic, id }) => [topic, id]));
+  return ({ id, topic, is_withdrawn }: QueuedMessage) =>
+    !!is_withdrawn || (topic !== undefined && (newest.get(topic) ?? id) !== id);
+}
+
 export async function fanOut(
   context: Context<typeof deliver>,
 ): Promise<{ delivered: Message[]; held: number }> {
@@ -64,18 +73,17 @@ export async function fanOut(
 
   const ids = new Set(batch.map(({ id }) => id));
   const { before } = await state.update(outbox, (box) => {
-    const fresh = box.queued
-      .filter(({ id }) => ids.has(id))
-      .flatMap((message) =>
-        channelNames(settings)
-          .filter((channel) => channel !== message.except_channel)
-          .map((channel) => newDelivery(channel, message)),
-      );
+    const leaving = box.queued.filter(({ id }) => ids.has(id));
+    const fresh = leaving.flatMap((message) =>
+      channelNames(settings)
+        .filter((channel) => channel !== message.except_channel)
+        .map((channel) => newDelivery(channel, message)),
+    );
     return {
       ...box,
       queued: box.queued.filter(({ id }) => !ids.has(id)),
       deliveries: withLapses(
-        [...box.deliveries, ...fresh],
+        withoutDeliveries([...box.deliveries, ...fresh], mootAmong(leaving)),
         new Set(box.queued.flatMap(({ supersedes = [] }) => supersedes)),
         context,
       ),
@@ -83,8 +91,10 @@ export async function fanOut(
     };
   });
   // Of two runs that overlap, the one that settled a message delivered it.
+  const settled = before.queued.filter(({ id }) => ids.has(id));
+  const isMoot = mootAmong(settled);
   return {
-    delivered: batch.filter(({ id }) => !before.settled.includes(id)),
+    delivered: settled.filter((message) => !isMoot(message)).map(plainMessage),
     held: queued.length - ready.length,
   };
 }

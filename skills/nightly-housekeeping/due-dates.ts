@@ -91,6 +91,7 @@ export async function askForDueDates(context: Housekeeping, tasks: readonly Task
     urgency: 'alert',
     expiresAt: Date.parse(first.expires_at),
     subject: first.id,
+    topic: first.id,
     approval: first.id,
   });
   await state.update(approvals, ({ requests, rounds }) => {

@@ -38,7 +38,10 @@ function factsOf({ commit, result, has_conflict, checks }: Snapshot, { told, not
   // A check that reports late does not make the same unconfirmed pass news again.
   const isUnconfirmed = result === 'unavailable' || (result === 'pending' && told.includes(unconfirmed));
   const faults = [
-    ...checks.flatMap(({ name, state }) => (state === 'failing' ? digest(commit, 'failing', name) : [])),
+    // The link tells a run from its re-run, which may come and go between two polls.
+    ...checks.flatMap(({ name, state, url }) =>
+      state === 'failing' ? digest(commit, 'failing', name, url) : [],
+    ),
     ...(has_conflict ? [digest(commit, 'conflict')] : []),
   ];
   return [...(notify.includes('failing') ? faults : []), ...(isUnconfirmed ? [unconfirmed] : [])];

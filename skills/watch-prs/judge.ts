@@ -33,21 +33,29 @@ function linkOf(url: string | null | undefined): string | null {
 const stateOf = (conclusion: string) =>
   (Object.hasOwn(CONCLUSIONS, conclusion) && CONCLUSIONS[conclusion]) || 'failing';
 
-/** Two workflows may each have a job called "build". Theirs run side by side, and a re-run comes after. */
-function ranBeside(older: CheckRun, newest: CheckRun): boolean {
+/**
+ * Two workflows may each have a job called "build". One push starts both, though either job may wait
+ * for others of its own. A workflow that is run again starts afterwards.
+ */
+function ranBeside(older: CheckRun, newest: CheckRun, newestSuiteStarted: string | undefined): boolean {
   return (
     older.check_suite?.id !== newest.check_suite?.id &&
     !['cancelled', 'stale'].includes(older.conclusion ?? '') &&
-    !!newest.started_at &&
-    (!older.completed_at || newest.started_at < older.completed_at)
+    !!newestSuiteStarted &&
+    (!older.completed_at || newestSuiteStarted < older.completed_at)
   );
 }
 
 /** GitHub's `filter=latest` is the latest of each suite, so it still lists runs that were replaced. */
 function currentRuns(runs: readonly CheckRun[]): CheckRun[] {
+  const suites = groupBy(runs, ({ check_suite }) => String(check_suite?.id));
+  const starts = new Map(
+    [...suites].map(([id, own]) => [id, own.flatMap(({ started_at }) => started_at ?? []).sort()[0]]),
+  );
   return [...groupBy(runs, ({ app, name }) => `${app?.id} ${name}`).values()].flatMap((namesakes) => {
     const newest = namesakes.reduce((a, b) => ((b.id ?? 0) > (a.id ?? 0) ? b : a));
-    return namesakes.filter((run) => run === newest || ranBeside(run, newest));
+    const started = starts.get(String(newest.check_suite?.id));
+    return namesakes.filter((run) => run === newest || ranBeside(run, newest, started));
   });
 }
 
@@ -68,6 +76,15 @@ function resultOf(counts: Snapshot['counts'], doubt: string | null): Snapshot['r
   // With no checks at all, CI has not started.
   if (counts.pending > 0 || counts.passed === 0) return 'pending';
   return doubt ? 'unavailable' : 'passed';
+}
+
+export const totalOf = ({ counts }: Verdict) => counts.failing + counts.pending + counts.passed;
+
+/** Just after a push, the quickest check may be the only one to have reported. The others get one more poll. */
+export function awaitingTheRest(verdict: Verdict, ofEarlierCommit: Verdict): Verdict {
+  const pending = totalOf(ofEarlierCommit) - totalOf(verdict);
+  const isEarly = verdict.result === 'passed' && verdict.judged === 'reported' && pending > 0;
+  return isEarly ? { ...verdict, result: 'pending', counts: { ...verdict.counts, pending } } : verdict;
 }
 
 export function judge(

@@ -4,7 +4,7 @@ import type { Snapshot, Watch } from '../../state/files/watches.ts';
 import { ServiceError } from '../_kit/service-error.ts';
 import { partsOf, sitesOf } from './address.ts';
 import { type GitHub, Hidden, SET_TOKEN } from './github.ts';
-import { inert, judge, type Verdict } from './judge.ts';
+import { awaitingTheRest, inert, judge, type Verdict } from './judge.ts';
 import { PAGE_SIZE, type Pages } from './pages.ts';
 import * as replies from './replies.ts';
 import { type Requirements, requirementsOf } from './requirements.ts';
@@ -131,6 +131,6 @@ function snapshotOf({ snapshot: last }: Watch, pull: replies.Pull, verdict: Verd
     commit,
     branch: inert(pull.base.ref),
     has_conflict: pull.state === 'open' && !(pull.mergeable ?? wasMergeable),
-    ...verdict,
+    ...(last && last.commit !== commit ? awaitingTheRest(verdict, last) : verdict),
   };
 }

@@ -31,8 +31,9 @@ export function noticeOf(batch: readonly [Step, ...Step[]], zone: string) {
   if (batch.length > 1)
     return { key: digest(...batch.map(keyOf).sort()), subject, text: sharedNotice(batch, zone) };
   const own = { key: keyOf(first), subject };
-  if (news === 'expired') return { ...own, text: expiryNotice(watch, zone) };
-  const text =
-    watch.snapshot && !watch.trouble ? resultNotice(first, watch.snapshot) : sharedNotice(batch, zone);
-  return { ...own, text };
+  // These two tell the whole of how it stands, so an earlier one that is still waiting need not go.
+  if (news === 'expired') return { ...own, topic: watch.id, text: expiryNotice(watch, zone) };
+  if (watch.snapshot && !watch.trouble)
+    return { ...own, topic: watch.id, text: resultNotice(first, watch.snapshot) };
+  return { ...own, text: sharedNotice(batch, zone) };
 }

@@ -1,4 +1,5 @@
 // Looks at the watches that a run has taken, a few at a time, within GitHub's limits and its own.
+import { aFewAtOnce } from '../../rules/lanes.ts';
 import { HOUR, MINUTE, SECOND } from '../../rules/time.ts';
 import type { Watch } from '../../state/files/watches.ts';
 import { ServiceError } from '../_kit/service-error.ts';
@@ -47,11 +48,8 @@ export async function poll(due: readonly Watch[], round: Round): Promise<Step[]>
 
   // Longest unchecked first, so that a rate limit does not always fall on the same ones.
   const lastCheck = ({ checked_at }: Watch) => (checked_at ? Date.parse(checked_at) : 0);
-  const waiting = due.toSorted((a, b) => lastCheck(a) - lastCheck(b)).values();
+  const waiting = due.toSorted((a, b) => lastCheck(a) - lastCheck(b));
   const steps = new Map<Watch, Step>();
-  const takeTurns = async () => {
-    for (const watch of waiting) steps.set(watch, await check(watch));
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, takeTurns));
+  await aFewAtOnce(waiting, async (watch) => void steps.set(watch, await check(watch)), AT_ONCE);
   return due.flatMap((watch) => steps.get(watch) ?? []);
 }

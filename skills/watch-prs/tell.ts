@@ -39,7 +39,11 @@ export async function tell(
     const change = changeOf(batch[0]);
     const asked = change && (await model?.summarise(change));
     if (asked?.payload) told.payloads.push(asked.payload);
-    if (asked?.reason && !context.dryRun) told.warnings.add(`The model gave no summary: ${asked.reason}.`);
+    if (asked?.reason && !context.dryRun) {
+      const detail = `The model gave no summary: ${asked.reason}.`;
+      if (!told.warnings.has(detail)) context.record({ kind: 'failure', subject: batch[0].watch.id, detail });
+      told.warnings.add(detail);
+    }
 
     // Asked last of all, so that a pause or cancel during the check wins.
     const [first, ...rest] = await stillWanted(batch);

@@ -3,13 +3,15 @@ import { count, firstThree } from '../../rules/wording.ts';
 import type { Check, Snapshot, Watch } from '../../state/files/watches.ts';
 import { shortName } from './address.ts';
 import type { Step } from './advance.ts';
+import { totalOf } from './judge.ts';
 
 const LISTED = 5;
 
 export const shortCommit = ({ commit }: Snapshot) => commit.slice(0, 7);
 
-function checksClause({ result, judged, counts, checks, doubt }: Snapshot): string {
-  const total = counts.failing + counts.pending + counts.passed;
+function checksClause(snapshot: Snapshot): string {
+  const { result, judged, counts, checks, doubt } = snapshot;
+  const total = totalOf(snapshot);
   if (total === 0) return 'no check has reported yet';
   const some = (many: number | 'all') =>
     total === 1

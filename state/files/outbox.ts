@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
-import { onlyFields, right, type State, startsWith } from '../contract.ts';
+import { right, type State, startsWith } from '../contract.ts';
 import { defineFile, instantField, type ValueOf } from '../state-file.ts';
 import { claim } from './runs.ts';
 import { trouble } from './trouble.ts';
@@ -23,6 +23,10 @@ const queuedMessage = z.object({
   /** A message about a failing channel does not go to that channel. */
   except_channel: z.optional(z.string()),
   supersedes: z.optional(z.array(z.string())),
+  /** Of the messages that wait on one topic, only the newest goes to the channels. */
+  topic: z.optional(z.string()),
+  /** The owner has settled its topic, so it goes to the inbox alone. */
+  is_withdrawn: z.optional(z.boolean()),
 });
 export type QueuedMessage = z.output<typeof queuedMessage>;
 
@@ -79,7 +83,14 @@ export const settleMessages = right(outbox, 'settles', (before, after) => {
   return before.queued.every(({ id }) => accountedFor.has(id));
 });
 
-export const manageDeliveries = onlyFields(outbox, 'deliveries');
+export const manageDeliveries = right(
+  outbox,
+  'withdraws messages, and manages `deliveries`',
+  (before, after) => {
+    const fixedPart = ({ deliveries: _, queued, ...rest }: Outbox) => [rest, queued.map(plainMessage)];
+    return isDeepStrictEqual(fixedPart(before), fixedPart(after));
+  },
+);
 
 export function messageId(skill: string, key: string): string {
   return `${skill}:${key}`;
@@ -99,6 +110,28 @@ export async function enqueue(state: State<never, typeof outbox>, fresh: QueuedM
     hasMessage(box, fresh.id) ? box : { ...box, queued: [...box.queued, fresh] },
   );
   return !hasMessage(before, fresh.id);
+}
+
+/** A message that has begun to go is finished, or its first part would stand alone. */
+export function withoutDeliveries(
+  deliveries: readonly Delivery[],
+  isMoot: (message: QueuedMessage) => boolean,
+) {
+  return deliveries.filter(({ message, parts_sent }) => parts_sent > 0 || !isMoot(message));
+}
+
+/** Keeps what a skill has yet to send on a topic from the channels. The inbox still gets it. */
+export async function withdraw(
+  state: State<never, typeof outbox>,
+  skill: string,
+  topic: string,
+): Promise<void> {
+  const isOnTopic = (message: QueuedMessage) => message.topic === messageId(skill, topic);
+  await state.update(outbox, (box) => ({
+    ...box,
+    queued: box.queued.map((message) => (isOnTopic(message) ? { ...message, is_withdrawn: true } : message)),
+    deliveries: withoutDeliveries(box.deliveries, isOnTopic),
+  }));
 }
 
 export function newDelivery(channel: string, message: Delivery['message']): Delivery {

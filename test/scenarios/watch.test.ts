@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
@@ -22,7 +23,8 @@ import { watches } from '../../state/files/watches.ts';
 import { Store } from '../../state/store.ts';
 import { START, TOKEN, urlOf, watchingWorld } from '../support/github.ts';
 import { serveModel } from '../support/model.ts';
-import { cliFor, ROOT } from '../support/processes.ts';
+import { serveNtfy } from '../support/ntfy.ts';
+import { cliFor, DAYBELL, ROOT } from '../support/processes.ts';
 import { MINUTE } from '../support/world.ts';
 
 const APP_7 = { id: 'app-7' };
@@ -290,6 +292,16 @@ t.test('what the checks come to', async (t) => {
       },
       'failing',
     ],
+    'one of the two waited for another job of its own': [
+      {
+        runs: [
+          ['a', 'failure', side],
+          ['build', 'success', { suite: 2, ...side }],
+          ['a', 'success', { suite: 2, started_at: '2027-01-01T00:10:00Z' }],
+        ],
+      },
+      'failing',
+    ],
     'the failure is on the third page of runs': [
       { runs: [['a', 'failure'], ...many(200).map((name) => [name, 'success'])] },
       'failing',
@@ -422,6 +434,11 @@ t.test('each failure, conflict and ending is told once', async (t) => {
     ['1 of 3 reported checks failed.'],
     'a re-run failed',
   );
+  t.same(
+    await after(() => repository.check(pull.sha, 'a', 'failure')),
+    ['1 of 3 reported checks failed.'],
+    'and one that no poll saw running',
+  );
   t.same(await after(() => repository.check(pull.sha, 'c', 'action_required')), [
     '2 of 3 reported checks failed.',
   ]);
@@ -450,6 +467,40 @@ t.test('each failure, conflict and ending is told once', async (t) => {
     (await list()).map(({ status, ended }) => `${status} ${ended.why}`),
     ['done merged', 'done closed', 'done expired', 'done expired'],
   );
+});
+
+t.test('after a push, the first check to report does not end the watch', async (t) => {
+  const { repository, pull, add, tick, watch } = await watchingWorld(t);
+  repository.check(pull.sha, 'label', 'success');
+  repository.check(pull.sha, 'build', 'failure');
+  await add({}, 0);
+  pull.sha = commitNamed('2');
+  repository.check(pull.sha, 'label', 'success');
+  await tick(5);
+  t.same(pick(await watch(), 'status', 'result'), ['active', 'pending']);
+  await tick(10);
+  t.same(pick(await watch(), 'status', 'result'), ['done', 'passed'], 'this commit has no other');
+});
+
+t.test('after quiet hours a channel gets the present state, and nothing of a cancelled watch', async (t) => {
+  const ntfy = await serveNtfy(t);
+  const config = `quiet_hours: 10:00-11:00\nchannels: { ntfy: { topic: my-private-topic, base_url: "${ntfy.url}" } }`;
+  const { world, repository, pull, add, tick, news, do: act } = await watchingWorld(t, { config });
+  const pulls = [pull, repository.open(8), repository.open(9)];
+  for (const [index, { sha }] of pulls.entries()) {
+    repository.check(sha, 'a', 'failure');
+    await add({ target: urlOf(7 + index) }, 0);
+  }
+  repository.check(pull.sha, 'a', 'success');
+  await tick(5);
+  await cliFor(world).json('watch', 'cancel', 'app-8', '--now', '2027-01-04T10:06:00Z');
+  await tick(60);
+  const sent = JSON.stringify(ntfy.accepted).match(/app#\d|failed|passed/g);
+  t.same(sent, ['app#9', 'failed', 'app#7', 'passed']);
+  t.equal((await news()).length, 4, 'the inbox has them all');
+  t.match((await act(activity, { watch: 'app-8', kind: 'command' })).json, [
+    { events: [{ detail: 'watch cancel' }] },
+  ]);
 });
 
 t.test('polls keep to five minutes, double up to sixty, and an hour of failure is told once', async (t) => {
@@ -536,6 +587,13 @@ t.test('lost access names its remedy', async (t) => {
     status: 'blocked',
     blocker: /404 .* private, run `daybell secret set DAYBELL_GITHUB_TOKEN`/,
   });
+  execFileSync(
+    process.execPath,
+    [DAYBELL, 'secret', 'set', 'github-token', '--home', anonymous.world.path, '--now', '2027-01-04T10:01Z'],
+    { input: TOKEN },
+  );
+  await anonymous.tick(2);
+  t.equal((await anonymous.watch()).status, 'active', 'a new token is tried at once');
 
   const { github, add, byHand, watch, news, events } = await watchingWorld(t);
   github.intercept = async (path) =>

@@ -7,6 +7,7 @@ import { listTasks } from '../../scripts/operations/tasks.ts';
 import { openState } from '../../state/contract.ts';
 import { approvals, askApproval } from '../../state/files/approvals.ts';
 import { Store } from '../../state/store.ts';
+import { serveNtfy } from '../support/ntfy.ts';
 import { makeWorld } from '../support/world.ts';
 
 const SKILL = 'nightly-housekeeping';
@@ -215,4 +216,14 @@ t.test('a skill’s right lets it neither grant, widen nor erase', async (t) => 
   await refuses([{ ...request, scope: { ...request.scope, due: '2027-12-31' } }]);
   await world.do(deny, { id });
   await refuses([]);
+});
+
+t.test('a request that is answered while it waits to be sent is not asked', async (t) => {
+  const ntfy = await serveNtfy(t);
+  const channels = `channels: { ntfy: { topic: my-private-topic, base_url: "${ntfy.url}" } }`;
+  const { world, id } = await asked(t, { config: `quiet_hours: 22:00-07:00\n${channels}` });
+  await world.do(deny, { id }, '2027-01-04T23:10Z');
+  await world.tick('2027-01-05T08:00Z');
+  t.match(JSON.stringify(ntfy.accepted), /Tuesday 5 January/);
+  t.notMatch(JSON.stringify(ntfy.accepted), /May I/);
 });

@@ -25,6 +25,7 @@ const message = exactly({
   supersedes: z.optional(
     z.array(textUpTo(200), 'Give a list of keys.').check(z.maxLength(100, 'Give at most 100.')),
   ),
+  topic: z.optional(textUpTo(200)),
   subject: z.optional(textUpTo(200)),
 });
 

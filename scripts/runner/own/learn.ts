@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import daybell from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../../../rules/errors.ts';
+import { aFewAtOnce } from '../../../rules/lanes.ts';
 import { SECOND } from '../../../rules/time.ts';
 import { oneLine, shortened } from '../../../rules/wording.ts';
 import { MOST_OWN_SKILLS, parseSkillName } from '../../../state/config/commands.ts';
@@ -18,7 +19,6 @@ import { homePaths, PRIVATE_FOLDER } from '../../../state/home.ts';
 import type { Store } from '../../../state/store.ts';
 import { RUNNER } from '../../access.ts';
 import { OWN_HOSTS, type StartHost } from '../job.ts';
-import { aFewAtOnce } from '../lanes.ts';
 import { folderOf, SKILL_FILE } from './folders.ts';
 
 const LOADING_LIMIT = 10 * SECOND;
