@@ -38,6 +38,14 @@ function isOvertaken(schedule: Schedule, record: RunRecord, now: number, { id }:
   );
 }
 
+/** Each kind of schedule has ids of its own length. */
+function ranUnderEarlierSchedule({ done }: RunRecord, now: number, { id, dueAt }: Occurrence): boolean {
+  return done.some(
+    ({ occurrence, at }) =>
+      occurrence.length !== id.length && dueAt <= Date.parse(at) && Date.parse(at) <= now,
+  );
+}
+
 function standingOf(
   schedule: Schedule,
   record: RunRecord,
@@ -52,7 +60,8 @@ function standingOf(
   const since = Math.min(Date.parse(record.since), now);
   if (now >= occurrence.lapsesAt) return since < occurrence.lapsesAt ? 'missed' : 'not-owed';
   if ((isDaily(schedule) || isCron(schedule)) && occurrence.id < localDate(since, zone)) return 'not-owed';
-  if (isOvertaken(schedule, record, now, occurrence)) return 'not-owed';
+  if (isOvertaken(schedule, record, now, occurrence) || ranUnderEarlierSchedule(record, now, occurrence))
+    return 'not-owed';
 
   const wait =
     attempt?.occurrence === occurrence.id && attempt.retry_at ? Date.parse(attempt.retry_at) - now : 0;

@@ -33,8 +33,8 @@ export interface Ending {
 export interface RunRecord {
   /** When the skill was first seen. Nothing is owed from before that day. */
   since: string;
-  /** Recent successes, in the order they happened. A set, since flights and clocks both go backwards. */
-  done: { occurrence: string; at: string }[];
+  /** Recent occurrences that are over, in the order they ran. A set, since flights and clocks both go backwards. */
+  done: { occurrence: string; at: string; is_given_up?: boolean }[];
   /** Occurrences that ran under a clock set ahead, and are owed again when their day really comes. */
   premature: string[];
   missed_through: string | null;
@@ -69,10 +69,18 @@ export function withClaim(record: RunRecord, occurrence: string, claim: Claim): 
   };
 }
 
-export function withSuccess(record: RunRecord, occurrence: string, at: string): RunRecord {
+export function withSuccess(
+  record: RunRecord,
+  occurrence: string,
+  at: string,
+  is_given_up?: true,
+): RunRecord {
   const isInterval = occurrence.endsWith('Z');
   const remembered = occurrence.includes('T') ? REMEMBERED_CRON_RUNS : REMEMBERED_DAYS;
-  const all = [...record.done.filter((run) => run.occurrence !== occurrence), { occurrence, at }];
+  const all = [
+    ...record.done.filter((run) => run.occurrence !== occurrence),
+    { occurrence, at, ...(is_given_up && { is_given_up }) },
+  ];
   // One later run with an earlier time could itself be the wrong one. Two outvote it.
   const times = all.map((run) => Date.parse(run.at));
   const isOutvoted = times.map(
@@ -100,7 +108,10 @@ export function withEnding(
   const { attempt } = record;
   if (!attempt) return { ...record, last: ending };
   if (ending.outcome === 'ok' || retry === 'never')
-    return { ...withSuccess(record, attempt.occurrence, ending.at), last: ending };
+    return {
+      ...withSuccess(record, attempt.occurrence, ending.at, ending.outcome !== 'ok' || undefined),
+      last: ending,
+    };
 
   const failed = isFailure(ending.outcome);
   const pause = failed ? Math.min(MINUTE * 2 ** attempt.failures, LONGEST_BACKOFF) : MINUTE;

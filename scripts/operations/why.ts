@@ -41,7 +41,7 @@ function explainStanding(
         ? 'no attempt had succeeded by then.'
         : 'Daybell did not run in that time.'),
     'not-owed': () =>
-      done.some((run) => run.occurrence > occurrence.id)
+      done.some((run) => run.occurrence > occurrence.id || Date.parse(run.at) >= occurrence.dueAt)
         ? 'is not owed: a later one has already run.'
         : `is not owed: its time was before ${own ? 'the day this skill was first seen' : 'this home was set up'}.`,
   };

@@ -75,14 +75,21 @@ function recordMissed(
   if (logged >= missed.last) return record;
 
   const detail = `no run for ${formatDate(missed.last)} had succeeded by ${schedule.owedUntil}.`;
-  for (
-    let back = Math.min(daysBetween(missed.first, missed.last), MOST_MISSED_DAYS_LOGGED - 1);
-    back >= 0;
-    back--
-  ) {
+  const first = logged >= missed.first ? addDays(logged, 1) : missed.first;
+  const days = daysBetween(first, missed.last) + 1;
+  // A longer gap gets one line, since it may as well be a clock that is far ahead.
+  const span =
+    days > MOST_MISSED_DAYS_LOGGED ? `and each day since ${first}, if the clock was right` : undefined;
+  for (let back = span ? 0 : days - 1; back >= 0; back--) {
     const { id, lapsesAt } = occurrenceOn(addDays(missed.last, -back), schedule, zone);
-    if (id > logged)
-      log.push({ skill: name, occurrence: id, started_at: iso(lapsesAt), outcome: 'missed', zone });
+    log.push({
+      skill: name,
+      occurrence: id,
+      started_at: iso(lapsesAt),
+      outcome: 'missed',
+      zone,
+      detail: span,
+    });
   }
   // With a newer run about to say so itself, there is nothing for the heartbeat to raise.
   const isLatest = judge(schedule, record, now, zone).standing === 'missed';

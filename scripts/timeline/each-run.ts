@@ -87,7 +87,7 @@ function findingOn(evidence: Evidence, id: string, entries: readonly ActivityEnt
   // The record still knows of a success whose log has been removed.
   const success =
     entries.find(({ outcome }) => outcome === 'ok')?.started_at ??
-    record.done.find(({ occurrence }) => occurrence === id)?.at;
+    record.done.find(({ occurrence, is_given_up }) => occurrence === id && !is_given_up)?.at;
   if (success) return succeeded(evidence, id, Date.parse(success), attempts);
   if (record.attempt?.claim && record.attempt.occurrence === id)
     return { state: 'running', reason: `It is running now. ${setbacksIn(attempts)}`.trim() };

@@ -23,7 +23,7 @@ const attempt = z.object({
 
 const record: z.ZodMiniType<RunRecord> = z.object({
   since: instantField,
-  done: z.array(z.object({ occurrence, at: instantField })),
+  done: z.array(z.object({ occurrence, at: instantField, is_given_up: z.optional(z.boolean()) })),
   premature: z.array(occurrence),
   missed_through: z.nullable(dateField),
   attempt: z.nullable(attempt),

@@ -175,3 +175,30 @@ t.test('the clock jumps a year ahead for one tick: briefs go on, and nothing is 
     'that day has its brief when it really comes',
   );
 });
+
+t.test('a change to another kind of schedule repeats no run', async (t) => {
+  const world = makeWorld(t);
+  for (const [when, at] of [
+    ['at: "07:00"', '04T07:00'],
+    ['cron: "0 7 * * 1-5"', '04T07:20'],
+    ['cron: "0 7 * * 1-5"', '05T07:00'],
+    ['at: "07:00"', '05T07:20'],
+    ['at: "07:00"', '06T07:00'],
+  ]) {
+    world.write('config.yaml', `home_zone: UTC\ncommands: [{ name: pay, run: echo paid, ${when} }]`);
+    await world.tick(`2027-01-${at}Z`);
+  }
+  t.same(
+    world.runs('pay').map(([occurrence]) => occurrence),
+    ['2027-01-04', '2027-01-05T07:00', '2027-01-06'],
+  );
+});
+
+t.test('a clock that is a year ahead leaves one doubtful miss in the log, not a month of them', async (t) => {
+  const world = makeWorld(t);
+  for (const at of ['2027-01-04T08:00Z', '2028-01-04T03:00Z']) await world.tick(at);
+  t.match(
+    world.activity('morning-brief').filter(({ outcome }) => outcome === 'missed'),
+    { length: 1, 0: { detail: /since 2027-01-05, if the clock was right/ } },
+  );
+});

@@ -104,3 +104,9 @@ t.test('a change of schedule makes no past run late, and a run by hand stands in
     reasons: [/due since Tue 5 Jan 07:00/, /by hand at 06:00 succeeded/],
   });
 });
+
+t.test('a failure that is never tried again stays a failure', async (t) => {
+  const world = makeWorld(t, { config: 'commands: [{ name: pay, run: exit 3, at: "07:00", retry: false }]' });
+  await world.tick('2027-01-04T07:00Z');
+  t.equal((await look(world, '2027-01-04T09:00Z')).states('pay')[0], '04 failed');
+});
