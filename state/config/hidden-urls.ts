@@ -46,6 +46,29 @@ export async function withoutUrls(data: unknown): Promise<string> {
   return JSON.stringify(data, (key, value) => (isSecret(key, value) ? standIn(value) : value));
 }
 
+/** Where the text spells out each hidden value, by its stand-in. While the file is unchanged, that reveals them. */
+export type Places = Record<string, number[]>;
+
+export async function placesIn(configText: string, data: unknown): Promise<Places> {
+  const standIn = await standInMaker();
+  const { open, secret } = sortValues(data);
+  return Object.fromEntries(
+    [...open, ...secret].flatMap((value) => {
+      const start = configText.indexOf(value);
+      return start < 0 ? [] : [[standIn(value), [start, start + value.length]]];
+    }),
+  );
+}
+
+/** Undefined if the text spells one of them another way, as over two lines. */
+export function withUrlsAt(json: string, places: Places, configText: string): unknown {
+  const revealed = json.replace(STAND_IN_IN_TEXT, (standIn) => {
+    const place = places[standIn];
+    return place ? JSON.stringify(configText.slice(...place)).slice(1, -1) : standIn;
+  });
+  return hasHiddenUrls(revealed) ? undefined : JSON.parse(revealed);
+}
+
 async function revealer(configText: string): Promise<(hidden: string) => string> {
   const standIn = await standInMaker();
   const words = [

@@ -6,7 +6,7 @@ import type { State } from '../contract.ts';
 import { configState } from '../files/config-state.ts';
 import { homePaths } from '../home.ts';
 import { decode, MIB, readBytes } from '../read-file.ts';
-import { hasHiddenUrls, withoutUrls, withUrls } from './hidden-urls.ts';
+import { placesIn, withoutUrls, withUrls, withUrlsAt } from './hidden-urls.ts';
 
 import type { Settings } from './settings.ts';
 
@@ -18,18 +18,22 @@ export interface Config {
   error?: string;
 }
 
+interface Read {
+  settings: Settings;
+  data: unknown;
+  text: string;
+}
+
 export function readText(path: string): string {
   return decode(readBytes(path, LARGEST_CONFIG) ?? new Uint8Array());
 }
 
-async function readSettings(
-  home: string,
-  schema: z.ZodMiniType<Settings>,
-): Promise<{ settings: Settings; data: unknown }> {
+async function readSettings(home: string, schema: z.ZodMiniType<Settings>): Promise<Read> {
   const path = homePaths(home).config;
   const { parseConfig } = await import('./parse.ts');
   try {
-    return parseConfig(path, readText(path), schema);
+    const text = readText(path);
+    return { ...parseConfig(path, text, schema), text };
   } catch (error) {
     throw new UsageError(messageOf(error), { cause: error });
   }
@@ -49,34 +53,33 @@ export async function loadConfig(
   schema: z.ZodMiniType<Settings>,
   state: State<never, typeof configState>,
 ): Promise<Config & { errorChanged: boolean }> {
+  // Before the stamp, so that a stamp which is unchanged vouches for this text.
+  const text = textIfAny(home);
   const stats = statSync(homePaths(home).config, { throwIfNoEntry: false });
   const stamp = `${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
   const known = await state.read(configState);
 
   // A file system that keeps whole seconds could give two versions one stamp.
   const isUnchanged = known.stamp === stamp && known.error === null && stats && stats.ctimeMs % 1000 !== 0;
-  const remembered =
-    isUnchanged &&
-    known.last_good &&
-    !hasHiddenUrls(known.last_good) &&
-    schema.safeParse(JSON.parse(known.last_good)).data;
+  const data = isUnchanged && known.last_good && withUrlsAt(known.last_good, known.places ?? {}, text);
+  const remembered = data ? schema.safeParse(data).data : undefined;
   if (remembered) return { settings: remembered, errorChanged: false };
 
-  let read: { settings: Settings; data: unknown };
+  let read: Read;
   try {
     read = await readSettings(home, schema);
   } catch (fault) {
-    const settings =
-      known.last_good && schema.safeParse(await withUrls(known.last_good, textIfAny(home))).data;
+    const settings = known.last_good && schema.safeParse(await withUrls(known.last_good, text)).data;
     if (!settings) throw fault;
     const error = messageOf(fault);
     if (known.error !== error) await state.update(configState, (stored) => ({ ...stored, stamp, error }));
     return { settings, error, errorChanged: known.error !== error };
   }
 
-  if (known.stamp !== stamp || known.error !== null) {
+  if (known.stamp !== stamp || known.error !== null || !known.places) {
     const lastGood = await withoutUrls(read.data);
-    await state.update(configState, () => ({ stamp, last_good: lastGood, error: null }));
+    const places = await placesIn(read.text, read.data);
+    await state.update(configState, () => ({ stamp, last_good: lastGood, places, error: null }));
   }
   return { settings: read.settings, errorChanged: known.error !== null };
 }

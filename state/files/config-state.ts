@@ -10,6 +10,8 @@ export const configState = defineFile({
     /** The size and times of the config.yaml that was last looked at. */
     stamp: z.string(),
     last_good: z.nullable(z.string()),
+    /** Where that config.yaml has each of the URLs. */
+    places: z.optional(z.record(z.string(), z.array(z.number()))),
     error: z.nullable(z.string()),
   }),
   empty: { stamp: '', last_good: null, error: null },
