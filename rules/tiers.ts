@@ -54,8 +54,9 @@ const isWellFormed = (entry: string) => entry === '*' || isConversationId(entry.
 
 /** An id, or the start of some followed by "*". A miswritten Telegram id would match nobody, unnoticed. */
 export function isEntry(entry: string): boolean {
-  if (/^telegram[-_:]?-?[\d@]/i.test(entry)) return /^telegram--?\d/.test(entry) && isWellFormed(entry);
-  return !/^-?\d+$/.test(entry) && !isComment(entry) && isWellFormed(entry);
+  if (/^telegram[\p{Pd}_:]{0,2}[\d@]/iu.test(entry))
+    return /^telegram--?\d/.test(entry) && isWellFormed(entry);
+  return !/^-?\d+$|^@/.test(entry) && !isComment(entry) && isWellFormed(entry);
 }
 
 export function covers(entry: string, id: string): boolean {

@@ -16,6 +16,7 @@ export interface ToolCall {
   tool: string;
   input: object;
   now: number;
+  asOf?: number;
 }
 
 /** Rejects when there is no outcome, in which case the call may have taken effect or not. */
@@ -45,11 +46,11 @@ export async function callForParent({ program, home }: Invocation): Promise<numb
   if (!process.send) throw new UsageError('--call is for Daybell’s own use. Leave it out.');
   // With the poller gone, the sender is told to check what happened. Nothing may happen after that.
   process.on('disconnect', () => process.exit(1));
-  const [{ caller, tool, input, now }] = (await once(process, 'message')) as [ToolCall];
+  const [{ caller, tool, input, now, asOf }] = (await once(process, 'message')) as [ToolCall];
   const skew = now - Date.now();
   const clock = () => Date.now() + skew;
   const gate = new Gate({ home, clock, startHost: inChildProcess([program]), report: warn });
-  const outcome = await gate.call(caller, tool, input);
+  const outcome = await gate.call(caller, tool, input, asOf);
   // Chat reads a few fields of an object. A list can be large, and the poller should stay small.
   const sent = 'json' in outcome && Array.isArray(outcome.json) ? { ...outcome, json: {} } : outcome;
   return new Promise((resolve) => process.send?.(sent, undefined, undefined, () => resolve(0)));

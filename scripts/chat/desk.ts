@@ -113,8 +113,8 @@ export class Desk {
     { name, run }: Extract<Plan, { name: string }>,
   ): Promise<Work> {
     const { id, wish, to } = incoming;
-    const call: Call = (tool, input, now = line.clock()) =>
-      this.#callApart({ caller, tool, input, now }, this.#giveUp);
+    const call: Call = (tool, input, asOf) =>
+      this.#callApart({ caller, tool, input, now: line.clock(), asOf }, this.#giveUp);
     // A move gets no reply. If it changes the zone, tz-sync says so.
     if (wish.kind === 'location' && wish.isLiveUpdate) {
       await this.#record(line, [id]);

@@ -8,7 +8,9 @@ export type Wish =
   | { kind: 'press'; query: string; data: string; shown: string }
   | { kind: 'location'; latitude: number; longitude: number; isLiveUpdate: boolean }
   /** Something that is not carried out, though its sender may think so. */
-  | { kind: 'remark'; about: 'talk' | 'edit' | 'forward' | 'place' };
+  | { kind: 'remark'; about: Remark };
+
+type Remark = 'talk' | 'edit' | 'forward' | 'place' | 'attachment';
 
 export interface Incoming {
   /** The same each time Telegram hands the update over. Its number alone can come round again. */
@@ -37,6 +39,10 @@ const message = z.object({
   forward_origin: present,
   via_bot: present,
   venue: present,
+  caption: present,
+  voice: present,
+  photo: present,
+  document: present,
   text: z.optional(z.string()),
   location: z.optional(z.object({ latitude: z.number(), longitude: z.number(), live_period: present })),
 });
@@ -59,8 +65,7 @@ function wishIn(message: Message, isEdit: boolean, botName: string): Wish | unde
   const { text, location, venue } = message;
   const isOwnWord = !message.forward_origin && !message.via_bot;
   const isPrivate = message.chat.type === 'private';
-  const remark = (about: 'talk' | 'edit' | 'forward' | 'place') =>
-    isPrivate ? { kind: 'remark' as const, about } : undefined;
+  const remark = (about: Remark) => (isPrivate ? { kind: 'remark' as const, about } : undefined);
 
   if (location) {
     const { latitude, longitude, live_period } = location;
@@ -69,6 +74,8 @@ function wishIn(message: Message, isEdit: boolean, botName: string): Wish | unde
     if (!isPrivate || (isEdit && !live_period)) return undefined;
     return { kind: 'location', latitude, longitude, isLiveUpdate: isEdit };
   }
+  if (!isEdit && (message.caption || message.voice || message.photo || message.document))
+    return remark('attachment');
   const [, name, addressee, words = ''] = COMMAND.exec(text?.trim() ?? '') ?? [];
   if (!name) return isEdit || text === undefined ? undefined : remark('talk');
   if (addressee && addressee.toLowerCase() !== botName.toLowerCase()) return undefined;

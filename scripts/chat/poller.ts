@@ -18,6 +18,7 @@ import { type Bot, openBot, POLL_SECONDS } from './bot.ts';
 import type { CallApart } from './call-process.ts';
 import { Desk, type Line } from './desk.ts';
 import { readUpdate, UPDATE_KINDS } from './incoming.ts';
+import { Pauses } from './pauses.ts';
 import { Standing } from './standing.ts';
 
 // Messages are answered in order, except that one which takes longer than this is overtaken.
@@ -45,6 +46,7 @@ export class Poller {
   readonly #standing: Standing;
   readonly #giveUp = new AbortController();
   readonly #desk: Desk;
+  readonly #pauses = new Pauses();
   readonly #jobs = new Set<Promise<unknown>>();
   /** Ends the current poll or wait. */
   #round = new AbortController();
@@ -106,8 +108,13 @@ export class Poller {
     // grammY declares the signal of a polyfill, which its web build does not use.
     const signal = this.#round.signal as AbortSignal & Parameters<Bot['api']['getMe']>[0];
     const bot = openBot(session);
-    const post: Line['post'] = (message) => bot.api.raw.sendMessage(message);
-    const line = { bot, secrets: session.secrets, state: this.#state, clock, post };
+    const post: Line['post'] = (message) =>
+      this.#pauses.around(
+        message.chat_id,
+        () => bot.api.raw.sendMessage(message),
+        () => this.#resend(line),
+      );
+    const line: Line = { bot, secrets: session.secrets, state: this.#state, clock, post };
     if (!this.#botName) {
       this.#botName = (await bot.api.getMe(signal)).username;
       onConnect?.(this.#botName);
@@ -163,7 +170,7 @@ export class Poller {
   }
 
   #resend(line: Line): void {
-    if (this.#isResending) return;
+    if (this.#isResending || this.#options.signal.aborted) return;
     this.#isResending = true;
     this.#start(sendAbandoned(line, MINUTE).finally(() => (this.#isResending = false)));
   }

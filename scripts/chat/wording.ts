@@ -5,6 +5,7 @@ import { readCommand } from './parse.ts';
 
 export const REMARKS = {
   talk: 'I understand only commands. /help lists them.',
+  attachment: 'I cannot read pictures, files, voice or their captions, so nothing was saved.',
   edit: 'Editing a message changes nothing. Send a new one.',
   forward: 'I do not run forwarded commands.',
   place: 'A place, or a location passed on, does not say where you are. Nothing was changed.',

@@ -66,8 +66,11 @@ export class Gate {
     return level === 'below';
   }
 
-  /** Never rejects: whatever becomes of the call is an outcome, in words that the caller may read. */
-  async call(caller: Caller, name: string, input: object = {}): Promise<Outcome> {
+  /**
+   * Never rejects: whatever becomes of the call is an outcome, in words that the caller may read. The tool
+   * takes `asOf` for now, but is allowed or refused by the real time.
+   */
+  async call(caller: Caller, name: string, input: object = {}, asOf?: number): Promise<Outcome> {
     const standing = await standingOf(this.#options, caller);
     const tool = TOOLS.find((known) => known.name === name && isOn(known, caller.surface));
     const refuse = (code: Decision, text: string) => this.#refuse(caller, standing, name, code, text);
@@ -87,7 +90,8 @@ export class Gate {
     const { report } = this.#options;
     try {
       const session = await openSession({ ...this.#options, mode: tool.writes ? 'write' : 'preview' });
-      const result = await perform(session, tool, input, {
+      const asked = asOf === undefined ? session : { ...session, clock: () => asOf };
+      const result = await perform(asked, tool, input, {
         id: sender.id,
         seesAll: sender.isOwner && sender.tools.includes(EVERY_TOOL) && !room,
         may: (other) => allows(standing, findTool(other)),

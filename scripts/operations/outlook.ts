@@ -26,7 +26,7 @@ export async function outlookOf(session: Session): Promise<Outlook> {
   const now = session.clock();
   const itinerary = await session.itinerary();
   const place = whereabouts(itinerary, now);
-  const records = await closeLeftovers(session);
+  const records = await closeLeftovers({ ...session, mode: 'preview' });
   const skills = session.skills.map((skill) => {
     const { name, schedule } = skill;
     const record = records[name] ?? newRecord(now);
@@ -63,9 +63,20 @@ export function outlookJson({ skill, record, verdict, next }: SkillOutlook) {
 
 const HEARTBEAT_OVERDUE = 35 * MINUTE;
 
+export function heartbeatOf({ skills }: Outlook): Partial<RunRecord> {
+  return skills.find(({ skill }) => skill.name === 'heartbeat')?.record ?? {};
+}
+
+/** Nothing more is known of the scheduler, which may be a daemon or system cron. */
+export function describeHeartbeat(outlook: Outlook): string {
+  const age = outlook.now - Date.parse(heartbeatOf(outlook).last?.at ?? '');
+  return `The last heartbeat was ${age < MINUTE ? 'just now' : `${formatSpan(age)} ago`}.`;
+}
+
 /** Why the list of problems cannot be trusted, if it cannot. */
-export function doubtAboutHealth({ skills, now }: Outlook): string | undefined {
-  const { last, attempt } = skills.find(({ skill }) => skill.name === 'heartbeat')?.record ?? {};
+export function doubtAboutHealth(outlook: Outlook): string | undefined {
+  const { now } = outlook;
+  const { last, attempt } = heartbeatOf(outlook);
   if (attempt?.claim && (!last || now - Date.parse(last.at) > HEARTBEAT_OVERDUE))
     return 'the heartbeat is running now';
   if (!last)

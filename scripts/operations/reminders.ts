@@ -8,6 +8,7 @@ import { isWaiting } from '../../skills/reminders/standing.ts';
 import { formatDue } from '../../skills/reminders/wording.ts';
 import { MOST_REMINDERS, type Reminder, reminders } from '../../state/files/reminders.ts';
 import { operation, table } from './operation.ts';
+import { doubtAboutHealth, outlookOf } from './outlook.ts';
 
 const LONGEST_SENTENCE = 1000;
 
@@ -29,13 +30,20 @@ const waitingIn = (file: { reminders: Reminder[] }, now: number) =>
 
 export const addReminder = operation(
   z.object({ text: words('Say when and what, such as "tomorrow 9am call the dentist".') }),
-  async (session, input, { seesAll }) => {
+  async (session, input, { id: asker, seesAll }) => {
     const now = session.clock();
     const zone = await session.zone(now);
     const { readReminder } = await import('../../skills/reminders/sentence.ts');
     const { at, text, note } = readReminder(session.secrets.redact(input.text), now, zone);
     // Named by its content, so that asking twice sets it once.
-    const reminder = { id: digest(at, text).slice(0, 8), text, due_at: iso(at), zone, created_at: iso(now) };
+    const reminder = {
+      id: digest(at, text).slice(0, 8),
+      text,
+      due_at: iso(at),
+      zone,
+      created_at: iso(now),
+      set_by: seesAll ? undefined : asker,
+    };
 
     await session.asOwner.update(reminders, (file) => {
       const waiting = waitingIn(file, now);
@@ -48,7 +56,11 @@ export const addReminder = operation(
     });
     const set = `Reminder ${reminder.id} is set for ${formatDue(at, zone)} (${zone}), in ${formatSpan(at - now)}: ${text}`;
     const lines = [set, note, !seesAll && 'It will be sent to the owner.'];
-    return { json: shown(reminder), text: () => lines.filter(Boolean).join('\n') };
+    const doubt = asker ? undefined : doubtAboutHealth(await outlookOf(session));
+    const warnings = doubt
+      ? [`It is sent only if Daybell is running then, and ${doubt.replace(/(?<!\?)$/, '.')}`]
+      : [];
+    return { json: shown(reminder), text: () => lines.filter(Boolean).join('\n'), warnings };
   },
 );
 
@@ -66,11 +78,18 @@ export const listReminders = operation(z.object({}), async (session) => {
   };
 });
 
+/** With a space at each end, so that "all" is not found in "call". */
+const wordsOf = (text: string) =>
+  ` ${text
+    .toLowerCase()
+    .replace(/[\s\p{P}]+/gu, ' ')
+    .trim()} `;
+
 function findReminder(waiting: readonly Reminder[], typed: string): Reminder {
   const wanted = typed.toLowerCase();
   const [found, ...rivals] = waiting.some(({ id }) => id === wanted)
     ? waiting.filter(({ id }) => id === wanted)
-    : waiting.filter(({ text }) => text.toLowerCase().includes(wanted));
+    : waiting.filter(({ text }) => wordsOf(text).includes(wordsOf(typed)));
   if (!found)
     throw new UsageError(`No waiting reminder matches ${quote(typed)}. See \`daybell reminders list\`.`);
   if (rivals.length === 0) return found;

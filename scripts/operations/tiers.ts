@@ -43,7 +43,12 @@ export const summariseTiers = operation(lookingBack, async (session, { days }, {
   return { json, text: () => summaryText(json, zone), warnings };
 });
 
-const entry = z.string().check(z.trim(), z.refine(isEntry, `That is not an id. ${HOW_TO_WRITE_AN_ID}`));
+// A phone turns the "--" of a group's id into a dash.
+const entry = z.string().check(
+  z.trim(),
+  z.overwrite((id) => id.replace(/(?<=^telegram)[—–]/, '--')),
+  z.refine(isEntry, `That is not an id. ${HOW_TO_WRITE_AN_ID}`),
+);
 
 function refuseOwn(id: string, { id: own }: Audience): void {
   if (own !== undefined && covers(id, own))

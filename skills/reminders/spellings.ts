@@ -21,6 +21,14 @@ const DAY_OF_MONTH = new RegExp(
 export function respelled(sentence: string): string {
   return sentence
     .replace(/\b(?:the )?day after tomorrow\b/gi, (words) => `in${'2'.padStart(words.length - 7)} days`)
+    .replace(/\b(?:tues|weds)\b/gi, (word) => `${word.slice(0, 3)}.`)
+    .replace(
+      /(?<=\bat )(\d\d?(?::\d\d)?) in the (?:(morning)|afternoon|evening)\b/gi,
+      (words, time, morning) => `${time}${morning ? 'am' : 'pm'}`.padStart(words.length),
+    )
+    .replace(/\b(?:(three)|an?) quarters? of an hour\b/gi, (words, three) =>
+      `${three ? 45 : 15} minutes`.padStart(words.length),
+    )
     .replace(/\ban hour and a half\b/gi, (words) => '90 minutes'.padStart(words.length))
     .replace(new RegExp(`(?<=${WEEKDAY},? )the(?= ${ORDINAL} (?:of )?${MONTH}\\b)`, 'gi'), '   ')
     .replace(/(?<=\bat \d\d?)[.h](?=[0-5]\d\b(?!\.\d))/gi, ':');

@@ -9,8 +9,9 @@ export function formatDue(instant: number, zone: string): string {
   return formatMoment(instant, zone, 'ccc d LLL yyyy');
 }
 
-export function reminderText({ text, due_at }: Reminder, now: number, zone: string): string {
+export function reminderText({ text, due_at, set_by }: Reminder, now: number, zone: string): string {
   const due = Date.parse(due_at);
-  if (now - due <= ON_TIME) return `Reminder: ${text}`;
-  return `Reminder: ${text}\nThis is ${formatSpan(now - due)} late: it was due on ${formatDue(due, zone)}.`;
+  const line = `Reminder${set_by ? ` from ${set_by}` : ''}: ${text}`;
+  if (now - due <= ON_TIME) return line;
+  return `${line}\nThis is ${formatSpan(now - due)} late: it was due on ${formatDue(due, zone)}.`;
 }

@@ -10,6 +10,8 @@ const reminder = () =>
     /** Where the owner was when they set it. */
     zone: z.string(),
     created_at: instantField,
+    /** The conversation that set it, unless that was the owner's own. */
+    set_by: z.optional(z.string()),
     /** When it was found so overdue that the clock was doubted. */
     held_at: z.optional(instantField),
     /** Only one that was sent late is kept, in case the clock was wrong. */

@@ -1,10 +1,9 @@
 // Finds and reads household-tiers.json.
 import { lstatSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../../rules/errors.ts';
 import { tiersWithout } from '../../rules/tiers.ts';
 import type { Settings } from '../config/settings.ts';
+import { resolveSource } from '../home.ts';
 import { decode, MIB, readBytes } from '../read-file.ts';
 import { USUAL_AUDIT } from './audit.ts';
 import type { TiersDocument } from './parse.ts';
@@ -18,8 +17,7 @@ export interface Household {
 }
 
 export function tiersPath({ home, settings }: Household): string {
-  const configured = settings.household?.tiers_file;
-  return configured ? resolve(home, configured.replace(/^~(?=\/)/, homedir())) : join(home, TIERS_FILE);
+  return resolveSource(home, settings.household?.tiers_file || TIERS_FILE);
 }
 
 /** The chat that Daybell delivers to, when that is one person's. */

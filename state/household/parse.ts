@@ -76,16 +76,16 @@ function spansOf({ value }: Field): Hours[] {
   return (isSeq(allow) ? allow.items : [allow]).map(spanOf);
 }
 
-function auditOf(node: ParsedNode | undefined): AuditRules {
+function auditOf(node: ParsedNode | undefined): { audit: AuditRules; ignored: string[] } {
   const fields = entriesOf(node, '{"enabled": true, "retention_days": 30}');
-  unknownKeys(fields, ['enabled', 'retention_days'], true);
+  const ignored = unknownKeys(fields, ['enabled', 'retention_days'], true).map((key) => `audit.${key}`);
   const [enabled, days] = [fields.get('enabled')?.value, fields.get('retention_days')?.value];
   const isEnabled = enabled ? scalarOf(enabled) : USUAL_AUDIT.isEnabled;
   if (typeof isEnabled !== 'boolean') throw new JsonFault(enabled, 'Write true or false, without quotes.');
   const retentionDays = days ? Number(String(scalarOf(days))) : USUAL_AUDIT.retentionDays;
   if (!Number.isInteger(retentionDays) || retentionDays < 1)
     throw new JsonFault(days, 'Write a whole number of days, 1 or more.');
-  return { isEnabled, retentionDays };
+  return { audit: { isEnabled, retentionDays }, ignored };
 }
 
 function documentOf(root: ParsedNode | null): TiersDocument {
@@ -115,8 +115,15 @@ function documentOf(root: ParsedNode | null): TiersDocument {
     return spansOf(field);
   });
   const fallback = top.get('default')?.value;
-  const audit = auditOf(top.get('audit')?.value);
-  return { sessions, default: fallback ? tierAt(fallback) : GUEST_TIER, tiers, hours, audit, ignored };
+  const { audit, ignored: inAudit } = auditOf(top.get('audit')?.value);
+  return {
+    sessions,
+    default: fallback ? tierAt(fallback) : GUEST_TIER,
+    tiers,
+    hours,
+    audit,
+    ignored: [...ignored, ...inAudit],
+  };
 }
 
 export function parseTiers(path: string, text: string): TiersDocument {

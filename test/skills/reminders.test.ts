@@ -44,6 +44,18 @@ t.test('a sentence is split into when and what', async (t) => {
     ['tomorrow 9:30 x', 'Tue 5 Jan 2027 09:30'],
     ['at 17.30 x', 'Mon 4 Jan 2027 17:30'],
     ['05:30 x', 'Tue 5 Jan 2027 05:30'],
+    ['tues 3pm x', 'Tue 5 Jan 2027 15:00'],
+    ['x 3pm Weds', 'Wed 6 Jan 2027 15:00'],
+    ['in three quarters of an hour x', 'Mon 4 Jan 2027 10:45'],
+    ['in a quarter of an hour x', 'Mon 4 Jan 2027 10:15'],
+    ['tomorrow at 6 in the evening x', 'Tue 5 Jan 2027 18:00'],
+    [
+      '3pm send money for the birthday holiday',
+      'Mon 4 Jan 2027 15:00',
+      'send money for the birthday holiday',
+    ],
+    ['3pm story time', 'Mon 4 Jan 2027 15:00', 'story time'],
+    ['3pm remember 2 tomatoes', 'Mon 4 Jan 2027 15:00', 'remember 2 tomatoes'],
     ['noon x', 'Mon 4 Jan 2027 12:00'],
     ['midnight x', 'Tue 5 Jan 2027 00:00'],
     ['tonight at 1am x', 'Tue 5 Jan 2027 01:00'],
@@ -90,6 +102,22 @@ t.test('what would be a guess is refused, with the reason', async (t) => {
     [/could be/, 'at 9:30 x', 'friday midnight x', 'next friday x'],
     [/more than one time/, 'at 9am and at 5pm x', '9-10am x', 'friday or saturday x', 'at 9am pay 03/04'],
     [/sent once/, 'every Monday at 9am x', 'daily at 9am x', 'x on mondays', 'x every 2 hours'],
+    [/sent once/, 'at 7pm on weekdays x', 'every 2nd Tuesday 8am x'],
+    [/looks like a time zone/, 'at 3pm london time x', 'at 3pm new york time x', 'at 3pm Pacific x'],
+    [
+      /could not be read/,
+      ...['tmw', 'Wensday', 'Thrusday', 'Firday', 'Febuary 3 at', 'on Christmas Eve at'].map(
+        (day) => `${day} 3pm x`,
+      ),
+    ],
+    [
+      /could not be read/,
+      'first Monday of March 9am x',
+      'tonight at half past 9 x',
+      'tomorrow evening at quarter past 7 x',
+      'tomorrow around 5 x',
+      'in 1 hr 30 x',
+    ],
     [/not one day/, 'next week x', 'this weekend x'],
     [/names two days/, 'friday 5 jan x', 'friday the 21st x'],
     [/needs a time of day/, 'today x', 'this morning x'],
@@ -210,4 +238,15 @@ t.test('reminders are listed and cancelled, keep no secret, and have limits', as
   const reminders = Array.from({ length: 500 }, (_, index) => ({ ...added, id: String(index) }));
   world.write('state/reminders.json', JSON.stringify({ schema_version: 1, reminders }));
   await t.rejects(world.do(addReminder, DENTIST), /500 reminders are waiting/);
+});
+
+t.test('it is cancelled by whole words only, and says who set it if the owner did not', async (t) => {
+  const world = await withDentist(t);
+  for (const id of ['all', 'dent'])
+    await t.rejects(world.do(cancelReminder, { id }), /No waiting reminder matches/);
+  await world.do(cancelReminder, { id: 'The Dentist' });
+  const kid = { id: 'telegram-200002', seesAll: false, may: () => true };
+  await world.do((session, input) => addReminder(session, input, kid), DENTIST);
+  await world.tick(DUE);
+  t.same(await world.texts('reminders'), ['Reminder from telegram-200002: call the dentist']);
 });

@@ -37,8 +37,8 @@ export async function makeChat(t, options = {}) {
   const home = await chatHome(t, { ...options, clock });
   const startHost = () => ({ run: (job) => hostJob(SKILLS, structuredClone(job)), dismiss() {} });
   const shared = { home: home.world.path, startHost };
-  const callApart = ({ caller, tool, input, now }) =>
-    new Gate({ ...shared, clock: () => now }).call(caller, tool, input);
+  const callApart = ({ caller, tool, input, now, asOf }) =>
+    new Gate({ ...shared, clock: () => now }).call(caller, tool, input, asOf);
   const log = [];
 
   /** Returns what stops it. */

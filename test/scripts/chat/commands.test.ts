@@ -139,6 +139,10 @@ t.test('tiers, hours and groups', async (t) => {
   t.match(await ask('/agenda', person(300003)), /Swim/);
   t.match(await ask('/tiers forget telegram-300003'), /"guest"/);
   t.match(await ask('/agenda', person(300003)), /"guest" may not use get_agenda/);
+  await ask('/tiers set telegram—700 kid');
+  t.match(world.read('household-tiers.json'), '"telegram--700"', 'a phone’s dash');
+  t.match(await ask('/tiers set @sam kid'), /not an id/);
+  t.match(await ask(undefined, undefined, { photo: [], caption: '/task Buy this' }), /nothing was saved/);
   time.now += 12 * HOUR;
   t.match(await ask('/agenda', KID), /Its hours are 08:00–21:00/);
   t.match(await ask('/tiers'), /telegram-200002 · kid · get_agenda · outside the hours/);
@@ -184,6 +188,21 @@ t.test('only the owner’s own, recent position moves the zone', async (t) => {
   t.match(await ask(undefined, undefined, { location: TOKYO, date }), /a newer one/);
   await caughtUp();
   t.equal(repliesTo(live).length, 1, 'a move gets no reply');
+});
+
+t.test('hours go by when a late command is handled', async (t) => {
+  const tiers = {
+    sessions: { 'telegram-200002': 'kid' },
+    tiers: { kid: ['add_task'] },
+    hours: { kid: { allow: '11:00-21:00' } },
+  };
+  const { start, bot, time, replyTo } = await makeChat(t, {
+    files: { 'household-tiers.json': JSON.stringify(tiers) },
+  });
+  const early = bot.receive('/task Buy sweets', KID);
+  time.now += 2 * HOUR;
+  start();
+  t.match(await replyTo(early), /2 hours late.*Added 1/s);
 });
 
 t.test('a command that waited ten hours is read as of when it was sent, and says so', async (t) => {

@@ -41,6 +41,9 @@ t.test('a reply that could not be sent is sent once, by the heartbeat or the pol
   bot.fail(...failing(1, { retryAfter: 600 }));
   const milk = bot.receive('/task Buy milk');
   await until('it is put aside', () => state().owed[0]?.retry_at);
+  const help = bot.receive('/help');
+  await until('the next one waits too', () => state().owed[1]?.retry_at);
+  t.same(repliesTo(help), []);
   await stop();
   await beat(world, time.now + MINUTE);
   t.same(repliesTo(milk), [], 'Telegram’s wait is honoured');
@@ -48,6 +51,7 @@ t.test('a reply that could not be sent is sent once, by the heartbeat or the pol
   start();
   await Promise.all([beat(world, time.now), beat(world, time.now)]);
   t.equal(await replyTo(milk), '(This answer is 60 minutes old.)\nAdded 3: Buy milk');
+  await replyTo(help);
   t.notMatch(world.read('state/session-state.json'), /milk/);
 });
 

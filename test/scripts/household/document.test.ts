@@ -257,3 +257,7 @@ t.test(
     t.match(home.reported, [/audit could not be written/]);
   },
 );
+
+t.test('a key of the audit that is passed over is named', async (t) => {
+  t.same(parseTiers('x', '{"tiers": {}, "audit": {"retention": 3}}').ignored, ['audit.retention']);
+});
