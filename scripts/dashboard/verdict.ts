@@ -1,9 +1,9 @@
 // The one answer at the top of the page: is it working?
-import { formatSpan } from '../../rules/local-time.ts';
+
 import { isFailure } from '../../rules/run-record.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
-import { doubtAboutHealth, type Outlook } from '../operations/outlook.ts';
+import { describeHeartbeat, doubtAboutHealth, heartbeatOf, type Outlook } from '../operations/outlook.ts';
 import type { Timeline } from '../operations/timeline.ts';
 import type { Overview } from './readings.ts';
 import type { Shape } from './views/marks.ts';
@@ -75,7 +75,7 @@ function weekInBrief(timeline: Timeline | undefined): string {
 
 function standing(overview: Overview, outlook: Outlook, hasFaults: boolean): Omit<Verdict, 'concerns'> {
   const { configError, damaged, timeline, reminders } = overview;
-  const { last, attempt } = outlook.skills.find(({ skill }) => skill.name === 'heartbeat')?.record ?? {};
+  const { last, attempt } = heartbeatOf(outlook);
   const doubt = doubtAboutHealth(outlook);
   const broken =
     configError && `${configError}\nUntil that is fixed, Daybell uses the last good configuration.`;
@@ -96,10 +96,9 @@ function standing(overview: Overview, outlook: Outlook, hasFaults: boolean): Omi
   if (broken)
     return { shape: 'warning', headline: 'Running, but config.yaml is broken', explanation: broken };
 
-  const beat = `The last heartbeat was ${age < MINUTE ? 'just now' : `${formatSpan(age)} ago`}.`;
   const harm =
     damaged.size > 0 ? `Damaged, until the next heartbeat: ${[...damaged].join(', ')}.` : reminders.fault;
-  const explanation = `${beat}${weekInBrief(timeline.value)}${harm ? `\n${harm}` : ''}`;
+  const explanation = `${describeHeartbeat(outlook)}${weekInBrief(timeline.value)}${harm ? `\n${harm}` : ''}`;
   return hasFaults || harm
     ? { shape: 'warning', headline: 'Running, but it needs you', explanation }
     : { shape: 'on-time', headline: 'Daybell is working', explanation };

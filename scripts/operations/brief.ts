@@ -1,20 +1,17 @@
 import * as z from 'zod/mini';
-import { localDate, whenClocksReach } from '../../rules/local-time.ts';
+import { localDate } from '../../rules/local-time.ts';
+import { type DailySchedule, occurrenceOn } from '../../rules/schedule.ts';
 import { parseDateAhead } from '../../rules/typed-dates.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { accessOf, type Context } from '../../skills/_kit/skill.ts';
-import {
-  briefJson,
-  composeBrief,
-  PARTS,
-  type Sources,
-  VEHICLE_STEP,
-} from '../../skills/morning-brief/compose.ts';
+import { briefJson, composeBrief, PARTS, VEHICLE_STEP } from '../../skills/morning-brief/compose.ts';
 import { morningBrief } from '../../skills/morning-brief/manifest.ts';
 import { openState } from '../../state/contract.ts';
+import { briefPending } from '../../state/files/brief-pending.ts';
 import { Store } from '../../state/store.ts';
 import type { Session } from '../session.ts';
 import { operation } from './operation.ts';
+import { outlookOf, type SkillOutlook } from './outlook.ts';
 import { checkVehicles } from './vehicles.ts';
 
 /** The tool that guards each part of a brief. Any other part is only for the owner. */
@@ -45,13 +42,21 @@ export const brief = operation(input, async (session, asked, audience) => {
   const today = localDate(now, here);
   const date = parseDateAhead(asked.day ?? 'today', today);
   // Another day's brief is written where the owner will be that morning.
-  const morning = whenClocksReach(date, settings.schedule[morningBrief.name] ?? '08:00', here);
+  const { skill, next } = (await outlookOf(session)).skills.find(
+    ({ skill }) => skill.name === morningBrief.name,
+  ) as SkillOutlook;
+  const morning = occurrenceOn(date, skill.schedule as DailySchedule, here).dueAt;
   const zone = date === today ? here : await session.zone(morning);
 
   const shows = (part: string) => audience.seesAll || audience.may(GUARDS.get(part) ?? '');
   const hasVehicles = asked.vehicles && date === today && settings.tessie && shows(VEHICLE_STEP);
   const steps = hasVehicles ? await vehicleStep(session) : {};
-  const state = openState(new Store(home, { preview: true }), accessOf(morningBrief)) as Sources['state'];
+  const state = openState(new Store(home, { preview: true }), accessOf(morningBrief)) as Context<
+    typeof morningBrief
+  >['state'];
+  // What is queued goes in the first brief that is sent.
+  if (next && next.occurrence < date)
+    await state.update(briefPending, (pending) => ({ ...pending, items: [] }));
   const sources = { home, now, settings, secrets, dryRun: true, state, steps };
   const json = briefJson((await composeBrief(sources, daysFrom(date, zone), shows)).brief);
   // An item's id can hold the path of a task list.

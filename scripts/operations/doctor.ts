@@ -24,7 +24,7 @@ import type { Session } from '../session.ts';
 import { sendTest } from '../setup/test-message.ts';
 import { gitHubProbes, modelProbes } from '../watches/probes.ts';
 import { operation, table } from './operation.ts';
-import { doubtAboutHealth, outlookOf } from './outlook.ts';
+import { describeHeartbeat, doubtAboutHealth, outlookOf } from './outlook.ts';
 
 interface Result {
   check: string;
@@ -189,7 +189,11 @@ export const doctor = operation(
         detail: 'Messages reach only the local inbox. Add a channel with `daybell init`.',
       });
     const doubt = doubtAboutHealth(outlook);
-    results.push({ check: 'scheduler', status: doubt ? 'note' : 'ok', detail: doubt ?? 'running' });
+    results.push({
+      check: 'scheduler',
+      status: doubt ? 'note' : 'ok',
+      detail: doubt ?? describeHeartbeat(outlook),
+    });
 
     const failed = results.filter(({ status }) => status === 'failed').length;
     return {

@@ -33,18 +33,21 @@ export const run = operation(z.object({ skill: z.string() }), async (session, { 
   const wanted = findSkill(session, skill);
   if (wanted.fault) throw new Error(`${wanted.name} cannot run. ${wanted.fault}`);
   const runner = new Runner(session);
-  const { finished, outcome, detail } = await runner.runByHand(wanted);
+  const { finished, outcome, detail, wouldQueue = [] } = await runner.runByHand(wanted);
   const messages = runner.reports.flatMap(({ sent }) => sent);
   const isDryRun = session.mode === 'preview';
   if (!isDryRun) await runner.runIfWanted('deliver');
   if (!finished) throw new Error(`${skill} ${isFailure(outcome) ? 'failed' : 'did not finish'}: ${detail}`);
 
+  const queued = wouldQueue.map(({ section, text }) => `\n${section}: ${text}`).join('');
   return {
     json: {
       wake_agent: finished.wakeAgent ?? false,
-      data: isDryRun ? { ...finished.data, would_send: messages } : finished.data,
+      data: isDryRun
+        ? { ...finished.data, would_send: messages, ...(queued && { would_queue: wouldQueue }) }
+        : finished.data,
     },
-    text: () => messages.join('\n\n') || finished.summary,
+    text: () => (messages.join('\n\n') || finished.summary) + (queued && `\n\nFor the next brief:${queued}`),
     warnings: isDryRun ? ['Dry run: nothing was sent or changed.'] : warningsIn(runner.reports),
     failures: failuresIn(runner.reports),
   };

@@ -22,6 +22,9 @@ const REACH = (DAYS_EACH_WAY + 2) * DAY;
 /** A skill with more runs a day than this is shown as stretches. */
 const MOST_RUNS_LISTED = 8;
 
+/** In place of when a skill runs. */
+export const BROKEN = 'broken';
+
 export interface Row {
   skill: string;
   /** When it runs, in words. */
@@ -112,7 +115,8 @@ export const timeline = operation(z.object({}), async (session) => {
         ...cells.filter(({ date }) => date !== today),
         { date: today, state: 'failed', reasons: [fault] },
       ];
-    if (cells.length > 0) rows.push({ skill: name, runs: runsWhen, scheduled: false, cells });
+    if (cells.length > 0)
+      rows.push({ skill: name, runs: fault ? BROKEN : runsWhen, scheduled: false, cells });
   }
 
   const json: Timeline = { today, dates, zone_changes: zoneChanges(track, days, outlook), rows };

@@ -5,6 +5,7 @@ import { iso } from '../../rules/time.ts';
 import { accessOf, type Context, type Skill } from '../../skills/_kit/skill.ts';
 import type { ActivityEvent } from '../../state/activity.ts';
 import { openState } from '../../state/contract.ts';
+import { addPending, briefPending } from '../../state/files/brief-pending.ts';
 import { enqueue, messageId } from '../../state/files/outbox.ts';
 import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
@@ -67,6 +68,11 @@ async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
       return true;
     };
 
+    // A built-in skill's summary tells what it has queued.
+    const showsQueued = dryRun && job.own === 'skill' && access.writes.includes(addPending);
+    const queued = async () => (showsQueued ? (await state.read(briefPending)).items : []);
+    const queuedBefore = (await queued()).length;
+
     const { run } = await skill.load();
     const result = await run({
       ...job,
@@ -87,7 +93,13 @@ async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
         skills: { ...zones.skills, [name]: { last_run_date: scheduled.occurrence } },
       }));
     }
-    return { outcome: 'ok', finished: result, sent, events };
+    return {
+      outcome: 'ok',
+      finished: result,
+      sent,
+      events,
+      wouldQueue: (await queued()).slice(queuedBefore),
+    };
   } catch (error) {
     const isFinal = error instanceof FinalFailure || undefined;
     return { outcome: 'failed', detail: secrets.redact(messageOf(error)), isFinal, sent, events };

@@ -3,6 +3,7 @@ import type { Outcome } from '../../rules/run-record.ts';
 import type { Context, Finished, OwnSkill, ScheduledRun } from '../../skills/_kit/skill.ts';
 import type { ActivityEvent } from '../../state/activity.ts';
 import type { Settings } from '../../state/config/settings.ts';
+import type { PendingItem } from '../../state/files/brief-pending.ts';
 import type { OwnFile } from '../../state/files/own-skills.ts';
 
 export interface Job {
@@ -31,6 +32,8 @@ export interface JobResult {
   /** The texts that it queued, as far as is known. */
   sent: string[];
   events?: ActivityEvent[];
+  /** In a dry run of the owner's skill, its lines for the brief. */
+  wouldQueue?: PendingItem[];
 }
 
 /** A place for one run of one skill. It is started early, to load while the steps before it run. */

@@ -7,10 +7,10 @@ import { briefPending, type PendingItem } from '../../state/files/brief-pending.
  */
 export async function queueForBrief(
   state: State<never, typeof briefPending>,
-  fresh: readonly PendingItem[],
+  fresh: PendingItem | readonly PendingItem[],
 ): Promise<void> {
-  if (fresh.length === 0) return;
-  const byId = new Map(fresh.map((item) => [item.id, item]));
+  const byId = new Map([fresh].flat().map((item) => [item.id, item]));
+  if (byId.size === 0) return;
   await state.update(briefPending, (pending) => {
     const { items, told_before_restore: told } = pending;
     const known = new Set([...items.map(({ id }) => id), ...told]);

@@ -18,22 +18,25 @@ const LARGEST_FILE = 32 * MIB;
 const CELLS_TRIED = 4;
 const MOST_WARNINGS = 5;
 const EPOCH = /^1\d{9}(\d{3}|\.\d+)?$/;
+const ENDS_WITH_TIME = /\d:\d\d[\d:.]{0,13} ?(?:Z|UTC|[+-][\d:]{2,5}|[ap]m)?$/i;
 // A line of a long message may start with a number, but seldom with a date.
 const ATTEMPT_AT_DATE =
-  /^\p{Nd}{1,4}([-/.]\p{Nd}{1,2}[-/.]\p{Nd}{2}|[-/ ]\p{L}{3,9}\.?,?[-/ ]\p{Nd}{2})|^\p{L}{3,9}\.? \d\d?, \d{4}/u;
+  /^\p{Nd}{1,4}([-/.]\p{Nd}{1,2}[-/.]\p{Nd}{2}|[-/ ]\p{L}{3,9}\.?,?[-/ ]\p{Nd}{2})|^\p{L}{3,9}\.? \d\d?, \d{4}|^\p{L}{3}, \d\d? \p{L}{3} \d{4}/u;
 
-/** The time in the first cell that holds one. Undefined for a title, a header or the rest of a message. */
+/** The time that one of the first cells holds. Undefined for a title, a header or the rest of a message. */
 export function timeInRow(row: string, zone: string): number | undefined {
   const separator = row.includes('\t') ? '\t' : /[;|]|,(?! ?\d{4}\b| ?\d\d?:)/;
-  for (const typed of row.split(separator, CELLS_TRIED)) {
-    const cell = typed
+  const cells = row.split(separator, CELLS_TRIED).map((typed) =>
+    typed
       .slice(0, 80)
       .trim()
-      .replace(/^["']|["']$/g, '');
-    if (EPOCH.test(cell)) return /^\d{13}$/.test(cell) ? Number(cell) : Number(cell) * SECOND;
-    if (ATTEMPT_AT_DATE.test(cell)) return parseMoment(cell, zone);
-  }
-  return undefined;
+      .replace(/^["'[]|["'\]]$/g, ''),
+  );
+  // A chat's id can look like a time in seconds.
+  const written = cells.find((cell) => ATTEMPT_AT_DATE.test(cell) && ENDS_WITH_TIME.test(cell));
+  const cell = written ?? cells.find((one) => EPOCH.test(one) || ATTEMPT_AT_DATE.test(one));
+  if (!cell || !EPOCH.test(cell)) return cell ? parseMoment(cell, zone) : undefined;
+  return /^\d{13}$/.test(cell) ? Number(cell) : Number(cell) * SECOND;
 }
 
 function readMessages(path: string, zone: string): { instants: number[]; warnings: string[] } {

@@ -29,9 +29,10 @@ function unknownKey(typed: string, keys: readonly string[]): string {
   const nearest = `${unknown}. The nearest valid key is "${closest(typed.slice(0, 40).toLowerCase(), keys)}".`;
   if (/token|password|secret/i.test(typed))
     return `${nearest} Secrets go in secrets.env: see \`daybell secret set --help\`.`;
+  const all = keys.length > 1 && keys.length <= 10 ? ` The keys here are ${keys.join(', ')}.` : '';
   return suggestion(typed.toLowerCase(), keys)
     ? nearest
-    : `${nearest} Does it belong under another key, or at another indentation?`;
+    : `${nearest}${all} Does it belong under another key, or at another indentation?`;
 }
 
 const features = new WeakSet<object>();

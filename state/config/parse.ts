@@ -11,10 +11,12 @@ const MOST_ERRORS_SHOWN = 10;
 const MOST_ERRORS_PLACED = 100;
 const MOST_ALIASES = 100;
 
+const NEEDS_QUOTES = 'A value that starts with a sign such as * or @ must be in quotes. Add them.';
 const SYNTAX_REMEDIES: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'This line is indented with a tab. Use spaces.',
   MULTIPLE_DOCS: 'A second document starts here. Remove the "---" line.',
   BAD_DQ_ESCAPE: 'A backslash has a meaning inside double quotes. Use single quotes.',
+  BAD_SCALAR_START: NEEDS_QUOTES,
   MISSING_CHAR: 'A closing quote, bracket, comma or colon is missing here or just above. Add it.',
 };
 // The library's own messages can quote the line, and the line can hold a secret URL.
@@ -63,6 +65,12 @@ function repetitionIn(document: Document): Fault | undefined {
   return fault;
 }
 
+const lineAt = (text: string, offset: number) =>
+  text
+    .slice(text.lastIndexOf('\n', offset - 1) + 1)
+    .split('\n', 1)
+    .join();
+
 /** The text as a document, and the first thing that is wrong with it as YAML. */
 export function readYaml(text: string): { plain: string; document: Document.Parsed; fault?: Fault } {
   // Word processors and phones curl quotes and harden spaces.
@@ -83,6 +91,7 @@ export function readYaml(text: string): { plain: string; document: Document.Pars
   const fence = plain.search(/^```/m);
   if (tooDeep) return refused(tooDeep, TOO_DEEP);
   if (fence >= 0) return refused(fence, 'This line was copied from Markdown. Remove it.');
+  if (syntax && /:\s+\*/.test(lineAt(plain, syntax.pos[0]))) return refused(syntax.pos[0], NEEDS_QUOTES);
   if (syntax) return refused(syntax.pos[0], SYNTAX_REMEDIES[syntax.code] ?? OTHER_SYNTAX);
   return { plain, document, fault: repetitionIn(document) };
 }

@@ -84,7 +84,7 @@ t.test('the verdict follows the home, and what cannot be read is unknown', async
   home.write('todo.txt', 'Added since due:2027-01-06\n');
   let page = await get();
   t.equal(headline(page), 'Daybell is working');
-  t.match(section(page, 'today'), 'Sent on Wed 6 Jan 08:30');
+  t.match(section(page, 'today'), 'In the inbox since Wed 6 Jan 08:30');
   t.notMatch(section(page, 'today'), 'Added since', 'today’s brief is the one that was sent');
   t.match(section(page, 'tomorrow'), /Thursday 7 January.*Added since/s);
 

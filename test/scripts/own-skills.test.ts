@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
 import * as api from '../../skills/_kit/api.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
 import { cliFor, DAYBELL, ROOT, startNode, until } from '../support/processes.ts';
@@ -39,7 +40,10 @@ t.test('the tutorial works as written', async (t) => {
     .split('\n')
     .map((line) => line.split(' ').slice(1));
   t.match(await run(...create), { code: 0, stdout: home.file('skills/plants/skill.mjs') });
-  t.equal((await run(...tryOut)).stdout, 'Hello from plants. This is run 1.\n');
+  t.match(
+    (await run(...tryOut)).stdout,
+    /^Hello from plants. This is run 1.\n\nFor the next brief:\nplants: Hello/,
+  );
   t.match(await run(...create), { code: 2, stderr: /taken by your skill/ });
 
   write('plants', block('js'));
@@ -49,8 +53,12 @@ t.test('the tutorial works as written', async (t) => {
 
   await run('tz', 'set', 'America/Denver');
   const monday = await tick('2027-01-11T15:00:00Z');
-  t.same(monday.texts('plants'), ['Ada waters the plants today.']);
-  t.match(monday.texts('morning-brief')[0], '\nPlants\n• Ada waters the plants today.', 'caught up first');
+  t.same(monday.texts('plants'), ['Ada has the next turn to water the plants.']);
+  t.match(
+    monday.texts('morning-brief')[0],
+    '\nPlants\n• Ada has the next turn to water the plants.',
+    'caught up first',
+  );
   const [, , , next] = (await json('why', 'plants', '--now', '2027-01-11T15:01:00Z')).explanation.split(
     /\n|\. /,
   );
@@ -63,7 +71,7 @@ t.test('the tutorial works as written', async (t) => {
   ]);
   t.same(
     (await tick('2027-01-14T13:30:00Z')).texts('plants'),
-    ['Ben waters the plants today.'],
+    ['Ben has the next turn to water the plants.'],
     'on home time',
   );
   t.match(await json('activity', '--skill', 'plants'), [
@@ -217,3 +225,18 @@ t.test('nothing outlives its time limit, or the runner', async (t) => {
   status.child.kill('SIGKILL');
   await t.resolves(until('it is gone', () => isGone(home.read('spinner'))));
 });
+
+t.test(
+  'a result needs no summary, a failed fetch names its cause, and "~" is the user’s folder',
+  async (t) => {
+    const { url, close } = await serveOnLoopback(() => {});
+    await close();
+    const { run } = open(t, {
+      config: 'commands: [{ name: where, run: [echo, ~/a, a~/b], at: "07:00" }]',
+      skills: { quiet: skill('quiet', `return { summary: '' }`), web: skill('web', `await fetch('${url}')`) },
+    });
+    t.match(await run('run', 'quiet'), { code: 0, stdout: 'Done.' });
+    t.match(await run('run', 'web'), { code: 1, stderr: 'line 4: fetch failed (ECONNREFUSED)' });
+    t.match((await run('run', 'where')).stdout, /^\/.*a a~\/b$/m);
+  },
+);

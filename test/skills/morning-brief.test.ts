@@ -1,4 +1,5 @@
 import t from 'tap';
+import { brief as briefOperation } from '../../scripts/operations/brief.ts';
 import { run } from '../../scripts/operations/running.ts';
 import { queueForBrief } from '../../skills/_kit/for-brief.ts';
 import { Store } from '../../state/store.ts';
@@ -197,4 +198,14 @@ t.test('an attempt under a fast clock does not lengthen the wait for a calendar'
   for (const at of ['04T19:00', '05T16:00', '04T19:05', '05T08:00', '05T08:10'])
     await world.tick(`2027-01-${at}Z`);
   t.equal((await briefs(world)).length, 1);
+});
+
+t.test('what is queued is previewed only in the first brief that will be sent', async (t) => {
+  const world = makeWorld(t, {
+    config: 'commands: [{ name: news, run: echo hello, at: "07:00", output: brief }]',
+  });
+  await world.tick('2027-01-04T07:30Z');
+  const preview = async (day) => (await world.ask(briefOperation, { day })).text();
+  t.match(await preview('today'), 'hello');
+  t.notMatch(await preview('tomorrow'), 'hello');
 });

@@ -90,6 +90,9 @@ t.test('each fault is named with its file, line and remedy', async (t) => {
     ['home_zone: Chicago', /line 1: .*Did you mean America\/Chicago/],
     ['home_zone: UTC\nHome_Zone: UTC', /line 2: home_zone is set twice/],
     ['```yaml\nhome_zone: UTC\n```', /line 1: .*copied from Markdown/],
+    ['commands:\n  - name: a\n    cron: */5 * * * *', /line 3: .*must be in quotes/],
+    ['commands:\n  - name: a\n    cron: @daily', /line 3: .*must be in quotes/],
+    ['commands:\n  - name: a\n    command: ls', /line 3: .*The keys here are name, run, /],
     ['home_zone:UTC', /line 1: .*space after the colon/],
     ['travel:\n\tstays: []', /line 2: .*tab/],
     ['travel:\n  stays:\n    - zone: UTC\n      from: 2027-01-02', /line 3: "to" is missing/],
@@ -123,5 +126,23 @@ t.test('no error repeats a URL', async (t) => {
     const { message } = await settingsOf(t, content).catch((error) => error);
     t.match(message, /line \d/);
     t.notMatch(message, 'SECRET');
+  }
+});
+
+t.test('the stored copy gives the same settings as the file, and holds no URL', async (t) => {
+  const home = makeFolder(t);
+  const open = async (mode) => (await openSession({ home: home.path, mode })).settings;
+  for (const url of [
+    'https://example.com/SECRET.ics # https://example.com/SECRET.ics.old',
+    `'https://example.com/"é😀\\SECRET.ics'`,
+    '"https://example.com/\\\n      SECRET.ics"',
+  ]) {
+    home.write(
+      'config.yaml',
+      `# Zoë’s\r\ncalendars:\r\n  - url: ${url}\nchannels: { ntfy: { topic: SECRET } }`,
+    );
+    const fromFile = await open('schedule');
+    t.same(await open('preview'), fromFile);
+    t.notMatch(home.read('state/config-state.json'), 'SECRET');
   }
 });

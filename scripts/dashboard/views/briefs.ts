@@ -22,8 +22,8 @@ function textView(text: string): Markup[] {
 
 function briefView({ text, sent_at, zone }: Brief): Markup {
   const standing = sent_at
-    ? `Sent on ${formatMoment(Date.parse(sent_at), zone)}`
-    : 'A preview, from what is known now. It has not been sent.';
+    ? `In the inbox since ${formatMoment(Date.parse(sent_at), zone)}`
+    : 'A preview, from what is known now. It has not been sent, and skills that run before it may add to it.';
   return html`<p class="quiet">${standing}</p><div class="brief">${textView(text)}</div>`;
 }
 

@@ -73,14 +73,14 @@ export function deliveriesView(
     const mayRetry = !held && channel !== 'inbox';
     const retry = button('retry', 'Retry', `${titleOf(delivery)}, by ${channel}`, { id, channel });
     const facts = [standing, error, retry_at && `next try ${at(retry_at, zone)}`];
-    return item(shape, html`${titleOf(delivery)}`, facts, mayRetry ? [retry] : []);
+    return item(shape, prose(titleOf(delivery)), facts, mayRetry ? [retry] : []);
   });
   const earlier = waiting.length - items.length;
   const recent = latest
     .toReversed()
     .map(
       (message) =>
-        html`<li class="message"><span>${titleOf(message)}</span><small>${at(message.created_at, zone)}</small></li>`,
+        html`<li class="message"><span>${prose(titleOf(message))}</span><small>${at(message.created_at, zone)}</small></li>`,
     );
   return html`${list(items, html`${mark('on-time')}Nothing is waiting to be delivered.`)}
 ${earlier > 0 && html`<p class="calm"><span>${count(earlier, 'earlier message')} too: see <code>daybell outbox</code>.</span></p>`}

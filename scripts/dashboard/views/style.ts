@@ -69,7 +69,9 @@ button, select, summary { cursor: pointer; }
 .next time { color: var(--quiet); font-variant-numeric: tabular-nums; }
 
 .notice, .stale { display: flex; gap: .6rem; padding: .75rem 1rem; border: 1px solid var(--edge); border-radius: .75rem; background: var(--card); }
+.notice { margin-top: .75rem; }
 .notice:focus { outline: 0; }
+.card > form { margin-top: .75rem; }
 .stale { position: fixed; inset: auto 1rem 1rem; width: fit-content; margin: auto; visibility: hidden; animation: appear 0s 900s forwards; }
 @keyframes appear { to { visibility: visible; } }
 

@@ -1,7 +1,7 @@
 // The two weeks as a grid. Each mark is a button, and the browser's own popover shows its reason.
 import { formatDate } from '../../../rules/local-time.ts';
 import { count } from '../../../rules/wording.ts';
-import type { Row, Timeline } from '../../operations/timeline.ts';
+import { BROKEN, type Row, type Timeline } from '../../operations/timeline.ts';
 import type { Cell, Stretch } from '../../timeline/cell.ts';
 import { html } from '../hono.library.ts';
 import { mark, type Shape, STATE_WORDS } from './marks.ts';
@@ -58,7 +58,7 @@ export function timelineView({ today, dates, zone_changes: changes, rows }: Time
   const skillLine = ({ skill, runs, scheduled, cells }: Row) =>
     line(
       'skill',
-      html`<b>${skill}</b> <small title="${runs}">${scheduled ? runs : 'when needed'}</small>`,
+      html`<b>${skill}</b> <small title="${runs}">${scheduled || runs === BROKEN ? runs : 'when needed'}</small>`,
       (date) => {
         const cell = cells.find((candidate) => candidate.date === date);
         return cell && cellView(skill, cell);

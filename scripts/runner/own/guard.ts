@@ -131,10 +131,14 @@ export function guard(manifest: Manifest, context: Context, abort: (error: Error
     },
   };
 
-  const resultOf = (given: unknown = { summary: 'Done.' }): SkillResult => {
+  const resultOf = (given: unknown = {}): SkillResult => {
     if (typeof given !== 'object' || !given)
       refuse('run() must return nothing, or { summary: "what happened", data: {} }.');
-    const result = checked<SkillResult>('result', 'waitingFor' in Object(given) ? waiting : finished, given);
+    const fields = Object(given);
+    const result =
+      'waitingFor' in fields
+        ? checked('result', waiting, fields)
+        : checked('result', finished, { ...fields, summary: fields.summary || 'Done.' });
     let json = '';
     try {
       json = JSON.stringify(result);

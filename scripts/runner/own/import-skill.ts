@@ -24,7 +24,8 @@ function provideApi(): void {
 
 export async function importSkill(folder: string, realImport: RealImport): Promise<Record<string, unknown>> {
   const file = join(folder, SKILL_FILE);
-  if (!existsSync(file)) throw new Error('there is no such file. Write it, or remove the folder.');
+  if (!existsSync(file))
+    throw new Error(`there is no such file. Give your code that name, or remove the folder.`);
   provideApi();
   return realImport(pathToFileURL(file).href);
 }
@@ -58,7 +59,9 @@ function remedyFor(error: unknown, folder: string): string {
 }
 
 export function explain(error: unknown, folder: string): string {
-  const stack = String((error as Error | undefined)?.stack);
-  const place = frameIn(stack, folder) ?? (error instanceof SyntaxError && badSyntaxIn(folder));
-  return `${place || join(folder, SKILL_FILE)}: ${messageOf(error)}${remedyFor(error, folder)}`;
+  const { stack = '', cause } = Object(error);
+  const place = frameIn(String(stack), folder) ?? (error instanceof SyntaxError && badSyntaxIn(folder));
+  // All that fetch() says itself is "fetch failed".
+  const why = error instanceof TypeError && cause ? ` (${codeOf(cause) ?? messageOf(cause)})` : '';
+  return `${place || join(folder, SKILL_FILE)}: ${messageOf(error)}${why}${remedyFor(error, folder)}`;
 }
