@@ -21,6 +21,22 @@ function firstChance(moments: readonly Moment[], { date, made, text }: Traced): 
   return chance?.at ?? Infinity;
 }
 
+/** The pull request whose result it tells. */
+const pullOf = ({ skill, text }: Traced) =>
+  skill === 'watch-prs' ? /^(\S+#\d+) “/.exec(text)?.[1] : undefined;
+
+/** A later result of the same pull request was ready by its first chance. */
+function isReplaced(letter: Traced, letters: readonly Traced[], chance: number): boolean {
+  const pull = pullOf(letter);
+  const isNext = (other: Traced) => other.made.at > letter.made.at && other.made.at <= chance;
+  return (
+    !!pull &&
+    letters.some(
+      (other) => isNext(other) && pullOf(other) === pull && !/could not be checked/.test(other.text),
+    )
+  );
+}
+
 export function judgeChannel({ plan, moments, letters }: Past, receipts: readonly Receipt[]): Figure[] {
   const journeys = letters
     .filter(({ text }) => !text.startsWith('webhook has been failing'))
@@ -28,7 +44,8 @@ export function judgeChannel({ plan, moments, letters }: Past, receipts: readonl
       const chance = firstChance(moments, letter);
       const copies = receipts.filter(({ id, text }) => id === letter.id && text === letter.text);
       const arrived = copies.find(({ acknowledged }) => acknowledged);
-      return { ...letter, chance, copies, arrived, isOwed: chance < endOfUse(plan, letter) };
+      const isOwed = chance < endOfUse(plan, letter) && !isReplaced(letter, letters, chance);
+      return { ...letter, chance, copies, arrived, isOwed };
     });
   const ids = new Set(letters.map(({ id }) => id));
   const lost = journeys.filter(({ isOwed, arrived }) => isOwed && !arrived);
@@ -41,6 +58,6 @@ export function judgeChannel({ plan, moments, letters }: Past, receipts: readonl
     none('Messages lost on the channel', lost.map(titleOf)),
     none('Messages later than their first chance', late.map(titleOf)),
     none('Messages repeated once acknowledged', repeated.map(titleOf)),
-    counted('Messages that expired before any chance', expired.length),
+    counted('Messages that expired or were replaced before any chance', expired.length),
   ];
 }
