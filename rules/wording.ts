@@ -39,3 +39,12 @@ export function firstThree(names: readonly string[]): string {
 export function escapeMarkup(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
+
+export function withFullStop(text: string): string {
+  return text.replace(/(?<![.!?…])$/, '.');
+}
+
+/** A usage line without its arguments: "task done". */
+export function fixedWords(usage: string): string {
+  return usage.replace(/ [<[].*/, '');
+}

@@ -1,7 +1,9 @@
 // Every command, chat command, MCP tool and dashboard page, on a new home and on a large old one.
+
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { iso, MINUTE } from '../../rules/time.ts';
+import { fixedWords } from '../../rules/wording.ts';
 import { homePaths } from '../../state/home.ts';
 import { COMMANDS } from '../cli/commands.ts';
 import { fillHome } from './busy-home.ts';
@@ -89,7 +91,7 @@ async function timeHome(home: string, scale: 1 | 10): Promise<Record<string, num
 }
 
 export async function benchInterfaces(work: string): Promise<string[][]> {
-  const untimed = COMMANDS.map(({ usage }) => usage.replace(/ [<[].*/, '')).filter(
+  const untimed = COMMANDS.map(({ usage }) => fixedWords(usage)).filter(
     (name) => !NOT_TIMED.test(name) && !STORY.some((line) => `${line} `.startsWith(`${name} `)),
   );
   if (untimed.length > 0) throw new Error(`Add these to the story: ${untimed.join(', ')}.`);

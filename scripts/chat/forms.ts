@@ -1,4 +1,5 @@
 // Chat's commands, each as it is typed and the tool that it calls.
+import { fixedWords } from '../../rules/wording.ts';
 
 export interface Form {
   /** Its fixed words, then the tool's inputs. The last input takes the rest of the message. */
@@ -95,4 +96,4 @@ export const FORMS_BY_TOPIC: Form[][] = TOPICS.map((rows) =>
 export const FORMS = FORMS_BY_TOPIC.flat();
 
 /** "/task done" */
-export const fixedWordsOf = ({ usage }: Form) => usage.replace(/ [<[].*/, '');
+export const fixedWordsOf = ({ usage }: Form) => fixedWords(usage);

@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { UsageError } from '../../rules/errors.ts';
-import { suggestion } from '../../rules/wording.ts';
+import { fixedWords, suggestion } from '../../rules/wording.ts';
 import type { CommandSpec } from './command-spec.ts';
 import { COMMANDS, GROUPS } from './commands.ts';
 import { type CommonOptions, invocationOf } from './invocation.ts';
@@ -19,7 +19,7 @@ async function act(spec: CommandSpec, command: Command, program: string): Promis
   return perform(await spec.load(), { ...options, ...Object.fromEntries(named), program }, invocation, {
     ...spec,
     mode,
-    loggedAs: mode === 'write' && !spec.logsItself ? spec.usage.replace(/ [<[].*/, '') : undefined,
+    loggedAs: mode === 'write' && !spec.logsItself ? fixedWords(spec.usage) : undefined,
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { isFailure } from '../../rules/run-record.ts';
 import { MINUTE } from '../../rules/time.ts';
-import { count } from '../../rules/wording.ts';
+import { count, withFullStop } from '../../rules/wording.ts';
 import { describeHeartbeat, doubtAboutHealth, heartbeatOf, type Outlook } from '../operations/outlook.ts';
 import type { Timeline } from '../operations/timeline.ts';
 import type { Overview } from './readings.ts';
@@ -80,9 +80,7 @@ function standing(overview: Overview, outlook: Outlook, hasFaults: boolean): Omi
   const broken =
     configError && `${configError}\nUntil that is fixed, Daybell uses the last good configuration.`;
   if (doubt || !last) {
-    const explanation = [`${capitalised(doubt ?? '').replace(/(?<!\?)$/, '.')}`, broken]
-      .filter(Boolean)
-      .join('\n');
+    const explanation = [withFullStop(capitalised(doubt ?? '')), broken].filter(Boolean).join('\n');
     if (attempt?.claim) return { shape: 'running', headline: 'Daybell is catching up', explanation };
     if (!last) return { shape: 'unknown', headline: 'Daybell has not started yet', explanation };
     return { shape: 'failed', headline: 'Daybell is not working', explanation };

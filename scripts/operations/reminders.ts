@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { formatSpan } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
-import { firstThree, quote } from '../../rules/wording.ts';
+import { firstThree, quote, withFullStop } from '../../rules/wording.ts';
 import { digest } from '../../skills/_kit/digest.ts';
 import { isWaiting } from '../../skills/reminders/standing.ts';
 import { formatDue } from '../../skills/reminders/wording.ts';
@@ -57,9 +57,7 @@ export const addReminder = operation(
     const set = `Reminder ${reminder.id} is set for ${formatDue(at, zone)} (${zone}), in ${formatSpan(at - now)}: ${text}`;
     const lines = [set, note, !seesAll && 'It will be sent to the owner.'];
     const doubt = asker ? undefined : doubtAboutHealth(await outlookOf(session));
-    const warnings = doubt
-      ? [`It is sent only if Daybell is running then, and ${doubt.replace(/(?<!\?)$/, '.')}`]
-      : [];
+    const warnings = doubt ? [`It is sent only if Daybell is running then, and ${withFullStop(doubt)}`] : [];
     return { json: shown(reminder), text: () => lines.filter(Boolean).join('\n'), warnings };
   },
 );

@@ -1,4 +1,5 @@
 // What the timeline says of one skill on one day.
+import { withFullStop } from '../../rules/wording.ts';
 import type { ActivityEntry } from '../../state/activity.ts';
 
 /** Worst first. `ran` is for a run that had no set time. */
@@ -33,5 +34,5 @@ export function startOf({ started_at }: ActivityEntry): number {
 }
 
 export function causeOf({ detail, outcome }: ActivityEntry): string {
-  return (detail ?? outcome).replace(/(?<![.!?…])$/, '.');
+  return withFullStop(detail ?? outcome);
 }

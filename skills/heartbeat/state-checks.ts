@@ -3,7 +3,7 @@ import { formatMoment, formatSpan } from '../../rules/local-time.ts';
 import { isHeld } from '../../rules/quiet-hours.ts';
 import type { Ending } from '../../rules/run-record.ts';
 import { HOUR, MINUTE } from '../../rules/time.ts';
-import { count } from '../../rules/wording.ts';
+import { count, withFullStop } from '../../rules/wording.ts';
 import { configState } from '../../state/files/config-state.ts';
 import { inboxMonths } from '../../state/files/inbox.ts';
 import { STATE_FILES } from '../../state/files/index.ts';
@@ -36,7 +36,7 @@ function runFinding(skill: string, { outcome, at, detail }: Ending, zone: string
     {
       id: `${kind}:${skill}`,
       subject: skill,
-      text: `${text.replace(/[^.!?]$/, '$&.')} See \`daybell why ${skill}\`.`,
+      text: `${withFullStop(text)} See \`daybell why ${skill}\`.`,
       // One of the owner's also stops failing by being removed.
       cleared: `${skill} is ${isOwn ? 'no longer failing' : 'running again'}.`,
     },

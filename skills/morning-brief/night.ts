@@ -5,15 +5,15 @@ import { briefPending } from '../../state/files/brief-pending.ts';
 import { cfpState } from '../../state/files/cfp-state.ts';
 import { runs } from '../../state/files/runs.ts';
 import type { Context } from '../_kit/skill.ts';
-import type { SourceProblem } from '../_kit/sources.ts';
 import { cfpLines } from './cfps.ts';
 import type { morningBrief } from './manifest.ts';
+import type { Brief } from './wording.ts';
 
 export async function readNight(
   { state, settings }: Pick<Context<typeof morningBrief>, 'state' | 'settings'>,
   date: string,
 ) {
-  const problems: SourceProblem[] = [];
+  const problems: Brief['problems'] = [];
   const orEmpty =
     <Value>({ name, empty }: { name: string; empty: Value }) =>
     (error: unknown) => {
@@ -25,7 +25,12 @@ export async function readNight(
   const { skills } = await state.read(runs).catch(orEmpty(runs));
   for (const [source, { last }] of Object.entries(skills)) {
     if (last?.in_brief_since || (source === 'nightly-housekeeping' && isFailure(last?.outcome)))
-      problems.push({ source, text: `${source} failed: ${last?.detail}`, extent: 'whole' });
+      problems.push({
+        source,
+        text: `${source} failed: ${last?.detail}`,
+        extent: 'whole',
+        isFailedRun: true,
+      });
   }
   return { items, cfps: cfpLines(calls, date, settings), problems };
 }

@@ -26,7 +26,7 @@ export interface Brief {
   cfps: string[];
   vehicles: string[];
   awaiting: string[];
-  problems: SourceProblem[];
+  problems: (SourceProblem & { isFailedRun?: true })[];
 }
 
 /** A day is called free only when every calendar was read. */
@@ -91,7 +91,8 @@ export function briefText(brief: Brief): string {
     ...queuedSections,
     ['Calls for papers', bullets(brief.cfps)],
     ['Waiting for you', bullets(brief.awaiting)],
-    ['⚠ Could not be read', bullets(problems.map(({ text }) => text))],
+    ['⚠ Could not be read', bullets(problems.flatMap(({ text, isFailedRun }) => (isFailedRun ? [] : text)))],
+    ['⚠ Failed', bullets(problems.flatMap(({ text, isFailedRun }) => (isFailedRun ? text : [])))],
   ];
   const filled = sections.filter(([, lines]) => lines.length > 0).map(([name, lines]) => [name, ...lines]);
   return [heading(brief), ...filled].map((lines) => lines.join('\n')).join('\n\n');
