@@ -15,25 +15,25 @@ const ISSUED = [
 const WHAT_FOR = String.raw`(?:\s(?:for|to|of|on|at)(?:\s\S{1,40}){1,4}?)?`;
 const IS = String.raw`(?:["']?\s?[:=]\s?|(?:\s(?:is|was)|['’]s)(?:\snow)?:?\s)`;
 // "The password is in the safe" gives nothing away.
-const NO_VALUE = String.raw`(?!(?:in|on|at|with|under|behind|not|never|the|a|an|kept|printed|taped|stuck|stored|saved|written|changed|reset|due|expired|required|needed|too)\s)(?!(?:changed|reset|expired|required|needed)\.?$)`;
-const PASSWORD = String.raw`(?<![a-z]|\b1)(?:pass(?:word|wd|phrase|code|wort)|pwd?)`;
+const NO_VALUE = String.raw`(?!(?:in|on|at|with|under|behind|not|never|the|a|an|kept|printed|taped|stuck|stored|saved|written|changed|reset|due|expired|required|needed|too)\s)(?!(?:changed|reset|expired|required|needed)\.?$|my password manager)`;
+const PASSWORD = '(?<![a-z])(?:pass(?:word|wd|phrase|code|wort)|pwd?)';
 const KEY =
   '(?<![a-z])(?:token|secret|credentials?|(?:api|access|private|secret|licen[cs]e|recovery|wi-?fi)[ _-]?key)';
 
 /** Six characters or more, with a letter and a digit among them. */
-const MIXED = String.raw`(?=\S{0,60}\d)(?=\S{0,60}[a-z])\S{6}`;
+const MIXED = String.raw`(?!1password\b)(?=\S{0,60}\d)(?=\S{0,60}[a-z])\S{6}`;
 
 const NAMED = [
   String.raw`${PASSWORD}${WHAT_FOR}${IS}${NO_VALUE}\S`,
   String.raw`${PASSWORD}\s(?:[-–—→>]{1,2}\s|to\s)?${MIXED}`,
   String.raw`(?<!\S)${MIXED}\S{0,60}\s(?:is|was)\s(?:my|our|the)(?:\s\S{1,40}){0,3}?\s${PASSWORD}\b(?!\s(?:manager|app|vault))`,
-  String.raw`\bpass\s?[:=]\s?${MIXED}`,
+  String.raw`(?:^|(?:wi-?fi|wlan|router|admin|e?mail|[,;/|])\s)pass\s?[:=]\s?${MIXED}`,
   // A user's name, and then a password.
-  String.raw`\blog-?in${WHAT_FOR}${IS}\S{1,80}\s?[/,|]\s${MIXED}`,
-  String.raw`\bapp password:?(?:\s[a-z]{4}){4}\b`,
+  String.raw`\blog-?in${WHAT_FOR}${IS}\S{1,80}\s?[/|]\s${MIXED}`,
+  String.raw`\bapp password:?(?:\s[a-z]{4}){4}\W?$`,
   String.raw`${KEY}${WHAT_FOR}${IS}(?=\S*\d|\S{20})\S{6}`,
   String.raw`${KEY}\s(?=\S*\d)(?=\S*[a-z])\S{16}`,
-  String.raw`\b(?:pin|cvv|cvc|(?:pin|recovery|backup|security|2fa|alarm|door|gate|safe|garage|access|unlock) (?:code|number))${WHAT_FOR}(?:${IS}|\s)\d{3}`,
+  String.raw`\b(?:pin|cvv|cvc|(?:pin|recovery|backup|security|2fa) (?:code|number)|(?:alarm|door|gate|safe|garage|access|unlock) code)${WHAT_FOR}(?:${IS}|\s)\d{3}`,
   String.raw`\b(?:seed|recovery) phrase${WHAT_FOR}${IS}${NO_VALUE}\S`,
 ].map((shape) => new RegExp(shape, 'i'));
 

@@ -2,7 +2,7 @@
 import { UsageError } from './errors.ts';
 import { localDate } from './local-time.ts';
 import { DAY, HOUR, iso, MINUTE } from './time.ts';
-import { parseDateAhead, parseMoment } from './typed-dates.ts';
+import { hasYear, parseDateAhead, parseMoment } from './typed-dates.ts';
 import { quote } from './wording.ts';
 
 export const USUAL_SNOOZE = '7d';
@@ -19,7 +19,7 @@ export function parseUntil(typed: string, now: number, zone: string): string {
   const word = typed.trim();
   const until = amount
     ? now + Number(amount) * (UNITS[unit] ?? 0)
-    : parseMoment(!/\d{4}/.test(word) ? parseDateAhead(word, localDate(now, zone)) : word, zone, 'end');
+    : parseMoment(hasYear(word) ? word : parseDateAhead(word, localDate(now, zone)), zone, 'end');
   if (until <= now) throw new UsageError(`--until ${quote(typed)} is already past. Give a later time.`);
   return iso(Math.min(until, LATEST));
 }

@@ -86,12 +86,21 @@ export function parseDate(typed: string, today?: string): string {
   return date;
 }
 
+export const hasYear = (typed: string) => /\p{Nd}{4}/u.test(typed);
+
+function nextSuchDay(typed: string, today: string): string {
+  const date = withYear(typed, today);
+  if (date) return date;
+  throw new UsageError(`${quote(typed)} is not within the next half year. Add the year that you mean.`);
+}
+
 /** As `parseDate`, where a weekday, or a day and a month's name, means the next such day, today included. */
 export function parseDateAhead(typed: string, today: string): string {
   const name = typed.trim().toLowerCase();
   const days = Info.weekdays('long', { locale: 'en-US' });
   const index = name.length < 3 ? -1 : days.findIndex((day) => day.toLowerCase().startsWith(name));
-  if (index < 0) return (!/\d{4}/.test(name) && withYear(name, today)) || parseDate(typed, today);
+  if (index < 0)
+    return hasYear(name) || !dateIn(`${name} 2000`) ? parseDate(typed, today) : nextSuchDay(name, today);
   return addDays(today, (index + 8 - new Date(wallOf(today)).getUTCDay()) % 7);
 }
 

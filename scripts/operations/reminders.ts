@@ -76,12 +76,11 @@ export const listReminders = operation(z.object({}), async (session) => {
   };
 });
 
-/** With a space at each end, so that "all" is not found in "call". */
-const wordsOf = (text: string) =>
-  ` ${text
-    .toLowerCase()
-    .replace(/[\s\p{P}]+/gu, ' ')
-    .trim()} `;
+/** With a space around each, so that "all" is not found in "call". It also splits scripts that use no spaces. */
+function wordsOf(text: string): string {
+  const pieces = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(text.toLowerCase())];
+  return ` ${pieces.flatMap(({ segment }) => (/^[\s\p{P}]+$/u.test(segment) ? [] : segment)).join(' ')} `;
+}
 
 function findReminder(waiting: readonly Reminder[], typed: string): Reminder {
   const wanted = typed.toLowerCase();

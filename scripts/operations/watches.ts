@@ -4,6 +4,7 @@ import { parseUntil } from '../../rules/snooze.ts';
 import { iso } from '../../rules/time.ts';
 import { partsOf } from '../../skills/watch-prs/address.ts';
 import { watchPrs } from '../../skills/watch-prs/manifest.ts';
+import { topicsOf } from '../../skills/watch-prs/notices.ts';
 import { hasExpired } from '../../skills/watch-prs/timing.ts';
 import { describePayload } from '../../skills/watch-prs/wording.ts';
 import { withdraw } from '../../state/files/outbox.ts';
@@ -176,14 +177,14 @@ function changing(
     });
     const view = await viewOf(session);
     const watch = findWatch(session, view.file, findWatch(session, before, typed).id);
-    if (watch.status === 'cancelled') await withdraw(session.asOwner, watchPrs.name, watch.id);
+    if (watch.status === 'cancelled') await withdraw(session.asOwner, watchPrs.name, ...topicsOf(watch.id));
     return { json: watchJson(watch, view), text: () => tell(watch.id), subject: watch.id };
   });
 }
 
 export const pauseWatch = changing(
   () => ({ status: 'paused' }),
-  (id) => `Paused ${id}. It is not checked, and sends nothing, until \`daybell watch resume ${id}\`.`,
+  (id) => `Paused ${id}. It is not checked until \`daybell watch resume ${id}\`.`,
 );
 
 export const resumeWatch = changing(

@@ -42,7 +42,7 @@ function explainStanding(
         : 'Daybell did not run in that time.'),
     'not-owed': () =>
       done.some((run) => run.occurrence > occurrence.id || Date.parse(run.at) >= occurrence.dueAt)
-        ? 'is not owed: a later one has already run.'
+        ? 'is not owed: another run has covered it.'
         : `is not owed: its time was before ${own ? 'the day this skill was first seen' : 'this home was set up'}.`,
   };
   return sentences[standing]();

@@ -43,11 +43,20 @@ function withLapses(
   return marked.filter((delivery) => delivery.status === 'pending' || kept.has(delivery));
 }
 
-/** Tells whether a message was withdrawn, or a later one of these is on its topic. */
-function mootAmong(messages: readonly QueuedMessage[]) {
-  const newest = new Map(messages.map(({ topic, id }) => [topic, id]));
-  return ({ id, topic, is_withdrawn }: QueuedMessage) =>
-    !!is_withdrawn || (topic !== undefined && (newest.get(topic) ?? id) !== id);
+/** A message that leaves withdraws those before it on its topic, even if they are still held. */
+function sortOut(queued: readonly QueuedMessage[], leaving: ReadonlySet<string>) {
+  const goes = ({ id, is_withdrawn }: QueuedMessage) => leaving.has(id) && !is_withdrawn;
+  const newest = new Map(
+    queued.flatMap((message, index) => (message.topic && goes(message) ? [[message.topic, index]] : [])),
+  );
+  const marked = queued.map((message, index) =>
+    index < (newest.get(message.topic ?? '') ?? 0) ? { ...message, is_withdrawn: true } : message,
+  );
+  return {
+    going: marked.filter(goes),
+    staying: marked.filter(({ id }) => !leaving.has(id)),
+    isReplaced: ({ topic = '' }: QueuedMessage) => newest.has(topic),
+  };
 }
 
 export async function fanOut(
@@ -73,17 +82,17 @@ export async function fanOut(
 
   const ids = new Set(batch.map(({ id }) => id));
   const { before } = await state.update(outbox, (box) => {
-    const leaving = box.queued.filter(({ id }) => ids.has(id));
-    const fresh = leaving.flatMap((message) =>
+    const { going, staying, isReplaced } = sortOut(box.queued, ids);
+    const fresh = going.flatMap((message) =>
       channelNames(settings)
         .filter((channel) => channel !== message.except_channel)
         .map((channel) => newDelivery(channel, message)),
     );
     return {
       ...box,
-      queued: box.queued.filter(({ id }) => !ids.has(id)),
+      queued: staying,
       deliveries: withLapses(
-        withoutDeliveries([...box.deliveries, ...fresh], mootAmong(leaving)),
+        [...withoutDeliveries(box.deliveries, isReplaced), ...fresh],
         new Set(box.queued.flatMap(({ supersedes = [] }) => supersedes)),
         context,
       ),
@@ -91,10 +100,9 @@ export async function fanOut(
     };
   });
   // Of two runs that overlap, the one that settled a message delivered it.
-  const settled = before.queued.filter(({ id }) => ids.has(id));
-  const isMoot = mootAmong(settled);
+
   return {
-    delivered: settled.filter((message) => !isMoot(message)).map(plainMessage),
+    delivered: sortOut(before.queued, ids).going.map(plainMessage),
     held: queued.length - ready.length,
   };
 }

@@ -23,7 +23,7 @@ export function respelled(sentence: string): string {
     .replace(/\b(?:the )?day after tomorrow\b/gi, (words) => `in${'2'.padStart(words.length - 7)} days`)
     .replace(/\b(?:tues|weds)\b/gi, (word) => `${word.slice(0, 3)}.`)
     .replace(
-      /(?<=\bat )(\d\d?(?::\d\d)?) in the (?:(morning)|afternoon|evening)\b/gi,
+      /(?<=\bat )(?!12)(\d\d?(?::\d\d)?) in the (?:(morning)|afternoon|evening)\b/gi,
       (words, time, morning) => `${time}${morning ? 'am' : 'pm'}`.padStart(words.length),
     )
     .replace(/\b(?:(three)|an?) quarters? of an hour\b/gi, (words, three) =>

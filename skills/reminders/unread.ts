@@ -8,11 +8,13 @@ const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'), 'i');
 
 const UNIT = String.raw`(?:\w*day|week(?:end)?|fortnight|month|year|hour|minute|morning|afternoon|evening|night)s?`;
 
+const EVERY_SUCH_DAY = '(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends)';
+
 export const REPEATS = anyOf(
   String.raw`\b(?:every|each) ?(?:other |second |\d+(?:st|nd|rd|th)? ?)?${UNIT}\b`,
-  String.raw`\bon (?:\w+days|weekends)\b`,
+  String.raw`\bon ${EVERY_SUCH_DAY}\b`,
   // Not "the weekly report".
-  String.raw`\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends|(?:hour|dai|night|week|month|year)ly)(?= (?:at|on|to)\b| \d|\W*$)`,
+  String.raw`\b(?:${EVERY_SUCH_DAY}|(?:hour|dai|night|week|month|year)ly)(?= (?:at|on|to)\b| \d|\W*$)`,
 );
 
 const SHIFT_BEFORE = anyOf(
@@ -26,40 +28,51 @@ const NTH_WEEKDAY = anyOf(
   String.raw`\b(?:first|second|third|fourth|last|${ORDINAL}) [a-z]+day (?:of|in) (?:\w+ ){0,1}?(?:${MONTH}|month)\b`,
 );
 const MINUTES_AFTER = /^ \d\d\b/;
-const NUMBER_AFTER = /^,? \d\S*/;
+const NUMBER_AFTER = /^,? (?:(?:around|about|half) )?\d\S*/;
 const ZONE_AFTER =
   /^ \(?(?:(?<place>(?:[A-Z]\w+ ){1,2}time\b)|(?<name>\w+\/[\w/]+)|(?<city>\w+(?: \w+)??) time\b)/;
 const REGION_AFTER =
-  /(?<=^ \(?)(?:(?:pacific|eastern|central|mountain|uk|their|his|her) time|pacific|eastern)\b/i;
+  /(?<=^ \(?)(?:(?:pacific|eastern|central|mountain|uk|their|his|her) time\b|(?:pacific|eastern)\b)/i;
+// Not "Pacific Gas".
+const GOES_ON_AS_NAME = /^ \w+ (?![Tt]ime)[A-Z]/;
 
 // Not "the 3rd floor", unless "on" makes it as likely a date.
 const STRAY_ORDINAL = anyOf(
   String.raw`\bon the ${ORDINAL}|^ ?(?:the )?${ORDINAL}|\b${ORDINAL}(?! (?!of\b|to\b)[a-z])`,
 );
+const FEAST = String.raw`(?:christmas|xmas|easter|halloween|thanksgiving|(?:valentine['’]?s |pay ?|\w+(?:['’]s)? birth)day)\b`;
 const STRAY_DAY = anyOf(
   String.raw`\b${MONTH} \d\d?\b|\b\d\d? ${MONTH}\b`,
   String.raw`\b\d\d?/\d\d?\b|\b\d{1,4}[-.]\d\d?[-.]\d*`,
-  String.raw`\b(?:tom+or+ow?|tmw|tmrw?|2m(?:or+o|rw)w?)\b`,
-  String.raw`\bon (?:christmas|xmas|easter|new year|halloween|thanksgiving|valentine|(?:boxing |pay ?|\w+['’]?s? birth)day)`,
+  String.raw`\b(?:tom+or+ow?|tmw|tomoz|tomo|tmrw?|2m(?:or+o|rw)w?)\b`,
+  String.raw`\b(?:(?:christmas|xmas|new year['’]?s) (?:eve|day)|boxing day)\b`,
+  // Not "work on Christmas cards".
+  String.raw`(?:^ ?on ${FEAST}|\bon ${FEAST}(?=\W*$| to ))`,
 );
 const STRAY_CLOCK = anyOf(
+  String.raw`\bat (?:breakfast|lunch|dinner|bed)(?: ?time)?\b`,
   String.raw`\b\d\d?[:.h]\d\d\b|\b\d+ ?[ap]m\b`,
-  String.raw`\b(?:at|around|(?:half|quarter) (?:past|to)) (?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b`,
+  String.raw`\b(?:at|(?:half|quarter) (?:past|to)) (?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b`,
 );
 
 const NAMES =
   'monday tuesday wednesday thursday friday saturday sunday tomorrow january february august september october november december'.split(
     ' ',
   );
-// Only these are compared, since "money" is as near to "Monday" as "Firday" is to "Friday".
-const MAYBE_A_DAY =
-  /\b[a-z]{3,7}d(?:ay|ya|y)\b|\bto[mr][a-z]{4,6}\b|\b[a-z]{7,10}(?= \d)|(?<=\d(?:st|nd|rd|th)? )[a-z]{7,10}\b/gi;
+const REAL_WORDS = /^(?:sundae|sundry)$/;
+const sorted = (word: string) => [...word].sort().join('');
 
-// "Remember" is two letters from "December".
-const isNear = (word: string, name: string) => word[0] === name[0] && distance(word, name) <= 2;
+/** Two slips count only where the word still looks like a date: "Freddy" is two from "Friday". */
+function isSlipFor(name: string, word: string): boolean {
+  const mostSlips = /day$|^tom|uary$|ber$/.test(word) ? 2 : 1;
+  return word[0] === name[0] && (distance(word, name) <= mostSlips || sorted(word) === sorted(name));
+}
 
 function misspeltDay(rest: string): string | undefined {
-  return rest.match(MAYBE_A_DAY)?.find((word) => NAMES.some((name) => isNear(word.toLowerCase(), name)));
+  return rest.match(/\b[a-z]{6,10}\b/gi)?.find((typed) => {
+    const word = typed.toLowerCase();
+    return !REAL_WORDS.test(word) && !NAMES.includes(word) && NAMES.some((name) => isSlipFor(name, word));
+  });
 }
 
 /** `rest` is the sentence without the chosen mentions. */
@@ -76,7 +89,7 @@ export function unreadWords(sentence: string, chosen: readonly Mention[], rest: 
     const zone =
       place ??
       (name && findZone(name)) ??
-      REGION_AFTER.exec(after)?.[0] ??
+      (GOES_ON_AS_NAME.test(after) ? undefined : REGION_AFTER.exec(after)?.[0]) ??
       (city && zoneOfCity(city) && `${city} time`);
     if (hasClock && zone) throw otherZone(zone);
     const [leading = ''] = SHIFT_BEFORE.exec(sentence.slice(0, from)) ?? [];

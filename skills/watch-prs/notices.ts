@@ -24,6 +24,9 @@ export function batchesOf(steps: readonly Step[]) {
   ];
 }
 
+/** Each result tells all of how a watch stands, and so replaces one that is still waiting. A fault does not. */
+export const topicsOf = (id: string) => [`${id}:result`, `${id}:trouble`];
+
 export function noticeOf(batch: readonly [Step, ...Step[]], zone: string) {
   const [first] = batch;
   const { news, watch } = first;
@@ -31,9 +34,10 @@ export function noticeOf(batch: readonly [Step, ...Step[]], zone: string) {
   if (batch.length > 1)
     return { key: digest(...batch.map(keyOf).sort()), subject, text: sharedNotice(batch, zone) };
   const own = { key: keyOf(first), subject };
-  // These two tell the whole of how it stands, so an earlier one that is still waiting need not go.
-  if (news === 'expired') return { ...own, topic: watch.id, text: expiryNotice(watch, zone) };
+
+  if (news === 'expired') return { ...own, text: expiryNotice(watch, zone) };
+  const [result, trouble] = topicsOf(watch.id);
   if (watch.snapshot && !watch.trouble)
-    return { ...own, topic: watch.id, text: resultNotice(first, watch.snapshot) };
-  return { ...own, text: sharedNotice(batch, zone) };
+    return { ...own, topic: result, text: resultNotice(first, watch.snapshot) };
+  return { ...own, topic: trouble, text: sharedNotice(batch, zone) };
 }

@@ -25,7 +25,7 @@ const queuedMessage = z.object({
   supersedes: z.optional(z.array(z.string())),
   /** Of the messages that wait on one topic, only the newest goes to the channels. */
   topic: z.optional(z.string()),
-  /** The owner has settled its topic, so it goes to the inbox alone. */
+  /** The owner or a later message has settled its topic, so it goes to the inbox alone. */
   is_withdrawn: z.optional(z.boolean()),
 });
 export type QueuedMessage = z.output<typeof queuedMessage>;
@@ -124,9 +124,10 @@ export function withoutDeliveries(
 export async function withdraw(
   state: State<never, typeof outbox>,
   skill: string,
-  topic: string,
+  ...topics: string[]
 ): Promise<void> {
-  const isOnTopic = (message: QueuedMessage) => message.topic === messageId(skill, topic);
+  const isOnTopic = (message: QueuedMessage) =>
+    topics.some((topic) => message.topic === messageId(skill, topic));
   await state.update(outbox, (box) => ({
     ...box,
     queued: box.queued.map((message) => (isOnTopic(message) ? { ...message, is_withdrawn: true } : message)),

@@ -77,6 +77,7 @@ t.test('a day and a month, where the date can only lie ahead', async (t) => {
     ['15 Jan', 'Jan 15th', '6 january', '3 Feb'].map((day) => parseDateAhead(day, '2026-12-20')),
     ['2027-01-15', '2027-01-15', '2027-01-06', '2027-02-03'],
   );
-  t.throws(() => parseDateAhead('18 Dec', '2026-12-20'), /YYYY-MM-DD/, 'it could be the one just gone');
+  t.throws(() => parseDateAhead('18 Dec', '2026-12-20'), /Add the year/, 'it could be the one just gone');
+  t.equal(parseUntil('２０２７-０１-１５ 10:00', 0, 'UTC'), '2027-01-15T10:00:00Z');
   t.equal(parseUntil('15 Jan', Date.parse('2027-01-06T12:00Z'), 'UTC'), '2027-01-16T00:00:00Z');
 });

@@ -259,3 +259,24 @@ t.test('ping_url is called with each heartbeat, and only a refusal is a problem'
   }
   t.match(await world.texts(), { length: 2, 0: /ping was refused: the server answered 404/, 1: /^Cleared/ });
 });
+
+t.test('the newest message on a topic goes, even if an older one was held for longer', async (t) => {
+  const skills = skillsWith('tz-sync', async ({ send, now, byHand }) => {
+    const isNight = new Date(now).getUTCHours() === 23;
+    if (byHand)
+      await send({
+        key: `${now}`,
+        topic: 'freezer',
+        text: isNight ? 'Warm' : 'Broken',
+        urgency: isNight ? 'alert' : 'timely',
+      });
+    return { summary: 'Looked.', data: {} };
+  });
+  const { bot, ntfy, world } = await setUp(t, { skills, config: 'quiet_hours: 22:00-07:00' });
+  await world.do(run, { skill: 'tz-sync' }, '2027-01-04T23:00Z');
+  bot.fail(onSend(503));
+  await world.do(run, { skill: 'tz-sync' }, '2027-01-05T06:50Z');
+  await world.do(run, { skill: 'deliver' }, '2027-01-05T07:00Z');
+  t.same([bot.texts(), ntfy.texts().map((text) => /Warm|Broken/.exec(text)?.[0])], [['Broken'], ['Broken']]);
+  t.same((await world.texts()).sort(), ['Broken', 'Warm']);
+});

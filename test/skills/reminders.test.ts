@@ -90,6 +90,16 @@ t.test('words that only look like a time stay in the text', async (t) => {
       note: undefined,
       text,
     });
+  for (const text of [
+    'call Sandy and Freddy',
+    'buy a sundae',
+    'ask about working on holidays',
+    'work on Christmas cards',
+    'work on Sam’s birthday present',
+    'Pacific Gas bill',
+  ])
+    t.equal(read(`at 5pm ${text}`).text, text);
+  t.equal(read('tomorrow walk around 5 km').text, 'walk around 5 km');
   t.equal(read('at 6pm "ask about every Friday at 3pm"').text, 'ask about every Friday at 3pm');
 });
 
@@ -100,15 +110,32 @@ t.test('what would be a guess is refused, with the reason', async (t) => {
     [/could be 3 Apr or 4 Mar/, '03/04 9am x', '3.4.2027 x'],
     [/could be 5am or 5pm/, 'at 5 x', "tomorrow at 5 o'clock x", 'tomorrow 5:00 x'],
     [/could be/, 'at 9:30 x', 'friday midnight x', 'next friday x'],
-    [/more than one time/, 'at 9am and at 5pm x', '9-10am x', 'friday or saturday x', 'at 9am pay 03/04'],
+    [
+      /more than one time/,
+      'at 9am and at 5pm x',
+      'tomorrow at 12 in the evening x',
+      '9-10am x',
+      'friday or saturday x',
+      'at 9am pay 03/04',
+    ],
     [/sent once/, 'every Monday at 9am x', 'daily at 9am x', 'x on mondays', 'x every 2 hours'],
     [/sent once/, 'at 7pm on weekdays x', 'every 2nd Tuesday 8am x'],
     [/looks like a time zone/, 'at 3pm london time x', 'at 3pm new york time x', 'at 3pm Pacific x'],
     [
       /could not be read/,
-      ...['tmw', 'Wensday', 'Thrusday', 'Firday', 'Febuary 3 at', 'on Christmas Eve at'].map(
-        (day) => `${day} 3pm x`,
-      ),
+      ...[
+        'tmw',
+        'Wensday',
+        'Thrusday',
+        'Firday',
+        'Frdiay',
+        'Fridat',
+        'tomoz',
+        'Christmas Eve',
+        'on Halloween at',
+        'Febuary 3 at',
+        'on Christmas Eve at',
+      ].map((day) => `${day} 3pm x`),
     ],
     [
       /could not be read/,
@@ -116,6 +143,8 @@ t.test('what would be a guess is refused, with the reason', async (t) => {
       'tonight at half past 9 x',
       'tomorrow evening at quarter past 7 x',
       'tomorrow around 5 x',
+      'tomorrow half 7 x',
+      'tomorrow at lunch x',
       'in 1 hr 30 x',
     ],
     [/not one day/, 'next week x', 'this weekend x'],
@@ -245,6 +274,8 @@ t.test('it is cancelled by whole words only, and says who set it if the owner di
   for (const id of ['all', 'dent'])
     await t.rejects(world.do(cancelReminder, { id }), /No waiting reminder matches/);
   await world.do(cancelReminder, { id: 'The Dentist' });
+  await world.do(addReminder, { text: 'at 5pm 给妈妈打电话' });
+  await world.do(cancelReminder, { id: '妈妈' });
   const kid = { id: 'telegram-200002', seesAll: false, may: () => true };
   await world.do((session, input) => addReminder(session, input, kid), DENTIST);
   await world.tick(DUE);
