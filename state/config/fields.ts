@@ -62,7 +62,7 @@ export function section<Shape extends z.core.$ZodShape>(shape: Shape) {
     }
     return known;
   };
-  const error = `Expected lines of "key: value" here, with a space after the colon. Valid keys: ${keys.join(', ')}.`;
+  const error = `Expected keys here, not a single value: lines of "key: value", with a space after the colon. Valid keys: ${keys.join(', ')}.`;
   return z.pipe(
     z.transform(withProperKeys),
     z.object(shape, { error }) as z.ZodMiniType<z.output<z.ZodMiniObject<Shape>>>,
@@ -140,7 +140,13 @@ export const hours = typed((span) => {
   const [from, to, extra] = span.split(/[-–—]|\bto\b/i);
   if (!from || !to || extra)
     throw new UsageError(`${quote(span)} is not a span of hours. Write it like 22:00-07:00.`);
-  return { from: parseTime(from), to: parseTime(to) };
+  const parsed = { from: parseTime(from), to: parseTime(to) };
+  const isOf24Hours = [from, to].some((time) => /^\s*0\d/.test(time)) || parsed.from >= '13:00';
+  if (parsed.to < parsed.from && !isOf24Hours && !/[ap]/i.test(from))
+    throw new UsageError(
+      `${quote(span)} could mean the night or the day. Write it like 22:00-07:00, or 9am-5pm.`,
+    );
+  return parsed;
 });
 
 export function wholeNumber(least: number, most: number) {

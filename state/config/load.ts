@@ -68,6 +68,11 @@ export async function loadConfig(
   let read: Read;
   try {
     read = await readSettings(home, schema);
+    // A failed save or a slip of `mv` would otherwise switch off every channel, in silence.
+    if (!read.text.trim() && known.last_good && known.last_good !== '{}')
+      throw new UsageError(
+        `${homePaths(home).config} is ${stats ? 'empty' : 'missing'}, though it had settings. Put it back, or write {} in it to have none.`,
+      );
   } catch (fault) {
     const settings = known.last_good && schema.safeParse(await withUrls(known.last_good, text)).data;
     if (!settings) throw fault;

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import t from 'tap';
 import { openSession } from '../../scripts/session.ts';
 import { createHome } from '../../state/create-home.ts';
@@ -93,6 +94,10 @@ t.test('each fault is named with its file, line and remedy', async (t) => {
     ['commands:\n  - name: a\n    cron: */5 * * * *', /line 3: .*must be in quotes/],
     ['commands:\n  - name: a\n    cron: @daily', /line 3: .*must be in quotes/],
     ['commands:\n  - name: a\n    command: ls', /line 3: .*The keys here are name, run, /],
+    ...['10-7', '10:30-6:30', '10-7am', '9-5'].map((span) => [
+      `quiet_hours: ${span}`,
+      /line 1: .*the night or the day/,
+    ]),
     ['home_zone:UTC', /line 1: .*space after the colon/],
     ['travel:\n\tstays: []', /line 2: .*tab/],
     ['travel:\n  stays:\n    - zone: UTC\n      from: 2027-01-02', /line 3: "to" is missing/],
@@ -145,4 +150,17 @@ t.test('the stored copy gives the same settings as the file, and holds no URL', 
     t.same(await open('preview'), fromFile);
     t.notMatch(home.read('state/config-state.json'), 'SECRET');
   }
+});
+
+t.test('a file that had settings and is now blank or gone is broken, and the settings stand', async (t) => {
+  const home = makeFolder(t, { 'config.yaml': 'quiet_hours: 22-7' });
+  const open = () => openSession({ home: home.path, mode: 'schedule' });
+  const { settings } = await open();
+  home.write('config.yaml', '\n');
+  t.match(await open(), { settings, configError: /is empty, though it had settings/ });
+  rmSync(home.file('config.yaml'));
+  t.match(await open(), { settings, configError: /is missing/ });
+  home.write('config.yaml', '{}');
+  const reset = await open();
+  t.same([reset.settings.quiet_hours, reset.configError], [undefined, undefined]);
 });
