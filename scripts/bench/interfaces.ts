@@ -11,6 +11,7 @@ import { timeChatCommands } from './chat.ts';
 import { timeDashboard } from './dashboard.ts';
 import { command, DAYBELL, keepState, MORNING } from './homes.ts';
 import { node, type Trial, timeAll } from './measure.ts';
+import { compare } from './report.ts';
 import { timeTools } from './tools.ts';
 
 // These serve until they are stopped, need a browser, or change the machine.
@@ -77,7 +78,13 @@ async function timeHome(home: string, scale: 1 | 10): Promise<Record<string, num
     Object.fromEntries(Object.entries(times).map(([name, took]) => [`${prefix} ${name}`, took]));
   try {
     const story = await storyIn(home);
-    const commands = await timeAll(3, { 'node -e ""': { args: ['-e', ''] }, ...story });
+    const bare = { args: ['-e', ''] };
+    const quick = await timeAll(21, { bare, tick: command(home, 'tick'), status: command(home, 'status') });
+    const [size, target] =
+      scale === 1 ? (['', '≤ 2.5'] as const) : ([', three years on at ten times the size'] as const);
+    compare(`status, every skill on${size}`, [quick.status, quick.bare], 'ms', 'Node', target);
+    compare(`tick, nothing due, every skill on${size}`, [quick.tick, quick.bare], 'ms', 'Node', target);
+    const commands = await timeAll(3, { 'node -e ""': bare, ...story });
     await story.tick?.prepare?.();
     return {
       ...commands,
