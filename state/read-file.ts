@@ -27,6 +27,8 @@ export function decode(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, 'utf-8');
 }
 
+export const NOT_UTF8 = 'some letters cannot be read. Save the file as UTF-8.';
+
 /** For decoded text that is about to be written back. */
 export function requireAllLetters(path: string, text: string): void {
   if (text.includes('\ufffd'))

@@ -12,7 +12,7 @@ export const HOUSEHOLD_COMMANDS: CommandSpec[] = [
   {
     usage: 'tiers set <id> <tier>',
     summary: 'put a conversation, or all that start with a prefix and *, in a tier',
-    example: 'tiers set telegram-200002 kid',
+    example: 'tiers set telegram-200002 guest',
     mode: 'write',
     load: async () => (await import('../operations/tiers.ts')).setTier,
   },

@@ -13,7 +13,9 @@ import { Repository } from '../../skills/backup/git.ts';
 import { ConfigDraft } from '../../state/config/edit.ts';
 
 import { createHome } from '../../state/create-home.ts';
+import { taskTz } from '../../state/files/task-tz.ts';
 import { homePaths } from '../../state/home.ts';
+import { readBytes } from '../../state/read-file.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { Store } from '../../state/store.ts';
 import type { Invocation } from '../cli/invocation.ts';
@@ -44,10 +46,13 @@ function describe({ files }: Plan, when: string): string {
 }
 
 /** A date means the owner's, and on a lost home only the backup knows where that is. */
-function ownerZone({ files }: Snapshot): string {
+function ownerZone(home: string, { files }: Snapshot): string {
+  const zones = `state/${taskTz.name}`;
+  const zoneIn = (bytes?: Buffer) => /"current_tz": "([^"]+)"/.exec(String(bytes))?.[1];
   return (
     findZone(
-      /"current_tz": "([^"]+)"/.exec(String(files.get('state/task-tz-state.json')))?.[1] ??
+      zoneIn(readBytes(join(home, zones))) ??
+        zoneIn(files.get(zones)) ??
         new ConfigDraft(String(files.get('config.yaml'))).get('home_zone') ??
         '',
     ) ?? 'UTC'
@@ -69,13 +74,13 @@ async function restoreWith(
   if (configured && !fetched) warn('Using this home’s own backups. To take the remote’s, give --from.');
 
   const latest = await readSnapshot(fetched ?? local, Infinity, 'UTC', join(scratch, 'latest'));
-  const zone = ownerZone(latest);
+  const zone = ownerZone(home, latest);
   // An instant includes a backup made at it, and a date includes its whole day.
   const before = at && parseMoment(at, zone, 'end', localDate(pretendNow, zone)) + Number(at.includes(':'));
   const snapshot = before
     ? await readSnapshot(fetched ?? local, before, zone, join(scratch, 'chosen'))
     : latest;
-  const when = formatMoment(snapshot.at, zone);
+  const when = `${formatMoment(snapshot.at, zone)} (${zone})`;
 
   if (!yes) {
     const preview = describe(await planRestore(home, snapshot), when);

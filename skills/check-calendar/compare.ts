@@ -70,7 +70,16 @@ export function compare(before: Look, agenda: Agenda, zone: string): Comparison 
   const dayOf = ({ start, allDay }: Timed) => startOfDay(allDay ? start : wallAt(start, zone));
   pairBy((event) => (event.uid ? `${dayOf(event)} ${event.uid}` : undefined), events.filter(wasInView));
 
-  const missing = [...unmatched];
+  // A file whose events have turned up in a new one was exported again under another name.
+  const earlier = new Set(before.events.map(({ source }) => source));
+  const successors = new Map(
+    [...pairs].flatMap(([{ source, uid }, old]) =>
+      uid === old.uid && !earlier.has(source) && !agenda.sources.includes(old.source)
+        ? [[old.source, source]]
+        : [],
+    ),
+  );
+  const missing = [...unmatched].map((old) => ({ ...old, source: successors.get(old.source) ?? old.source }));
   return {
     pairs,
     added: events.filter((event) => !pairs.has(event) && wasInView(event)),

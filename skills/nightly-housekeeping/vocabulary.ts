@@ -41,7 +41,8 @@ export const OPPOSITES = (
   'positive/negative accepted/rejected accepted/declined approved/rejected approved/denied confirmed/cancelled confirmed/canceled ' +
   'passed/failed succeeded/failed won/lost found/lost open/closed opened/closed started/stopped ' +
   'enabled/disabled bought/sold buy/sell sent/received lent/borrowed up/down before/after more/less higher/lower ' +
-  'increased/decreased early/late good/bad better/worse love/hate left/right true/false'
+  'increased/decreased early/late good/bad better/worse love/hate left/right true/false ' +
+  'morning/afternoon morning/evening morning/night afternoon/evening'
 )
   .split(' ')
   .map((pair) => pair.split('/') as [string, string]);

@@ -5,6 +5,7 @@ import { approve, deny, listApprovals, revoke } from '../../scripts/operations/a
 import { addMemory, correctMemory, forgetMemory, listMemory } from '../../scripts/operations/memory.ts';
 import { addReminder, listReminders } from '../../scripts/operations/reminders.ts';
 import { run } from '../../scripts/operations/running.ts';
+import { pinZone } from '../../scripts/operations/zone.ts';
 import { mergeState } from '../../scripts/restore/merge.ts';
 import { watches } from '../../state/files/watches.ts';
 import { makeFolder } from '../support/home.ts';
@@ -120,4 +121,14 @@ t.test('a watch that was cancelled stays so, one that was lost returns, and none
   t.same(mergeState(watches, { watches: saved }, { watches: present }, 0), {
     watches: [present[0], watch('b', 'two'), present[1]],
   });
+});
+
+t.test('a date is read where the owner is now, not where the last backup was made', async (t) => {
+  const world = makeWorld(t, { zone: 'America/Chicago', config: 'backup:' });
+  await world.do(run, { skill: 'backup' }, '2027-01-05T05:00Z');
+  await world.do(pinZone, { zone: 'Asia/Tokyo' }, '2027-01-05T09:00Z');
+  world.write('todo.txt', TODO);
+  await world.do(run, { skill: 'backup' });
+  await world.do(pinZone, { zone: 'America/Chicago' }, '2027-01-05T11:00Z');
+  t.match(await restore(world), { code: 0, stdout: 'Mon 4 Jan 23:00 (America/Chicago)' });
 });

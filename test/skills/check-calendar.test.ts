@@ -228,3 +228,12 @@ t.test('nor does a file that is missing, cut short or partly unreadable', async 
     'but a broken event hides no other’s fate',
   );
 });
+
+t.test('a calendar that is exported again under another name is the same calendar', async (t) => {
+  const world = setUp(t, [at('Lunch', '0104T1200'), at('Dentist', '0104T1400')]);
+  await world.tick('2027-01-04T09:00Z');
+  rmSync(world.file('calendars/a.ics'));
+  world.write('calendars/a (1).ics', calendar(at('Dentist', '0104T1400')));
+  for (const time of ['09:15', '11:45']) await world.tick(`2027-01-04T${time}Z`);
+  t.same(await told(world), ['Cancelled: Lunch, Mon 4 Jan 12:00–12:30']);
+});

@@ -41,6 +41,7 @@ t.test('entries that differ in a number, a name or a negation never merge', asyn
     ['we are sure', 'we are not sure'],
     ['we do care', 'we don’t care'],
     ['happy', 'unhappy'],
+    ['took morning pills', 'took evening pills'],
     ['came back positive', 'came back negative'],
     ['turned it on', 'turned it off'],
     ['sent it to sarah', 'sent it to james'],

@@ -209,3 +209,12 @@ t.test('what is queued is previewed only in the first brief that will be sent', 
   t.match(await preview('today'), 'hello');
   t.notMatch(await preview('tomorrow'), 'hello');
 });
+
+t.test('a calendar that is not in UTF-8 is shown, with the remedy', async (t) => {
+  const bytes = Buffer.from(calendar(event('Café', 'UID:1', 'DTSTART:20270104T120000Z')), 'latin1');
+  const world = makeWorld(t, { files: { 'calendars/a.ics': bytes } });
+  t.match(
+    (await world.ask(briefOperation, {}, '2027-01-04T08:00Z')).text(),
+    /12:00 +Caf.*a\.ics, .*Save the file as UTF-8/s,
+  );
+});

@@ -1,7 +1,8 @@
 // Calendars on disk: one file, or every .ics file under a folder.
 import { join, relative } from 'node:path';
 import { messageOf } from '../../../rules/errors.ts';
-import { readBytes } from '../../../state/read-file.ts';
+import { quote } from '../../../rules/wording.ts';
+import { NOT_UTF8, readBytes } from '../../../state/read-file.ts';
 import { partProblems, shortPath } from '../sources.ts';
 import { calendarFiles } from './folder.ts';
 import { readIcs } from './ics.ts';
@@ -18,7 +19,10 @@ function readFile(source: string, path: string, request: CalendarRequest): Sourc
     const bytes = readBytes(path, LARGEST_CALENDAR);
     if (!bytes) throw new Error('there is no such file or folder. Check the path');
     const { events, faults } = readIcs(bytes, request.day, request);
-    return { source, events, problems: partProblems(source, faults) };
+    const garbled = events.flatMap(({ title, place, uid }) =>
+      (title + place).includes('\ufffd') ? { uid, text: `${quote(title)}: ${NOT_UTF8}` } : [],
+    );
+    return { source, events, problems: partProblems(source, [...faults, ...garbled.slice(0, 1)]) };
   } catch (error) {
     return unreadable(source, path, error);
   }

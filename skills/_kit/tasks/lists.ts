@@ -3,7 +3,7 @@ import { messageOf } from '../../../rules/errors.ts';
 import { quote } from '../../../rules/wording.ts';
 import type { FileSource } from '../../../state/config/settings.ts';
 import { homePaths, resolveSource } from '../../../state/home.ts';
-import { decode, LINE_BREAK, MIB, readBytes } from '../../../state/read-file.ts';
+import { decode, LINE_BREAK, MIB, NOT_UTF8, readBytes } from '../../../state/read-file.ts';
 import { codeFenceTracker, commentTracker } from '../markdown.ts';
 import { partProblems, type SourceProblem, shortPath } from '../sources.ts';
 import { parseTaskLine, type TaskFormat, type TaskLine } from './line.ts';
@@ -51,7 +51,7 @@ export function parseTasks(list: TaskList, text: string): { tasks: Task[]; fault
       (written.length > LONGEST_LINE &&
         `it is longer than the limit of ${LONGEST_LINE} characters. Shorten it.`) ||
       task.fault ||
-      (written.includes('\ufffd') && 'some letters cannot be read. Save the file as UTF-8.');
+      (written.includes('\ufffd') && NOT_UTF8);
     if (fault && !task.done) faults.push(`line ${index + 1}, ${quote(task.title)}: ${fault}`);
   }
   return { tasks, faults };
