@@ -22,7 +22,7 @@ function lookUp(zone: string, instants: readonly number[]): number[] {
 }
 
 // Switching zone is the dear part, so each switch looks up this many UTC midnights.
-const DAYS_AT_ONCE = 32;
+const DAYS_AT_ONCE = 128;
 
 function remembering(zone: string): Offsets {
   const blocks = new Map<number, number[]>();
