@@ -67,9 +67,13 @@ export function whereabouts(itinerary: Itinerary, now: number): Whereabouts {
 
 /** The next instant at which the zone may change. */
 export function nextMove({ position, stays, trips = [] }: Itinerary, now: number): number {
-  const edges = [...stays, ...trips].flatMap((stay) => [stay.from, stay.to]);
-  if (position) edges.push(position.at, position.at + POSITION_LIFE);
-  return Math.min(...edges.filter((edge) => edge > now));
+  const sighting = position ? [{ from: position.at, to: position.at + POSITION_LIFE }] : [];
+  let next = Infinity;
+  for (const { from, to } of [...stays, ...trips, ...sighting]) {
+    if (from > now && from < next) next = from;
+    if (to > now && to < next) next = to;
+  }
+  return next;
 }
 
 export const ZONE_REASONS: Record<Whereabouts['source'], string> = {

@@ -37,7 +37,11 @@ export function isOfThisVersion(file: StateFile, bytes: Buffer): boolean {
 }
 
 /** The file's value, or undefined if it is damaged. Throws for a newer version, which must be left alone. */
-export function deserialise<Value>(file: StateFile<string, Value>, bytes: Buffer): Value | undefined {
+export function deserialise<Value>(
+  file: StateFile<string, Value>,
+  bytes: Buffer,
+  { isChecked = false } = {},
+): Value | undefined {
   let json: { schema_version?: unknown } | null;
   try {
     json = JSON.parse(bytes.toString());
@@ -51,5 +55,7 @@ export function deserialise<Value>(file: StateFile<string, Value>, bytes: Buffer
         `${file.version}). It was left untouched. Upgrade Daybell.`,
     );
   }
-  return version === file.version ? file.schema.safeParse(json).data : undefined;
+  if (version !== file.version) return undefined;
+  const { schema_version: _, ...value } = json ?? {};
+  return isChecked ? (value as Value) : file.schema.safeParse(value).data;
 }

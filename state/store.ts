@@ -1,9 +1,13 @@
 import { join } from 'node:path';
 import { nameDamagedCopy } from './damage.ts';
+import { OWN_FOLDER } from './files/own-skills.ts';
 import { homePaths } from './home.ts';
 import { readBytes } from './read-file.ts';
 import { deserialise, isOfThisVersion, type StateFile, serialise } from './state-file.ts';
 import type { FileChange } from './transaction.ts';
+
+// Below this, a schema is about as quick as reading the last good copy.
+const LARGE = 8 * 1024;
 
 export interface Update<Value> {
   before: Value;
@@ -29,18 +33,14 @@ export class Store {
 
   /** Takes no lock, since a file is only ever replaced whole. The value is shared, so it must not be changed. */
   async read<Value>(file: StateFile<string, Value>): Promise<Value> {
-    const { value, repair } = this.#load(file);
+    const { value, repair } = this.#load(file, (bytes) => this.#parse(file, bytes));
     return repair.length > 0 && !this.preview ? (await this.update(file, (same) => same)).after : value;
   }
 
-  /** A file that has its end, and is still the same as its last good copy, was checked when both were written. */
+  /** Repairs the file if it is damaged, without parsing one that is not. */
   async verify(file: StateFile): Promise<void> {
-    const { path, lastGood } = this.#locate(file);
-    const bytes = readBytes(path);
-    const hasItsEnd = bytes?.subarray(-3).toString() === '\n}\n';
-    const isAsWritten =
-      bytes && hasItsEnd && readBytes(lastGood)?.equals(bytes) && isOfThisVersion(file, bytes);
-    if (bytes && !isAsWritten) await this.read(file);
+    const bytes = readBytes(this.#locate(file).path);
+    if (bytes && !this.#isAsWritten(file, bytes)) await this.read(file);
   }
 
   /** `change` must be synchronous and pure: it runs under the lock, and again if the lock was lost. */
@@ -51,7 +51,7 @@ export class Store {
     const { name, path, lastGood } = this.#locate(file);
     let result!: Update<Value>;
     const plan = (): FileChange[] => {
-      const { value: before, repair } = this.#load(file);
+      const { value: before, repair } = this.#load(file, (bytes) => deserialise(file, bytes));
       const after = file.schema.safeParse(change(structuredClone(before)));
       if (!after.success)
         throw new Error(
@@ -79,21 +79,35 @@ export class Store {
     return { name, path: join(state, name), lastGood: join(lastGood, name) };
   }
 
+  /** A file that has its end, and is still the same as its last good copy, was checked when both were written. */
+  #isAsWritten(file: StateFile, bytes: Buffer): boolean {
+    const hasItsEnd = bytes.subarray(-3).toString() === '\n}\n';
+    return (
+      hasItsEnd && isOfThisVersion(file, bytes) && !!readBytes(this.#locate(file).lastGood)?.equals(bytes)
+    );
+  }
+
   /** A tick reads the same file several times, and checking it costs more than reading it. */
   #parse<Value>(file: StateFile<string, Value>, bytes: Buffer): Value | undefined {
     const known = this.#parsed.get(file.name);
     if (known?.bytes.equals(bytes)) return known.value as Value | undefined;
-    const value = deserialise(file, bytes);
+    // The schema of an owner's skill may have changed since, and may fill in defaults.
+    const isChecked =
+      bytes.length > LARGE && !file.name.startsWith(`${OWN_FOLDER}/`) && this.#isAsWritten(file, bytes);
+    const value = deserialise(file, bytes, { isChecked });
     this.#parsed.set(file.name, { bytes, value });
     return value;
   }
 
-  #load<Value>(file: StateFile<string, Value>): { value: Value; repair: FileChange[] } {
+  #load<Value>(
+    file: StateFile<string, Value>,
+    parse: (bytes: Buffer) => Value | undefined,
+  ): { value: Value; repair: FileChange[] } {
     const { name, path, lastGood } = this.#locate(file);
     if (this.#previewed.has(name)) return { value: this.#previewed.get(name) as Value, repair: [] };
 
     const bytes = readBytes(path);
-    const value = bytes ? this.#parse(file, bytes) : structuredClone(file.empty);
+    const value = bytes ? parse(bytes) : structuredClone(file.empty);
     if (value !== undefined) return { value, repair: [] };
 
     this.damaged.add(name);

@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import t from 'tap';
+import * as z from 'zod/mini';
 import { listDamage } from '../../state/damage.ts';
 import { dismissals } from '../../state/files/dismissals.ts';
+import { STATE_FILES } from '../../state/files/index.ts';
 import { Store } from '../../state/store.ts';
 import { makeFolder } from '../support/home.ts';
 import { buildFixture, startCommand, startNode, until } from '../support/processes.ts';
@@ -142,3 +144,22 @@ t.test('a change that breaks the schema is not written', async (t) => {
   );
   t.same(home.snapshot(), {});
 });
+
+t.test('a large file is trusted only while it is as it was written', async (t) => {
+  const home = makeFolder(t);
+  const dismissed = Array.from({ length: 500 }, (_, n) => ({ problem: `p${n}`, until: null }));
+  await new Store(home.path).update(dismissals, () => ({ dismissed }));
+  t.strictSame(await new Store(home.path).read(dismissals), { dismissed });
+
+  home.write('state/dismissals.json', home.read('state/dismissals.json').replace('"p7"', '1234'));
+  const store = new Store(home.path);
+  t.strictSame([await store.read(dismissals), [...store.damaged]], [{ dismissed }, ['dismissals.json']]);
+});
+
+t.test(
+  'no built-in schema fills in or converts anything, since a large file is read without it',
+  async (t) => {
+    const changesValues = ({ schema }) => JSON.stringify(z.toJSONSchema(schema)).includes('"default":');
+    t.same(STATE_FILES.filter(changesValues), []);
+  },
+);

@@ -20,7 +20,7 @@ export interface TaskLine {
 export const CHECKBOX = /^([\s>]*(?:[-*+]|\d+[.)])\s*)\[(.?)\](?!\()\s*/;
 const TODO_PREFIX =
   /^(?<done>x\s+|X\s+(?![Rr]ays?\b))?(?:\((?<priority>[A-Za-z])\)\s+)?(?<first>\d{4}-\d\d-\d\d\s+)?(?:\d{4}-\d\d-\d\d\s+)?/;
-const DUE_MARK = /(?:(?<![\p{L}\p{N}])due ?[:\uff1a]{1,2}|[📅📆🗓]\ufe0f?)\s*/iu;
+const DUE_MARKS = /(?:(?<![\p{L}\p{N}])due ?[:\uff1a]{1,2}|[📅📆🗓]\ufe0f?)\s*/giu;
 
 // The other marks of Obsidian's Tasks plug-in.
 const DONE_MARK = /✅\ufe0f?\s*(\d{4}-\d\d-\d\d)/u;
@@ -31,7 +31,7 @@ const PRIORITIES: Record<string, string> = { '🔺': 'A', '⏫': 'B', '🔼': 'C
 
 /** A due date is a date wherever it is read, so a time of day after it is not converted. */
 function takeDue(text: string): Pick<TaskLine, 'title' | 'due' | 'fault'> {
-  const marks = [...text.matchAll(new RegExp(DUE_MARK, 'giu'))];
+  const marks = [...text.matchAll(DUE_MARKS)];
   let fault: string | undefined;
   for (const mark of marks.slice(0, 5)) {
     const after = text.slice(mark.index + mark[0].length);
