@@ -80,10 +80,9 @@ async function timeHome(home: string, scale: 1 | 10): Promise<Record<string, num
     const story = await storyIn(home);
     const bare = { args: ['-e', ''] };
     const quick = await timeAll(21, { bare, tick: command(home, 'tick'), status: command(home, 'status') });
-    const [size, target] =
-      scale === 1 ? (['', '≤ 2.5'] as const) : ([', three years on at ten times the size'] as const);
-    compare(`status, every skill on${size}`, [quick.status, quick.bare], 'ms', 'Node', target);
-    compare(`tick, nothing due, every skill on${size}`, [quick.tick, quick.bare], 'ms', 'Node', target);
+    const size = scale === 1 ? '' : ', three years on at ten times the size';
+    compare(`status, every skill on${size}`, [quick.status, quick.bare], 'ms', 'Node', '≤ 2.5');
+    compare(`tick, nothing due, every skill on${size}`, [quick.tick, quick.bare], 'ms', 'Node', '≤ 2.5');
     const commands = await timeAll(3, { 'node -e ""': bare, ...story });
     await story.tick?.prepare?.();
     return {
