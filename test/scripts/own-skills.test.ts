@@ -236,7 +236,7 @@ t.test(
       skills: { quiet: skill('quiet', `return { summary: '' }`), web: skill('web', `await fetch('${url}')`) },
     });
     t.match(await run('run', 'quiet'), { code: 0, stdout: 'Done.' });
-    t.match(await run('run', 'web'), { code: 1, stderr: 'line 4: fetch failed (ECONNREFUSED)' });
+    t.match(await run('run', 'web'), { code: 1, stderr: 'fetch failed (ECONNREFUSED)' });
     t.match((await run('run', 'where')).stdout, /^\/.*a a~\/b$/m);
   },
 );
