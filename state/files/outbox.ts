@@ -87,7 +87,10 @@ export const manageDeliveries = right(
   outbox,
   'withdraws messages, and manages `deliveries`',
   (before, after) => {
-    const fixedPart = ({ deliveries: _, queued, ...rest }: Outbox) => [rest, queued.map(plainMessage)];
+    const fixedPart = ({ deliveries: _, queued, ...rest }: Outbox) => [
+      rest,
+      queued.map((message) => ({ ...message, is_withdrawn: true })),
+    ];
     return isDeepStrictEqual(fixedPart(before), fixedPart(after));
   },
 );

@@ -40,9 +40,9 @@ t.test('the tutorial works as written', async (t) => {
     .split('\n')
     .map((line) => line.split(' ').slice(1));
   t.match(await run(...create), { code: 0, stdout: home.file('skills/plants/skill.mjs') });
-  t.match(
+  t.equal(
     (await run(...tryOut)).stdout,
-    /^Hello from plants. This is run 1.\n\nFor the next brief:\nplants: Hello/,
+    'Hello from plants. This is run 1.\n\nFor the next brief:\nplants: Hello from plants. This is run 1.\n',
   );
   t.match(await run(...create), { code: 2, stderr: /taken by your skill/ });
 
