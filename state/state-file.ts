@@ -40,7 +40,7 @@ export function isOfThisVersion(file: StateFile, bytes: Buffer): boolean {
 export function deserialise<Value>(
   file: StateFile<string, Value>,
   bytes: Buffer,
-  { isChecked = false } = {},
+  { isTrusted = false } = {},
 ): Value | undefined {
   let json: { schema_version?: unknown } | null;
   try {
@@ -57,5 +57,5 @@ export function deserialise<Value>(
   }
   if (version !== file.version) return undefined;
   const { schema_version: _, ...value } = json ?? {};
-  return isChecked ? (value as Value) : file.schema.safeParse(value).data;
+  return isTrusted ? (value as Value) : file.schema.safeParse(value).data;
 }

@@ -23,7 +23,7 @@ export class Store {
   readonly preview: boolean;
   /** The files that this store found damaged. */
   readonly damaged = new Set<string>();
-  readonly #parsed = new Map<string, { bytes: Buffer; value: unknown }>();
+  readonly #parsed = new Map<string, { bytes: Buffer; value: unknown; isTrusted: boolean }>();
   readonly #previewed = new Map<string, unknown>();
 
   constructor(home: string, { preview = false } = {}) {
@@ -33,7 +33,7 @@ export class Store {
 
   /** Takes no lock, since a file is only ever replaced whole. The value is shared, so it must not be changed. */
   async read<Value>(file: StateFile<string, Value>): Promise<Value> {
-    const { value, repair } = this.#load(file, (bytes) => this.#parse(file, bytes));
+    const { value, repair } = this.#load(file, { mayTrust: true });
     return repair.length > 0 && !this.preview ? (await this.update(file, (same) => same)).after : value;
   }
 
@@ -51,7 +51,7 @@ export class Store {
     const { name, path, lastGood } = this.#locate(file);
     let result!: Update<Value>;
     const plan = (): FileChange[] => {
-      const { value: before, repair } = this.#load(file, (bytes) => deserialise(file, bytes));
+      const { value: before, repair } = this.#load(file, { mayTrust: false });
       const after = file.schema.safeParse(change(structuredClone(before)));
       if (!after.success)
         throw new Error(
@@ -88,26 +88,29 @@ export class Store {
   }
 
   /** A tick reads the same file several times, and checking it costs more than reading it. */
-  #parse<Value>(file: StateFile<string, Value>, bytes: Buffer): Value | undefined {
+  #parse<Value>(file: StateFile<string, Value>, bytes: Buffer, mayTrust: boolean): Value | undefined {
     const known = this.#parsed.get(file.name);
-    if (known?.bytes.equals(bytes)) return known.value as Value | undefined;
+    if (known?.bytes.equals(bytes) && (mayTrust || !known.isTrusted)) return known.value as Value | undefined;
     // The schema of an owner's skill may have changed since, and may fill in defaults.
-    const isChecked =
-      bytes.length > LARGE && !file.name.startsWith(`${OWN_FOLDER}/`) && this.#isAsWritten(file, bytes);
-    const value = deserialise(file, bytes, { isChecked });
-    this.#parsed.set(file.name, { bytes, value });
+    const isTrusted =
+      mayTrust &&
+      bytes.length > LARGE &&
+      !file.name.startsWith(`${OWN_FOLDER}/`) &&
+      this.#isAsWritten(file, bytes);
+    const value = deserialise(file, bytes, { isTrusted });
+    this.#parsed.set(file.name, { bytes, value, isTrusted });
     return value;
   }
 
   #load<Value>(
     file: StateFile<string, Value>,
-    parse: (bytes: Buffer) => Value | undefined,
+    { mayTrust }: { mayTrust: boolean },
   ): { value: Value; repair: FileChange[] } {
     const { name, path, lastGood } = this.#locate(file);
     if (this.#previewed.has(name)) return { value: this.#previewed.get(name) as Value, repair: [] };
 
     const bytes = readBytes(path);
-    const value = bytes ? parse(bytes) : structuredClone(file.empty);
+    const value = bytes ? this.#parse(file, bytes, mayTrust) : structuredClone(file.empty);
     if (value !== undefined) return { value, repair: [] };
 
     this.damaged.add(name);

@@ -9,9 +9,10 @@ import { morningBrief } from '../../skills/morning-brief/manifest.ts';
 import { openState } from '../../state/contract.ts';
 import { briefPending } from '../../state/files/brief-pending.ts';
 import { Store } from '../../state/store.ts';
+import { findSkill } from '../runner/manifests.ts';
 import type { Session } from '../session.ts';
 import { operation } from './operation.ts';
-import { outlookOf, type SkillOutlook } from './outlook.ts';
+import { outlookOf } from './outlook.ts';
 import { checkVehicles } from './vehicles.ts';
 
 /** The tool that guards each part of a brief. Any other part is only for the owner. */
@@ -41,10 +42,9 @@ export const brief = operation(input, async (session, asked, audience) => {
   const here = await session.zone(now);
   const today = localDate(now, here);
   const date = parseDateAhead(asked.day ?? 'today', today);
+  const skill = findSkill(session, morningBrief.name);
+  const next = (await outlookOf(session, [skill])).skills[0]?.next;
   // Another day's brief is written where the owner will be that morning.
-  const { skill, next } = (await outlookOf(session)).skills.find(
-    ({ skill }) => skill.name === morningBrief.name,
-  ) as SkillOutlook;
   const morning = occurrenceOn(date, skill.schedule as DailySchedule, here).dueAt;
   const zone = date === today ? here : await session.zone(morning);
 

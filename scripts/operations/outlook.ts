@@ -22,12 +22,12 @@ export interface Outlook extends Whereabouts {
   skills: SkillOutlook[];
 }
 
-export async function outlookOf(session: Session): Promise<Outlook> {
+export async function outlookOf(session: Session, wanted = session.skills): Promise<Outlook> {
   const now = session.clock();
   const itinerary = await session.itinerary();
   const place = whereabouts(itinerary, now);
   const records = await closeLeftovers({ ...session, mode: 'preview' });
-  const skills = session.skills.map((skill) => {
+  const skills = wanted.map((skill) => {
     const { name, schedule } = skill;
     const record = records[name] ?? newRecord(now);
     if (!schedule) return { skill, record };

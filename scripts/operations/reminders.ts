@@ -7,6 +7,7 @@ import { digest } from '../../skills/_kit/digest.ts';
 import { isWaiting } from '../../skills/reminders/standing.ts';
 import { formatDue } from '../../skills/reminders/wording.ts';
 import { MOST_REMINDERS, type Reminder, reminders } from '../../state/files/reminders.ts';
+import { findSkill } from '../runner/manifests.ts';
 import { operation, table } from './operation.ts';
 import { doubtAboutHealth, outlookOf } from './outlook.ts';
 
@@ -56,7 +57,9 @@ export const addReminder = operation(
     });
     const set = `Reminder ${reminder.id} is set for ${formatDue(at, zone)} (${zone}), in ${formatSpan(at - now)}: ${text}`;
     const lines = [set, note, !seesAll && 'It will be sent to the owner.'];
-    const doubt = asker ? undefined : doubtAboutHealth(await outlookOf(session));
+    const doubt = asker
+      ? undefined
+      : doubtAboutHealth(await outlookOf(session, [findSkill(session, 'heartbeat')]));
     const warnings = doubt ? [`It is sent only if Daybell is running then, and ${withFullStop(doubt)}`] : [];
     return { json: shown(reminder), text: () => lines.filter(Boolean).join('\n'), warnings };
   },
@@ -76,17 +79,22 @@ export const listReminders = operation(z.object({}), async (session) => {
   };
 });
 
-/** With a space around each, so that "all" is not found in "call". It also splits scripts that use no spaces. */
-function wordsOf(text: string): string {
-  const pieces = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(text.toLowerCase())];
-  return ` ${pieces.flatMap(({ segment }) => (/^[\s\p{P}]+$/u.test(segment) ? [] : segment)).join(' ')} `;
+/** By whole words, so that "all" is not found in "call". The segmenter also splits scripts that use no spaces. */
+function holdingWords(typed: string): (reminder: Reminder) => boolean {
+  const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
+  const spaced = (text: string) => {
+    const pieces = [...segmenter.segment(text.toLowerCase())];
+    return ` ${pieces.flatMap(({ segment }) => (/^[\s\p{P}]+$/u.test(segment) ? [] : segment)).join(' ')} `;
+  };
+  const wanted = spaced(typed);
+  return ({ text }) => spaced(text).includes(wanted);
 }
 
 function findReminder(waiting: readonly Reminder[], typed: string): Reminder {
   const wanted = typed.toLowerCase();
   const [found, ...rivals] = waiting.some(({ id }) => id === wanted)
     ? waiting.filter(({ id }) => id === wanted)
-    : waiting.filter(({ text }) => wordsOf(text).includes(wordsOf(typed)));
+    : waiting.filter(holdingWords(typed));
   if (!found)
     throw new UsageError(`No waiting reminder matches ${quote(typed)}. See \`daybell reminders list\`.`);
   if (rivals.length === 0) return found;

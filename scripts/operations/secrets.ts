@@ -4,7 +4,6 @@ import { TOKEN as GITHUB_TOKEN } from '../../skills/watch-prs/github.ts';
 import { secret } from '../../state/config/services.ts';
 import { saveSecret } from '../../state/secrets.ts';
 import { operation, table } from './operation.ts';
-import { recheckBlockedWatches } from './watches.ts';
 
 const named = z.object({ name: secret });
 
@@ -13,7 +12,7 @@ export const setSecret = operation(named, async (session, { name }) => {
   const { home, secrets } = session;
   const { readSecretValue } = await import('../setup/prompts.ts');
   await saveSecret(home, name, await readSecretValue(name));
-  if (name === GITHUB_TOKEN) await recheckBlockedWatches(session);
+  if (name === GITHUB_TOKEN) await (await import('./watches.ts')).recheckBlockedWatches(session);
   return {
     json: { name },
     text: () => `Saved ${name}.`,

@@ -69,8 +69,8 @@ function explain({ skill, record, verdict, next }: SkillOutlook, outlook: Outloo
 
 export const why = operation(z.object({ skill: z.string() }), async (session, input) => {
   const wanted = findSkill(session, input.skill);
-  const outlook = await outlookOf(session);
-  const own = outlook.skills.find(({ skill }) => skill === wanted) as SkillOutlook;
+  const outlook = await outlookOf(session, [wanted]);
+  const own = outlook.skills[0] as SkillOutlook;
   const explanation = explain(own, outlook).join('\n');
   return {
     json: {

@@ -1,6 +1,6 @@
 // What a mail's English words say, for mail without markup. When in doubt, they say nothing.
 import { addDays } from '../../rules/time.ts';
-import { leadingDate } from '../../rules/typed-dates.ts';
+import { dateIn } from '../../rules/typed-dates.ts';
 import type { Status } from '../../state/files/orders.ts';
 
 // The most final first: "Refund for your cancelled order" is a refund.
@@ -118,13 +118,10 @@ function dateFrom(words: string, sentOn: string): string | undefined {
   const year = Number(sentOn.slice(0, 4));
   const yearless = dayAndMonth.exec(words)?.[0];
   for (const text of [words, `${yearless} ${year}`, `${yearless} ${year + 1}`]) {
-    try {
-      const { date } = leadingDate(text);
-      if (date >= sentOn && (text === words || date <= addDays(sentOn, 300))) return date;
-      if (text === words) return undefined;
-    } catch {
-      // Not a date, or one that could mean two.
-    }
+    const date = dateIn(text);
+    if (!date) continue;
+    if (date >= sentOn && (text === words || date <= addDays(sentOn, 300))) return date;
+    if (text === words) return undefined;
   }
   return undefined;
 }

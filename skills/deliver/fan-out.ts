@@ -100,7 +100,6 @@ export async function fanOut(
     };
   });
   // Of two runs that overlap, the one that settled a message delivered it.
-
   return {
     delivered: sortOut(before.queued, ids).going.map(plainMessage),
     held: queued.length - ready.length,

@@ -17,7 +17,7 @@ import { readNight } from './night.ts';
 import { chooseQueued } from './queued.ts';
 import { type Brief, briefText } from './wording.ts';
 
-export type Sources = Reader & Pick<Context<typeof morningBrief>, 'state' | 'steps' | 'scheduled'>;
+type Sources = Reader & Pick<Context<typeof morningBrief>, 'state' | 'steps' | 'scheduled'>;
 
 /** With a colon, which no skill's name has. */
 export const PARTS = {

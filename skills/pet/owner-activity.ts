@@ -35,7 +35,8 @@ export function timeInRow(row: string, zone: string): number | undefined {
   // A chat's id can look like a time in seconds.
   const written = cells.find((cell) => ATTEMPT_AT_DATE.test(cell) && ENDS_WITH_TIME.test(cell));
   const cell = written ?? cells.find((one) => EPOCH.test(one) || ATTEMPT_AT_DATE.test(one));
-  if (!cell || !EPOCH.test(cell)) return cell ? parseMoment(cell, zone) : undefined;
+  if (!cell) return undefined;
+  if (!EPOCH.test(cell)) return parseMoment(cell, zone);
   return /^\d{13}$/.test(cell) ? Number(cell) : Number(cell) * SECOND;
 }
 

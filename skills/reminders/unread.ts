@@ -75,6 +75,12 @@ function misspeltDay(rest: string): string | undefined {
   });
 }
 
+function zoneStarting(after: string): string | undefined {
+  const { place, name, city } = ZONE_AFTER.exec(after)?.groups ?? {};
+  const region = GOES_ON_AS_NAME.test(after) ? undefined : REGION_AFTER.exec(after)?.[0];
+  return place ?? (name && findZone(name)) ?? region ?? (city && zoneOfCity(city) && `${city} time`);
+}
+
 /** `rest` is the sentence without the chosen mentions. */
 export function unreadWords(sentence: string, chosen: readonly Mention[], rest: string): string | undefined {
   const hasClock = chosen.some((mention) => mention.hasClock);
@@ -85,12 +91,7 @@ export function unreadWords(sentence: string, chosen: readonly Mention[], rest: 
   if (nth && !hasDate) return nth;
   for (const { from, to, text, counts } of chosen) {
     const after = sentence.slice(to);
-    const { place, name, city } = ZONE_AFTER.exec(after)?.groups ?? {};
-    const zone =
-      place ??
-      (name && findZone(name)) ??
-      (GOES_ON_AS_NAME.test(after) ? undefined : REGION_AFTER.exec(after)?.[0]) ??
-      (city && zoneOfCity(city) && `${city} time`);
+    const zone = zoneStarting(after);
     if (hasClock && zone) throw otherZone(zone);
     const [leading = ''] = SHIFT_BEFORE.exec(sentence.slice(0, from)) ?? [];
     const isWholeHours = counts && /h(?:(?:ou)?rs?)?$/.test(text);

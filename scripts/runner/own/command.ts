@@ -48,12 +48,11 @@ function environmentOf({ secrets: named }: Command, { secrets, home }: Context):
 
 async function outputOf(command: Command, context: Context): Promise<string> {
   const { home } = context;
-  const argv = typeof command.run === 'string' ? ['/bin/sh', '-c', command.run] : command.run;
+  const expanded = (word: string) => (/^~(\/|$)/.test(word) ? resolveSource(home, word) : word);
+  const argv = typeof command.run === 'string' ? ['/bin/sh', '-c', command.run] : command.run.map(expanded);
   if (argv.some(isHiddenUrl))
     throw new Error('it has a URL, which no copy of the configuration holds. Mend its line in config.yaml.');
-  const [program = '', ...rest] = argv.map((word) =>
-    Array.isArray(command.run) && /^~(\/|$)/.test(word) ? resolveSource(home, word) : word,
-  );
+  const [program = '', ...rest] = argv;
   // It shares this process's group, which is what the runner ends at the time limit.
   const child = spawn(program.includes('/') ? resolveSource(home, program) : program, rest, {
     cwd: home,

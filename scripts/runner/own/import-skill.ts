@@ -25,7 +25,7 @@ function provideApi(): void {
 export async function importSkill(folder: string, realImport: RealImport): Promise<Record<string, unknown>> {
   const file = join(folder, SKILL_FILE);
   if (!existsSync(file))
-    throw new Error(`there is no such file. Give your code that name, or remove the folder.`);
+    throw new Error('there is no such file. Give your code that name, or remove the folder.');
   provideApi();
   return realImport(pathToFileURL(file).href);
 }
