@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { UsageError } from '../../rules/errors.ts';
 import { MINUTE } from '../../rules/time.ts';
 import type { Invocation } from '../cli/invocation.ts';
-import { warn } from '../cli/output.ts';
+import { exit, warn } from '../cli/output.ts';
 import { type Caller, Gate, type Outcome } from '../household/gate.ts';
 import { inChildProcess } from '../runner/child-process.ts';
 
@@ -45,7 +45,7 @@ export function inOwnProcess({ program, home }: Invocation): CallApart {
 export async function callForParent({ program, home }: Invocation): Promise<number> {
   if (!process.send) throw new UsageError('--call is for Daybell’s own use. Leave it out.');
   // With the poller gone, the sender is told to check what happened. Nothing may happen after that.
-  process.on('disconnect', () => process.exit(1));
+  process.on('disconnect', () => exit(1));
   const [{ caller, tool, input, now, asOf }] = (await once(process, 'message')) as [ToolCall];
   const skew = now - Date.now();
   const clock = () => Date.now() + skew;

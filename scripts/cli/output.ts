@@ -1,4 +1,4 @@
-import { writeSync } from 'node:fs';
+import { closeSync, writeSync } from 'node:fs';
 import { codeOf } from '../../rules/errors.ts';
 
 let stream: NodeJS.WriteStream | undefined;
@@ -18,8 +18,18 @@ export function print(text: string): void {
   stream?.write(bytes);
 }
 
+/**
+ * As Node exits, it puts a terminal that it still has open back in the mode that it found. A child of
+ * Daybell's would so undo what a prompt, a shell or an editor has set since.
+ */
+function letGoOfTerminal(): void {
+  closeSync(1);
+  closeSync(2);
+}
+
 /** Leaves at once, which is quicker than letting Node tidy up, but not before all output is written. */
 export function exit(code: number): void {
+  if (process.send) process.once('exit', letGoOfTerminal);
   if (stream) stream.write('', () => process.exit(code));
   else process.exit(code);
 }

@@ -9,7 +9,7 @@ import { status as showStatus } from '../../scripts/operations/status.ts';
 import { calendar, event, serve } from '../support/calendars.ts';
 import { googleEvent, googleTask, serveGoogle } from '../support/google.ts';
 import { serveNtfy, serveWithFaults } from '../support/ntfy.ts';
-import { DAYBELL, startNode, until } from '../support/processes.ts';
+import { DAYBELL, processesUnder, startNode, until } from '../support/processes.ts';
 import { needs, startRadicale } from '../support/radicale.ts';
 import { serveSmtp } from '../support/smtp.ts';
 import { serveTelegram } from '../support/telegram.ts';
@@ -182,18 +182,17 @@ channels:
     });
 
     const seen = [];
-    const argumentsUnder = (pid) => {
+    const argumentsOf = (pid) => {
       try {
-        const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
-        return [readFileSync(`/proc/${pid}/cmdline`, 'utf8'), ...children.flatMap(argumentsUnder)];
+        return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
       } catch {
-        return [];
+        return '';
       }
     };
     async function watch(...args) {
       const { child, ended } = startNode(t, [DAYBELL, ...args, '--home', home.path]);
       for (; child.exitCode === null && child.signalCode === null; await sleep(20))
-        seen.push(...argumentsUnder(child.pid));
+        seen.push(...[child.pid, ...processesUnder(child.pid)].map(argumentsOf));
       const { stdout, stderr } = await ended;
       seen.push(stdout, stderr);
     }

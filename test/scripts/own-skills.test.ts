@@ -5,7 +5,7 @@ import t from 'tap';
 import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
 import * as api from '../../skills/_kit/api.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
-import { cliFor, DAYBELL, ROOT, startNode, until } from '../support/processes.ts';
+import { cliFor, DAYBELL, isGone, ROOT, startNode, until } from '../support/processes.ts';
 
 // The others run while one waits out the limit on loading.
 t.jobs = 2;
@@ -198,16 +198,6 @@ t.test('code is loaded again only when it changes, wherever Daybell is installed
   home.write('skills/noting/time.mjs', 'export const at = "10pm";');
   t.same(await schedule(), ['daily at 22:00', '..']);
 });
-
-const isGone = (pid) => {
-  try {
-    process.kill(Number(pid), 0);
-    // Where nothing reaps orphans, the dead stay listed.
-    return process.platform === 'linux' && / Z /.test(readFileSync(`/proc/${Number(pid)}/stat`, 'utf8'));
-  } catch {
-    return true;
-  }
-};
 
 t.test('nothing outlives its time limit, or the runner', async (t) => {
   const { home, write, run } = open(t, {

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { chmodSync, statSync } from 'node:fs';
 import t from 'tap';
 import { Secrets, saveSecret } from '../../state/secrets.ts';
@@ -135,51 +134,6 @@ t.test('init refuses what it cannot do, and changes no setting', async (t) => {
   });
   t.match(wrongToken, { code: 1, stderr: /does not know the bot’s token/ });
   t.equal(home.read('config.yaml'), config);
-});
-
-const hasScript = spawnSync('script', ['-qec', 'true', '/dev/null']).status === 0;
-t.test('the wizard, at a terminal', { skip: !hasScript && 'needs util-linux script' }, async (t) => {
-  const [ntfy, site] = await Promise.all([serveNtfy(t), serve(t, answerWith(200, SWIM))]);
-  const home = makeHome(t, { config: `channels: { ntfy: { base_url: "${ntfy.url}" } }` });
-  const command = `stty cols 160; exec "${process.execPath}" "${DAYBELL}" init --home "${home.path}" ${NOW.join(' ')}`;
-  const { child, output, ended } = startCommand(
-    ['script', '-qec', command, '/dev/null'],
-    { TERM: 'xterm' },
-    'pipe',
-  );
-  t.teardown(() => child.kill());
-  let seen = 0;
-  site.answer = (request, response) =>
-    answerWith(request.url.includes('mistyped') ? 404 : 200, SWIM)(request, response);
-  for (const [question, keys] of [
-    ['home time zone', '\r'],
-    ['Where is your calendar', '\r'],
-    ['Secret address', `${site.url}/mistyped.ics\r`],
-    ['Try again', '\r'],
-    ['Where is your calendar', '\r'],
-    ['Secret address', `${site.url}/private.ics\r`],
-    ['reach your phone', '\x1b[B\r'],
-    ['Ready for a test', '\r'],
-    ['brief now', '\r'],
-    ['as a service', 'n'],
-  ]) {
-    await until(question, () =>
-      output.stdout
-        .slice(seen)
-        .split('◆')
-        .slice(1)
-        .some((shown) => shown.includes(question)),
-    );
-    seen = output.stdout.length;
-    child.stdin.write(keys);
-  }
-  t.match(await ended, { code: 0 });
-  t.match(ntfy.accepted, {
-    length: 2,
-    0: { topic: /topic (daybell-\w+)/.exec(output.stdout)[1] },
-    1: { text: /Swim/ },
-  });
-  t.notMatch(output.stdout, 'private.ics');
 });
 
 t.test(

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
@@ -57,8 +58,29 @@ export function buildFixture(t, name) {
 
 export async function until(what, condition) {
   for (let tries = 0; tries < 1200; tries++) {
-    if (await condition()) return;
+    const result = await condition();
+    if (result) return result;
     await sleep(25);
   }
   throw new Error(`Gave up waiting until ${what}.`);
+}
+
+export function isGone(pid) {
+  try {
+    process.kill(Number(pid), 0);
+    // Where nothing reaps orphans, the dead stay listed.
+    return process.platform === 'linux' && / Z /.test(readFileSync(`/proc/${Number(pid)}/stat`, 'utf8'));
+  } catch {
+    return true;
+  }
+}
+
+/** Linux only. */
+export function processesUnder(pid) {
+  try {
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+    return children.flatMap((child) => [child, ...processesUnder(child)]);
+  } catch {
+    return [];
+  }
 }
