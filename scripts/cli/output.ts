@@ -1,4 +1,4 @@
-import { closeSync, writeSync } from 'node:fs';
+import { closeSync, fstatSync, writeSync } from 'node:fs';
 import { codeOf } from '../../rules/errors.ts';
 
 let stream: NodeJS.WriteStream | undefined;
@@ -23,8 +23,7 @@ export function print(text: string): void {
  * Daybell's would so undo what a prompt, a shell or an editor has set since.
  */
 function letGoOfTerminal(): void {
-  closeSync(1);
-  closeSync(2);
+  for (const output of [1, 2]) if (fstatSync(output).isCharacterDevice()) closeSync(output);
 }
 
 /** Leaves at once, which is quicker than letting Node tidy up, but not before all output is written. */

@@ -9,7 +9,7 @@ import { status as showStatus } from '../../scripts/operations/status.ts';
 import { calendar, event, serve } from '../support/calendars.ts';
 import { googleEvent, googleTask, serveGoogle } from '../support/google.ts';
 import { serveNtfy, serveWithFaults } from '../support/ntfy.ts';
-import { DAYBELL, processesUnder, startNode, until } from '../support/processes.ts';
+import { DAYBELL, isGone, processesUnder, startNode, until } from '../support/processes.ts';
 import { needs, startRadicale } from '../support/radicale.ts';
 import { serveSmtp } from '../support/smtp.ts';
 import { serveTelegram } from '../support/telegram.ts';
@@ -85,8 +85,10 @@ channels:
       const asked = webhook.requests.length;
       const { child, ended } = startNode(t, [DAYBELL, 'tick', '--home', home.path, '--now', now]);
       await until('the webhook is asked', () => webhook.requests.length > asked);
+      const hosts = processesUnder(child.pid);
       child.kill('SIGKILL');
       await ended;
+      await until('its skills have ended', () => hosts.every(isGone));
       for (const name of Object.keys(mayRepeat)) mayRepeat[name]++;
     }
 
