@@ -67,7 +67,9 @@ export function planOf(session: Session, { url, until, notify = USUAL_TOPICS }: 
   const end = until ?? parseUntil(USUAL_SPAN, clock(), zone);
   const occasions = [
     'the checks pass',
-    ...(notify.includes('failing') ? ['a check fails', 'there is a merge conflict'] : []),
+    ...(notify.includes('failing')
+      ? ['a check fails or waits for approval', 'there is a merge conflict']
+      : []),
     ...(notify.includes('new_commit') ? ['there is a new commit'] : []),
     'access is lost',
     'GitHub fails for an hour',

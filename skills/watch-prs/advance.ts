@@ -4,6 +4,7 @@ import { DAY, iso } from '../../rules/time.ts';
 import type { Snapshot, Watch } from '../../state/files/watches.ts';
 import { digest } from '../_kit/digest.ts';
 import { faultOf, ServiceError } from '../_kit/service-error.ts';
+import { awaitsApproval } from './judge.ts';
 import { after, backOff, CADENCE, hasFailedTooLong } from './timing.ts';
 
 // Every tick reads watches.json, so it holds little beyond the checks that matter.
@@ -39,9 +40,9 @@ function factsOf({ commit, result, has_conflict, checks }: Snapshot, { told, not
   const isUnconfirmed = result === 'unavailable' || (result === 'pending' && told.includes(unconfirmed));
   const faults = [
     // The link tells a run from its re-run, which may come and go between two polls.
-    ...checks.flatMap(({ name, state, url }) =>
-      state === 'failing' ? digest(commit, 'failing', name, url) : [],
-    ),
+    ...checks
+      .filter((check) => check.state === 'failing' || awaitsApproval(check))
+      .map(({ name, state, url }) => digest(commit, state, name, url)),
     ...(has_conflict ? [digest(commit, 'conflict')] : []),
   ];
   return [...(notify.includes('failing') ? faults : []), ...(isUnconfirmed ? [unconfirmed] : [])];

@@ -71,6 +71,9 @@ function ofStatus({ context, state, target_url, avatar_url }: Status): Report {
   return { name: context, state: stateOf(state), detail: state, url: target_url ?? null, app };
 }
 
+/** GitHub holds such a job until its environment's reviewer approves, or its timer runs out. */
+export const awaitsApproval = ({ state, detail }: Check) => state === 'pending' && detail === 'waiting';
+
 function resultOf(counts: Snapshot['counts'], doubt: string | null): Snapshot['result'] {
   if (counts.failing > 0) return 'failing';
   // With no checks at all, CI has not started.
@@ -118,7 +121,12 @@ export function judge(
     judged: judgesAll ? 'reported' : 'required',
     doubt,
     counts,
-    checks: [failing, pending, passed]
+    checks: [
+      failing,
+      pending.filter(awaitsApproval),
+      pending.filter((check) => !awaitsApproval(check)),
+      passed,
+    ]
       // In an order of its own, since GitHub's can change between two checks.
       .flatMap((checks) => checks.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name)))
       .map(({ name, state, detail, url }) => ({

@@ -3,7 +3,7 @@ import { count, firstThree } from '../../rules/wording.ts';
 import type { Check, Snapshot, Watch } from '../../state/files/watches.ts';
 import { shortName } from './address.ts';
 import type { Step } from './advance.ts';
-import { totalOf } from './judge.ts';
+import { awaitsApproval, totalOf } from './judge.ts';
 
 const LISTED = 5;
 
@@ -70,6 +70,10 @@ export function resultNotice({ before, watch }: Step, snapshot: Snapshot): strin
     `${named(watch)}${changes.join(' and')}: ${describeSnapshot(snapshot)}.`,
     ...failing.map(checkLine),
     ...(more > 0 ? [`• and ${more} more`] : []),
+    ...snapshot.checks
+      .filter(awaitsApproval)
+      .slice(0, LISTED)
+      .map((check) => checkLine({ ...check, detail: 'waiting, and may need your approval' })),
     watch.url,
     closingOf(watch, snapshot),
   ].join('\n');

@@ -503,6 +503,19 @@ t.test('after quiet hours a channel gets the present state, and nothing of a can
   ]);
 });
 
+t.test('a check that waits for approval is told once, however many others are running', async (t) => {
+  const { repository, pull, add, polls, news } = await watchingWorld(t);
+  for (let job = 0; job < 12; job++) repository.check(pull.sha, `build ${job}`, 'in_progress');
+  await add({}, 0);
+  t.same(await news(), []);
+  repository.check(pull.sha, 'deploy', 'waiting');
+  await polls(5, 15, 5);
+  t.match(await news(), { length: 1, 0: /\n• deploy: waiting, and may need your approval http/ });
+  repository.check(pull.sha, 'deploy', 'in_progress');
+  await polls(20, 25, 5);
+  t.same(await news(), []);
+});
+
 t.test('polls keep to five minutes, double up to sixty, and an hour of failure is told once', async (t) => {
   const { github, add, tick, polls, news } = await watchingWorld(t);
   await add({}, 0.7);
