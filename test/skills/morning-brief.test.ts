@@ -212,9 +212,14 @@ t.test('what is queued is previewed only in the first brief that will be sent', 
 
 t.test('a calendar that is not in UTF-8 is shown, with the remedy', async (t) => {
   const bytes = Buffer.from(calendar(event('Café', 'UID:1', 'DTSTART:20270104T120000Z')), 'latin1');
-  const world = makeWorld(t, { files: { 'calendars/a.ics': bytes } });
-  t.match(
-    (await world.ask(briefOperation, {}, '2027-01-04T08:00Z')).text(),
-    /12:00 +Caf.*a\.ics, .*Save the file as UTF-8/s,
-  );
+  const site = await serve(t, answerWith(200, bytes));
+  for (const source of [
+    { files: { 'calendars/a.ics': bytes } },
+    { config: `calendars: [{ name: a.ics, url: "${site.url}" }]` },
+  ]) {
+    t.match(
+      (await makeWorld(t, source).ask(briefOperation, {}, '2027-01-04T08:00Z')).text(),
+      /12:00 +Caf.*a\.ics, .*Save the file as UTF-8/s,
+    );
+  }
 });

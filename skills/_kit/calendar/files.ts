@@ -1,8 +1,7 @@
 // Calendars on disk: one file, or every .ics file under a folder.
 import { join, relative } from 'node:path';
 import { messageOf } from '../../../rules/errors.ts';
-import { quote } from '../../../rules/wording.ts';
-import { NOT_UTF8, readBytes } from '../../../state/read-file.ts';
+import { readBytes } from '../../../state/read-file.ts';
 import { partProblems, shortPath } from '../sources.ts';
 import { calendarFiles } from './folder.ts';
 import { readIcs } from './ics.ts';
@@ -19,10 +18,7 @@ function readFile(source: string, path: string, request: CalendarRequest): Sourc
     const bytes = readBytes(path, LARGEST_CALENDAR);
     if (!bytes) throw new Error('there is no such file or folder. Check the path');
     const { events, faults } = readIcs(bytes, request.day, request);
-    const garbled = events.flatMap(({ title, place, uid }) =>
-      (title + place).includes('\ufffd') ? { uid, text: `${quote(title)}: ${NOT_UTF8}` } : [],
-    );
-    return { source, events, problems: partProblems(source, [...faults, ...garbled.slice(0, 1)]) };
+    return { source, events, problems: partProblems(source, faults) };
   } catch (error) {
     return unreadable(source, path, error);
   }

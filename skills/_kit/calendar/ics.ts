@@ -1,6 +1,7 @@
 // The bytes of an .ics file in, one day's events out. An event that cannot be read costs no other.
 import { messageOf } from '../../../rules/errors.ts';
 import { quote } from '../../../rules/wording.ts';
+import { NOT_UTF8 } from '../../../state/read-file.ts';
 import type { EntryFault } from '../sources.ts';
 import { CalendarLimitError, calendarBudget, type Spend } from './budget.ts';
 import { describe } from './details.ts';
@@ -28,7 +29,7 @@ export interface IcsOptions {
 
 export interface IcsDay {
   events: CalendarEvent[];
-  /** Each starts with its line number. */
+  /** Each starts with its line number, or its event's title. */
   faults: EntryFault[];
   complete: boolean;
 }
@@ -176,5 +177,8 @@ export function readIcs(bytes: Buffer, day: Days, options: IcsOptions = {}): Ics
   const faults = reading.faults
     .sort((a, b) => a.offset - b.offset)
     .map(({ offset, text, uid }) => ({ text: `line ${lineAt(offset)}: ${text}`, uid }));
-  return { events: reading.events, faults, complete };
+  const { events } = reading;
+  const garbled = events.find(({ title, place }) => (title + place).includes('\ufffd'));
+  if (garbled) faults.push({ text: `${quote(garbled.title)}: ${NOT_UTF8}`, uid: garbled.uid });
+  return { events, faults, complete };
 }
