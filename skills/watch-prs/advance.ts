@@ -48,14 +48,25 @@ function factsOf({ commit, result, has_conflict, checks }: Snapshot, { told, not
   return [...(notify.includes('failing') ? faults : []), ...(isUnconfirmed ? [unconfirmed] : [])];
 }
 
-export function afterLook(watch: Watch, snapshot: Snapshot, now: number, cadence: number): Step {
+export function afterLook(
+  watch: Watch,
+  snapshot: Snapshot,
+  now: number,
+  cadence: number,
+  isLastResultUnsent: boolean,
+): Step {
   const { result, counts } = snapshot;
   const why = result === 'passed' || result === 'merged' || result === 'closed' ? result : undefined;
   const facts = factsOf(snapshot, watch);
   const known = new Set(watch.told);
   const isPushed = !!watch.snapshot && watch.snapshot.commit !== snapshot.commit;
+  // What the owner has yet to hear is no longer so, and only a newer result replaces it.
+  const isOutdated = isLastResultUnsent && watch.told.some((fact) => !facts.includes(fact));
   const isNews =
-    why || (isPushed && watch.notify.includes('new_commit')) || facts.some((fact) => !known.has(fact));
+    why ||
+    isOutdated ||
+    (isPushed && watch.notify.includes('new_commit')) ||
+    facts.some((fact) => !known.has(fact));
   const kept = Math.min(Math.max(counts.failing + counts.pending, FEWEST_CHECKS_KEPT), MOST_CHECKS_KEPT);
   const changes: Partial<Watch> = {
     status: why ? 'done' : 'active',

@@ -1,5 +1,6 @@
 import { MINUTE } from '../../rules/time.ts';
 import { offerFacts } from '../../state/files/memory.ts';
+import { outbox } from '../../state/files/outbox.ts';
 import { recordWatchChecks, watches } from '../../state/files/watches.ts';
 import { defineSkill } from '../_kit/skill.ts';
 import { needsRun } from './timing.ts';
@@ -13,5 +14,6 @@ export const watchPrs = defineSkill({
     return file.watches.some((watch) => needsRun(watch, file, now));
   },
   timeLimit: 4 * MINUTE,
+  reads: [outbox],
   writes: [recordWatchChecks, offerFacts],
 });

@@ -25,7 +25,7 @@ export function batchesOf(steps: readonly Step[]) {
 }
 
 /** Each result tells all of how a watch stands, and so replaces one that is still waiting. A fault does not. */
-export const topicsOf = (id: string) => [`${id}:result`, `${id}:trouble`];
+export const topicsOf = (id: string) => [`${id}:result`, `${id}:trouble`] as const;
 
 export function noticeOf(batch: readonly [Step, ...Step[]], zone: string) {
   const [first] = batch;

@@ -29,17 +29,18 @@ export interface Round {
   clock(): number;
   /** How many watches share the allowance. */
   polled: number;
+  isLastResultUnsent(watch: Watch): boolean;
 }
 
 export async function poll(due: readonly Watch[], round: Round): Promise<Step[]> {
-  const { github, pages, now, clock, polled } = round;
+  const { github, pages, now, clock, polled, isLastResultUnsent } = round;
   const looker = new Looker(github, pages);
   const check = async (watch: Watch): Promise<Step> => {
     const isSpent = github.requests >= MOST_REQUESTS || clock() - now > STARTS_WITHIN;
     if (isSpent) return afterWaiting(watch, now);
     try {
       const snapshot = await looker.look(watch);
-      return afterLook(watch, snapshot, now, cadenceFor(polled, github.allowance));
+      return afterLook(watch, snapshot, now, cadenceFor(polled, github.allowance), isLastResultUnsent(watch));
     } catch (error) {
       if (!(error instanceof ServiceError)) throw error;
       return afterFailure(watch, error, now);

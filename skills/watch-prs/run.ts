@@ -4,6 +4,7 @@ import { formatMoment } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import { claimHealth, newClaim } from '../../state/claims.ts';
+import { messageId, outbox, unsentTopics } from '../../state/files/outbox.ts';
 import { isPolled, type Watch, type Watches, watches, withWatches } from '../../state/files/watches.ts';
 import type { Context, Finished } from '../_kit/skill.ts';
 import { apiOf } from './address.ts';
@@ -13,6 +14,7 @@ import { recordFinished } from './finished.ts';
 import { GitHub, TOKEN } from './github.ts';
 import { groupsOf } from './look.ts';
 import { watchPrs } from './manifest.ts';
+import { topicsOf } from './notices.ts';
 import { Pages } from './pages.ts';
 import { ENDS_WITHIN, poll } from './poll.ts';
 import { tell } from './tell.ts';
@@ -73,8 +75,10 @@ export async function run(context: Run): Promise<Finished> {
 
   const pages = new Pages(github, home, now);
   const polled = file.watches.filter(isPolled).length;
+  const unsent = unsentTopics(await state.read(outbox));
+  const isLastResultUnsent = ({ id }: Watch) => unsent.has(messageId(watchPrs.name, topicsOf(id)[0]));
   const steps = [
-    ...(await poll(due, { github, pages, now, clock, polled })),
+    ...(await poll(due, { github, pages, now, clock, polled, isLastResultUnsent })),
     ...others.map((watch) => (hasExpired(watch, now) ? afterExpiry(watch, now) : afterWaiting(watch, now))),
   ];
   const keptIn = (latest: Watches, among: readonly Step[] = steps) => {

@@ -123,6 +123,12 @@ export function withoutDeliveries(
   return deliveries.filter(({ message, parts_sent }) => parts_sent > 0 || !isMoot(message));
 }
 
+/** The topics on which a message has yet to go to some channel. */
+export function unsentTopics({ queued, deliveries }: Outbox): Set<string | undefined> {
+  const pending = deliveries.flatMap(({ status, message }) => (status === 'pending' ? message : []));
+  return new Set([...queued, ...pending].flatMap(({ topic, is_withdrawn }) => (is_withdrawn ? [] : topic)));
+}
+
 /** Keeps what a skill has yet to send on a topic from the channels. The inbox still gets it. */
 export async function withdraw(
   state: State<never, typeof outbox>,

@@ -503,6 +503,29 @@ t.test('after quiet hours a channel gets the present state, and nothing of a can
   ]);
 });
 
+for (const [cause, config, faults] of [
+  ['quiet hours', 'quiet_hours: 10:00-11:00', []],
+  ['a channel’s outage', '', [{ retryAfter: 3000 }]],
+]) {
+  t.test(`a failure that a push outdates during ${cause} gives way to the present state`, async (t) => {
+    const ntfy = await serveNtfy(t);
+    const { repository, pull, add, polls } = await watchingWorld(t, {
+      config: `${config}\nchannels: { ntfy: { topic: my-private-topic, base_url: "${ntfy.url}" } }`,
+    });
+    ntfy.fail(...faults);
+    repository.check(pull.sha, 'a', 'failure');
+    await add({}, 0);
+    await polls(5, 10, 5);
+    pull.sha = 'b'.repeat(40);
+    repository.check(pull.sha, 'a', 'in_progress');
+    await polls(15, 70, 5);
+    t.match(
+      ntfy.texts().filter((text) => text.includes('app#7')),
+      { length: 1, 0: /has a new commit: waiting for .* on bbbbbbb/ },
+    );
+  });
+}
+
 t.test('a check that waits for approval is told once, however many others are running', async (t) => {
   const { repository, pull, add, polls, news } = await watchingWorld(t);
   for (let job = 0; job < 12; job++) repository.check(pull.sha, `build ${job}`, 'in_progress');
