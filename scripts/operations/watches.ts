@@ -177,7 +177,8 @@ function changing(
     });
     const view = await viewOf(session);
     const watch = findWatch(session, view.file, findWatch(session, before, typed).id);
-    if (watch.status === 'cancelled') await withdraw(session.asOwner, watchPrs.name, ...topicsOf(watch.id));
+    if (watch.status === 'cancelled')
+      await withdraw(session.asOwner, watchPrs.name, ...Object.values(topicsOf(watch.id)));
     return { json: watchJson(watch, view), text: () => tell(watch.id), subject: watch.id };
   });
 }

@@ -2,6 +2,7 @@
 import { formatMoment } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { shortName } from '../../skills/watch-prs/address.ts';
+import { totalOf } from '../../skills/watch-prs/judge.ts';
 import { limitedUntil, nextCheck } from '../../skills/watch-prs/timing.ts';
 import { checkLine, describeSnapshot } from '../../skills/watch-prs/wording.ts';
 import { isPolled, type Watch, type Watches } from '../../state/files/watches.ts';
@@ -74,8 +75,8 @@ export function listText(listed: readonly Watch[], view: View): string {
 
 export function showText(watch: Watch, view: View): string {
   const one = watchJson(watch, view);
-  const { id, name, title, url, blocker, checked_at, ended, until, checks, counts } = one;
-  const unlisted = counts ? counts.failing + counts.pending + counts.passed - checks.length : 0;
+  const { id, name, title, url, blocker, checked_at, ended, until, checks } = one;
+  const unlisted = watch.snapshot ? totalOf(watch.snapshot) - checks.length : 0;
   const rows = [
     ['Watch', id],
     ['Pull request', title ? `${name} “${title}”` : name],

@@ -25,7 +25,7 @@ export function batchesOf(steps: readonly Step[]) {
 }
 
 /** Each result tells all of how a watch stands, and so replaces one that is still waiting. A fault does not. */
-export const topicsOf = (id: string) => [`${id}:result`, `${id}:trouble`] as const;
+export const topicsOf = (id: string) => ({ result: `${id}:result`, trouble: `${id}:trouble` });
 
 export function noticeOf(batch: readonly [Step, ...Step[]], zone: string) {
   const [first] = batch;
@@ -36,7 +36,7 @@ export function noticeOf(batch: readonly [Step, ...Step[]], zone: string) {
   const own = { key: keyOf(first), subject };
 
   if (news === 'expired') return { ...own, text: expiryNotice(watch, zone) };
-  const [result, trouble] = topicsOf(watch.id);
+  const { result, trouble } = topicsOf(watch.id);
   if (watch.snapshot && !watch.trouble)
     return { ...own, topic: result, text: resultNotice(first, watch.snapshot) };
   return { ...own, topic: trouble, text: sharedNotice(batch, zone) };

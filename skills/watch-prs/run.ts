@@ -76,7 +76,7 @@ export async function run(context: Run): Promise<Finished> {
   const pages = new Pages(github, home, now);
   const polled = file.watches.filter(isPolled).length;
   const unsent = unsentTopics(await state.read(outbox));
-  const isLastResultUnsent = ({ id }: Watch) => unsent.has(messageId(watchPrs.name, topicsOf(id)[0]));
+  const isLastResultUnsent = ({ id }: Watch) => unsent.has(messageId(watchPrs.name, topicsOf(id).result));
   const steps = [
     ...(await poll(due, { github, pages, now, clock, polled, isLastResultUnsent })),
     ...others.map((watch) => (hasExpired(watch, now) ? afterExpiry(watch, now) : afterWaiting(watch, now))),

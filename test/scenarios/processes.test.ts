@@ -3,7 +3,7 @@ import t from 'tap';
 import { status } from '../../scripts/operations/status.ts';
 import { why } from '../../scripts/operations/why.ts';
 import { processStart } from '../../state/claims.ts';
-import { buildFixture, cliFor, startNode, until } from '../support/processes.ts';
+import { buildFixture, cliFor, isGone, startNode, until } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
 
 const faultyTick = buildFixture(t, 'faulty-tick');
@@ -76,8 +76,7 @@ t.test('a skill that hangs is stopped with all it started, is reported, and harm
   const { home, startFaulty, briefs } = setUp(t);
   await home.tick('2027-01-03T22:00Z');
   t.match(await startFaulty('nightly-housekeeping:spin').ended, { code: 0 });
-  for (const pid of home.read('pids').split(' '))
-    await until(`process ${pid} is gone`, () => !processStart(Number(pid)));
+  for (const pid of home.read('pids').split(' ')) await until(`process ${pid} is gone`, () => isGone(pid));
   t.equal((await briefs()).length, 1);
   t.match((await home.ask(status, {}, EIGHT)).json.problems, [
     { id: 'stuck:nightly-housekeeping', text: /time limit of 2 seconds/ },
@@ -107,7 +106,7 @@ t.test('a stopped runner ends its skill and frees its claim; a killed one leaves
     await until('the brief is running', () => existsSync(home.file('waiting')) && home.read('waiting'));
     runner.child.kill(signal);
     await runner.ended;
-    await until('the skill is gone', () => !processStart(Number(home.read('waiting'))));
+    await until('the skill is gone', () => isGone(home.read('waiting')));
     await home.tick(EIGHT);
     t.same(outcomes('morning-brief'), [outcome, 'ok']);
     t.equal((await home.messages()).length, 1);

@@ -74,10 +74,9 @@ t.test(
   'a pass and its skills leave the terminal in the mode that it has when they end',
   { skip },
   async (t) => {
-    const site = await serve(t, answerWith(200, SWIM));
-    const home = makeHome(t, { config: `calendars: [{ name: Work, url: "${site.url}" }]` });
     const held = [];
-    site.answer = (_, response) => held.push(response);
+    const site = await serve(t, (_, response) => held.push(response));
+    const home = makeHome(t, { config: `calendars: [{ name: Work, url: "${site.url}" }]` });
     const { waitFor, pid, stty } = await atTerminal(t, 'start', home);
     await waitFor('a skill asks for the calendar', () => held.length);
     const running = processesUnder(pid);

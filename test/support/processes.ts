@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
+import { processStart } from '../../state/claims.ts';
 import { makeFolder } from './home.ts';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
@@ -65,15 +66,7 @@ export async function until(what, condition) {
   throw new Error(`Gave up waiting until ${what}.`);
 }
 
-export function isGone(pid) {
-  try {
-    process.kill(Number(pid), 0);
-    // Where nothing reaps orphans, the dead stay listed.
-    return process.platform === 'linux' && / Z /.test(readFileSync(`/proc/${Number(pid)}/stat`, 'utf8'));
-  } catch {
-    return true;
-  }
-}
+export const isGone = (pid) => !processStart(Number(pid));
 
 /** Linux only. */
 export function processesUnder(pid) {
