@@ -101,7 +101,7 @@ const PARTS: Record<string, () => Promise<void> | void> = {
 };
 
 try {
-  const chosen = process.argv.length > 3 ? process.argv.slice(3) : Object.keys(PARTS);
+  const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
   console.error(
     `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. All parts take about ten minutes.`,
   );

@@ -44,7 +44,7 @@ async function bundle(options) {
     bundle: true,
     platform: 'node',
     format: 'cjs',
-    target: 'node20',
+    target: 'node26',
     minify: true,
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'bundleMeta.url' },

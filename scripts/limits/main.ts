@@ -6,7 +6,7 @@ import { attempt, CPU_SECONDS, HEAP_MIB, RESIDENT_MIB } from './limit.ts';
 import { SERVICE_LIMITS } from './services.ts';
 import { SKILL_LIMITS } from './skills.ts';
 
-const wanted = new RegExp(process.argv[3] ?? '', 'i');
+const wanted = new RegExp(process.argv[2] ?? '', 'i');
 const limits = [...FILE_LIMITS, ...CALENDAR_LIMITS, ...SKILL_LIMITS, ...SERVICE_LIMITS].filter(({ name }) =>
   wanted.test(name),
 );

@@ -55,7 +55,7 @@ function tryInstalling(name: string, source: string): void {
 }
 
 try {
-  const chosen = process.argv.slice(3);
+  const chosen = process.argv.slice(2);
   for (const [name, source] of Object.entries(SOURCES))
     if (chosen.length === 0 || chosen.includes(name)) tryInstalling(name, source());
 } finally {

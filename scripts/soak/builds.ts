@@ -56,12 +56,11 @@ export async function buildWorker(folder: string, removal?: Removal): Promise<st
 
 export async function buildProgram(folder: string, removal: Removal): Promise<string> {
   const outfile = join(folder, 'dist', 'daybell.cjs');
-  const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   await build({
     entryPoints: [join(ROOT, 'scripts', 'main.ts')],
     outfile,
     bundle: true,
-    external: Object.keys(devDependencies),
+    external: ['imapflow', 'nodemailer', 'tsdav', 'feedsmith', '@modelcontextprotocol/sdk'],
     mainFields: ['module', 'main'],
     alias: { yaml: join(ROOT, 'node_modules', 'yaml', 'browser', 'index.js') },
     platform: 'node',

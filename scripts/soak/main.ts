@@ -37,7 +37,7 @@ const command = new Command('npm run soak --')
   .option('--seed <number>', 'decides every fault', wholeNumber, 1)
   .option('--short', 'the form that CI runs', false)
   .option('--keep', 'leave the homes behind, to look into a miss', false)
-  .parse(process.argv.slice(3), { from: 'user' });
+  .parse(process.argv.slice(2), { from: 'user' });
 const { seed, short, keep } = command.opts<{ seed: number; short: boolean; keep: boolean }>();
 const chosen = Object.entries(PARTS).filter(
   ([name]) => command.args.length === 0 || command.args.includes(name),

@@ -11,8 +11,8 @@ t.test(
   'the short soak meets every target',
   { skip: process.platform !== 'linux' && 'needs /proc' },
   async (t) => {
-    const tool = join(ROOT, 'scripts', 'build', 'run-tool.js');
-    const { code, stdout, stderr } = await startNode(t, [tool, 'soak/main', '--short']).ended;
+    const tool = join(ROOT, 'scripts', 'soak', 'main.ts');
+    const { code, stdout, stderr } = await startNode(t, [tool, '--short']).ended;
     t.equal(code, 0, code === 0 ? 'it passes' : stdout + stderr);
     t.same(
       new Set(stdout.match(/^\S+(?= .* met$)/gm)),
