@@ -1,7 +1,6 @@
 // The past week and the coming one, for each skill that is in use.
 import * as z from 'zod/mini';
 import { forecast, type PlannedRun, simulate } from '../../rules/forecast.ts';
-import { groupBy } from '../../rules/group-by.ts';
 import { formatDate, formatMoment } from '../../rules/local-time.ts';
 import { describeSchedule } from '../../rules/schedule.ts';
 import { DAY, HOUR, iso } from '../../rules/time.ts';
@@ -77,7 +76,7 @@ export const timeline = operation(z.object({}), async (session) => {
   const outlook = await outlookOf(session);
   const { now, itinerary } = outlook;
   const log = readActivity(session.home, { since: now - REACH, until: now + 1 });
-  const logOf = groupBy(log, ({ skill }) => skill);
+  const logOf = Map.groupBy(log, ({ skill }) => skill);
   const track = trackOf(log, itinerary, now, now + REACH);
   const days = daysAround(now, DAYS_EACH_WAY, track);
   const dates = days.map(({ date }) => date);

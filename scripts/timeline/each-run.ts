@@ -2,7 +2,6 @@
 
 import { judge, LATE_AFTER } from '../../rules/due.ts';
 import type { PlannedRun } from '../../rules/forecast.ts';
-import { groupBy } from '../../rules/group-by.ts';
 import { formatMoment, formatSpan, localTime } from '../../rules/local-time.ts';
 import { isFailure, newRecord } from '../../rules/run-record.ts';
 import { fixedZoneOf, isDaily, latestOccurrence } from '../../rules/schedule.ts';
@@ -110,7 +109,7 @@ function findingOn(evidence: Evidence, id: string, entries: readonly ActivityEnt
 
 export function eachRun(evidence: Evidence): Cell[] {
   const { schedule, days, log, expected, planned } = evidence;
-  const logged = groupBy(log, ({ occurrence }) => occurrence);
+  const logged = Map.groupBy(log, ({ occurrence }) => occurrence);
   const moments = new Map([
     ...log.map((run) => [run.occurrence, startOf(run)] as const),
     ...[...planned, ...expected].map(({ occurrence, at }) => [occurrence, at] as const),
@@ -127,8 +126,8 @@ export function eachRun(evidence: Evidence): Cell[] {
           }
         : [];
     });
-  const findings = groupBy(scheduled, ({ date }) => date);
-  const byHand = groupBy(logged.get('manual') ?? [], (run) => dateAt(days, startOf(run)));
+  const findings = Map.groupBy(scheduled, ({ date }) => date);
+  const byHand = Map.groupBy(logged.get('manual') ?? [], (run) => dateAt(days, startOf(run)));
 
   return days.flatMap(({ date }): Cell | [] => {
     const own = findings.get(date) ?? [];

@@ -1,5 +1,4 @@
 // Sums up a skill that runs all day, such as the heartbeat, as stretches in which it ran or did not.
-import { groupBy } from '../../rules/group-by.ts';
 import { localTime } from '../../rules/local-time.ts';
 import { isFailure } from '../../rules/run-record.ts';
 import { latestOccurrence } from '../../rules/schedule.ts';
@@ -20,7 +19,7 @@ interface Slot {
 }
 
 function slotsOf({ now, schedule, record, log, expected, planned }: Evidence): Slot[] {
-  const logged = groupBy(log, ({ occurrence }) => occurrence);
+  const logged = Map.groupBy(log, ({ occurrence }) => occurrence);
   const since = Date.parse(record.since);
   const runs = [...expected, ...planned.filter(({ at }) => at > now)];
   return runs.flatMap(({ occurrence, at: from, zone }, index): Slot | [] => {
@@ -48,7 +47,7 @@ function joined(slots: readonly Slot[]): Slot[] {
 
 export function frequentRuns(evidence: Evidence): Cell[] {
   const { days, track } = evidence;
-  const byDate = groupBy(slotsOf(evidence), ({ from }) => dateAt(days, from));
+  const byDate = Map.groupBy(slotsOf(evidence), ({ from }) => dateAt(days, from));
   const clock = (at: number) => localTime(at, zoneAt(track, at));
 
   return days.flatMap(({ date, from: dawn, to: dusk }): Cell | [] => {

@@ -1,5 +1,4 @@
 // Sums up a skill that has no schedule. It cannot be late or missed, only have run or failed.
-import { groupBy } from '../../rules/group-by.ts';
 import { localTime } from '../../rules/local-time.ts';
 import { isFailure } from '../../rules/run-record.ts';
 import { count } from '../../rules/wording.ts';
@@ -36,7 +35,7 @@ export function runsWhenNeeded(
   leader?: { skill: string; cells: readonly Cell[] },
 ): Cell[] {
   // A step that is caught up in the morning stays with its night.
-  const byDate = groupBy(log, (run) =>
+  const byDate = Map.groupBy(log, (run) =>
     /^\d{4}-\d\d-\d\d$/.test(run.occurrence) ? run.occurrence : dateAt(days, startOf(run)),
   );
   return days.flatMap(({ date }): Cell | [] => {

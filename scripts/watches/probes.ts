@@ -1,6 +1,5 @@
 // What `daybell doctor` tries of GitHub and the model. Nothing is saved, and no notice is sent.
 import * as z from 'zod/mini';
-import { groupBy } from '../../rules/group-by.ts';
 import { formatMoment } from '../../rules/local-time.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { type Change, openModel } from '../../skills/_kit/model/index.ts';
@@ -59,7 +58,7 @@ export async function gitHubProbes(session: Session, zone: string): Promise<Prob
   // Access is given by repository, so one watch speaks for each, and one in trouble speaks first.
   const troubledFirst = polled.toSorted((a, b) => Number(!!b.trouble) - Number(!!a.trouble));
   const looker = new Looker(github, pages);
-  return [...groupBy(troubledFirst, ({ url }) => partsOf(url).repository).values()]
+  return [...Map.groupBy(troubledFirst, ({ url }) => partsOf(url).repository).values()]
     .slice(0, MOST_REPOSITORIES)
     .map(([watch]) => ({ check: `watch ${watch.id}`, run: () => looker.look(watch).then(describeSnapshot) }));
 }

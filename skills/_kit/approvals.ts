@@ -1,6 +1,5 @@
 // How requests stand now, judged against the task lists as they are. Reading changes nothing.
 import { isOpen, type Match, statusNow } from '../../rules/approvals.ts';
-import { groupBy } from '../../rules/group-by.ts';
 import { formatDate } from '../../rules/local-time.ts';
 import { shortened } from '../../rules/wording.ts';
 import type { Settings } from '../../state/config/settings.ts';
@@ -29,7 +28,7 @@ function matcher({ home, settings }: Moment): (request: Request) => Match {
   const readLists = () => {
     const { tasks, problems } = readTasks(home, settings.tasks);
     return {
-      byId: groupBy(tasks, taskId),
+      byId: Map.groupBy(tasks, taskId),
       unread: new Set(problems.flatMap(({ extent, source }) => (extent === 'part' ? [] : source))),
     };
   };

@@ -1,6 +1,5 @@
 // What a run adds to the activity log. A change has its own event; what repeats is folded into one.
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../../rules/group-by.ts';
 import { formatSpan } from '../../rules/local-time.ts';
 import { type ActivityEvent, sharedSubject, subjectsOf } from '../../state/activity.ts';
 import type { Watch } from '../../state/files/watches.ts';
@@ -35,7 +34,7 @@ function eventsOfStep({ act, before, watch, failure }: Step, waitOf: WaitOf): Ac
 export function eventsOf(steps: readonly Step[], waitOf: WaitOf): ActivityEvent[] {
   const events = steps.flatMap((step) => eventsOfStep(step, waitOf));
   // A change is told apart by its links.
-  const alike = groupBy(events, ({ kind, detail, evidence }) => `${kind} ${detail} ${evidence?.[1]}`);
+  const alike = Map.groupBy(events, ({ kind, detail, evidence }) => `${kind} ${detail} ${evidence?.[1]}`);
   return [...alike.values()].flatMap((group) => {
     const [{ kind, detail }] = group;
     return group.length <= MOST_ALIKE

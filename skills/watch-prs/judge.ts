@@ -1,6 +1,5 @@
 // What one commit's check runs and statuses come to, given what is required.
 
-import { groupBy } from '../../rules/group-by.ts';
 import { oneLine, shortened } from '../../rules/wording.ts';
 import type { Check, Snapshot } from '../../state/files/watches.ts';
 import type { CheckRun, Status } from './replies.ts';
@@ -48,11 +47,11 @@ function ranBeside(older: CheckRun, newest: CheckRun, newestSuiteStarted: string
 
 /** GitHub's `filter=latest` is the latest of each suite, so it still lists runs that were replaced. */
 function currentRuns(runs: readonly CheckRun[]): CheckRun[] {
-  const suites = groupBy(runs, ({ check_suite }) => String(check_suite?.id));
+  const suites = Map.groupBy(runs, ({ check_suite }) => String(check_suite?.id));
   const starts = new Map(
     [...suites].map(([id, own]) => [id, own.flatMap(({ started_at }) => started_at ?? []).sort()[0]]),
   );
-  return [...groupBy(runs, ({ app, name }) => `${app?.id} ${name}`).values()].flatMap((namesakes) => {
+  return [...Map.groupBy(runs, ({ app, name }) => `${app?.id} ${name}`).values()].flatMap((namesakes) => {
     const newest = namesakes.reduce((a, b) => ((b.id ?? 0) > (a.id ?? 0) ? b : a));
     const started = starts.get(String(newest.check_suite?.id));
     return namesakes.filter((run) => run === newest || ranBeside(run, newest, started));
@@ -97,7 +96,7 @@ export function judge(
 ): Verdict {
   const { named, hasUnnamed, unread } = requirements;
   const reports = [...currentRuns(runs).map(ofRun), ...statuses.map(ofStatus)];
-  const byName = groupBy(reports, ({ name }) => name);
+  const byName = Map.groupBy(reports, ({ name }) => name);
   const doubts =
     unread.length > 0 ? [`the required checks could not be read from ${unread.join(' or ')}`] : [];
 

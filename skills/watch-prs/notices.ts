@@ -1,6 +1,5 @@
 // Turns a run's news into messages. A fault that many watches share is one message, not one each.
 
-import { groupBy } from '../../rules/group-by.ts';
 import { sharedSubject } from '../../state/activity.ts';
 import { digest } from '../_kit/digest.ts';
 import type { Step } from './advance.ts';
@@ -17,7 +16,7 @@ export function batchesOf(steps: readonly Step[]) {
   const topicOf = ({ news, watch }: Step) =>
     news === 'result' ? watch.id : news === 'expired' ? news : `${news} ${watch.trouble?.reason}`;
   return [
-    ...groupBy(
+    ...Map.groupBy(
       steps.filter(({ news }) => news),
       topicOf,
     ).values(),
