@@ -1,43 +1,9 @@
 // Tokens, passwords and secret URLs: from the environment, else from secrets.env in the home.
-import { UsageError } from '../rules/errors.ts';
-import { quote } from '../rules/wording.ts';
 import { secretsIn } from './config/hidden-urls.ts';
-import { homePaths } from './home.ts';
-import { decode, LINE_BREAK, MIB, readBytes, requireAllLetters } from './read-file.ts';
+import { parseLine, readLines, SECRET_NAME } from './secrets-file.ts';
 
-const SECRET_NAME = /^DAYBELL_(?!HOME$)[A-Z0-9_]{1,80}$/;
-
-const LINE = /^\s*(?:export\s+)?([\w-]+)\s*[=:](.*)$/s;
-// Word processors and phones curl quotes.
-const QUOTED = /^(?:"(.*?)"|'(.*?)'|“(.*?)”|‘(.*?)’)(?:\s+#|$)/s;
 // A shorter value would be found inside ordinary words.
 const SHORTEST_REDACTED = 4;
-
-function fullName(typed: string): string {
-  return `DAYBELL_${typed
-    .toUpperCase()
-    .replaceAll('-', '_')
-    .replace(/^DAYBELL_/, '')}`;
-}
-
-/** "telegram-token" is DAYBELL_TELEGRAM_TOKEN. */
-export function secretName(typed: string): string {
-  if (SECRET_NAME.test(fullName(typed))) return fullName(typed);
-  // What was typed is not repeated, in case it is the value.
-  throw new UsageError('A secret’s name has only letters, digits and "_", like DAYBELL_TELEGRAM_TOKEN.');
-}
-
-// util.parseEnv would end a password at its "#", and skip a broken line in silence.
-function parseLine(line: string): [name: string, value: string] | undefined {
-  const [, name = '', value = ''] = LINE.exec(line) ?? [];
-  if (!/^DAYBELL[-_]/i.test(name) || !SECRET_NAME.test(fullName(name))) return undefined;
-  return [fullName(name), QUOTED.exec(value.trim())?.slice(1).join('') ?? value.replace(/\s#.*/s, '').trim()];
-}
-
-/** Each with its line break. */
-function readLines(home: string): string[] {
-  return decode(readBytes(homePaths(home).secrets, MIB) ?? new Uint8Array()).split(/(?<=\n|\r(?!\n))/);
-}
 
 export class Secrets {
   readonly #home: string;
@@ -106,28 +72,4 @@ export class Secrets {
 
 export function secretsOf(home: string, settings: object): Secrets {
   return new Secrets(home, secretsIn(settings));
-}
-
-function lineFor(name: string, value: string): string {
-  if (!/^[^\p{Cc}]+$/u.test(value))
-    throw new UsageError(`The value for ${quote(name)} must be one line, and not empty.`);
-  const line = [`${name}='${value}'`, `${name}="${value}"`].find((each) => parseLine(each)?.[1] === value);
-  if (line) return line;
-  throw new UsageError(`The value for ${quote(name)} would read as a comment. Set it in the environment.`);
-}
-
-/** Sets a secret in secrets.env or, given null, removes it. Other lines stay as they are. */
-export async function saveSecret(home: string, name: string, value: string | null): Promise<void> {
-  const added = value === null ? '' : lineFor(name, value);
-  const { transact } = await import('./transaction.ts');
-  const path = homePaths(home).secrets;
-  await transact(path, () => {
-    const others = readLines(home)
-      .filter((line) => parseLine(line)?.[0] !== name)
-      .join('');
-    requireAllLetters(path, others);
-    const lineBreak = LINE_BREAK.exec(others)?.[0] ?? '\n';
-    const start = /[^\r\n]$/.test(others) ? others + lineBreak : others;
-    return [{ path, content: start + (added && added + lineBreak), isPrivate: true }];
-  });
 }

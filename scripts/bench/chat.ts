@@ -12,7 +12,7 @@ import { readText } from '../../state/config/load.ts';
 import { homePaths } from '../../state/home.ts';
 import { auditPath } from '../../state/household/audit.ts';
 import { TIERS_FILE } from '../../state/household/document.ts';
-import { saveSecret } from '../../state/secrets.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import { serveOnLoopback } from '../stand-ins/fixture.ts';
 import { env, idleMemory, median } from './measure.ts';
 

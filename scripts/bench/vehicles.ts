@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY, HOUR, iso, SECOND } from '../../rules/time.ts';
 import { homePaths } from '../../state/home.ts';
-import { saveSecret } from '../../state/secrets.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import { type Fixture, serveOnLoopback } from '../stand-ins/fixture.ts';
 import { MORNING } from './homes.ts';
 

@@ -2,7 +2,7 @@
 import { DAY, HOUR, iso } from '../../rules/time.ts';
 import { TOKEN } from '../../skills/watch-prs/github.ts';
 import { type Watch, watches } from '../../state/files/watches.ts';
-import { saveSecret } from '../../state/secrets.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import { Store } from '../../state/store.ts';
 import { newWatch } from '../operations/watches.ts';
 import type { Fixture } from '../stand-ins/fixture.ts';

@@ -4,7 +4,7 @@ import { CLIENT_SECRET } from '../../skills/_kit/google/oauth.ts';
 import { editConfig } from '../../state/config/edit.ts';
 import { resolveSource } from '../../state/home.ts';
 import { decode, MIB, readBytes } from '../../state/read-file.ts';
-import { saveSecret } from '../../state/secrets.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import { warn } from '../cli/output.ts';
 import { schemaFor } from '../session.ts';
 import { connectGoogle } from '../setup/connect-google.ts';

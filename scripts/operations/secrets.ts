@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { TOKEN as GITHUB_TOKEN } from '../../skills/watch-prs/github.ts';
 import { secret } from '../../state/config/services.ts';
-import { saveSecret } from '../../state/secrets.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import { operation, table } from './operation.ts';
 
 const named = z.object({ name: secret });

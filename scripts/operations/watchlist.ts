@@ -7,7 +7,7 @@ import { nameOf } from '../../skills/check-watchlist/check.ts';
 import { wholeNumber } from '../../state/config/fields.ts';
 import { secret } from '../../state/config/services.ts';
 import { type Entry, isShow, watchlist } from '../../state/files/watchlist.ts';
-import { saveSecret } from '../../state/secrets.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import type { Session } from '../session.ts';
 import { prepareShow } from '../watchlist/add-show.ts';
 import { CREDIT, entryJson, standingOf } from '../watchlist/describe.ts';

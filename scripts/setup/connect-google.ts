@@ -7,7 +7,8 @@ import { SCOPES } from '../../skills/_kit/google/endpoints.ts';
 import { beginConsent, REFRESH_TOKEN } from '../../skills/_kit/google/oauth.ts';
 import { RECONNECT } from '../../skills/_kit/google/refusals.ts';
 import type { GoogleOptions } from '../../state/config/services.ts';
-import { type Secrets, saveSecret } from '../../state/secrets.ts';
+import type { Secrets } from '../../state/secrets.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import { awaitRedirect } from './loopback-redirect.ts';
 
 export interface Connection {

@@ -6,7 +6,7 @@ import { isWebUrl } from '../../skills/_kit/http.ts';
 import { checkFeed, urlOf } from '../../skills/check-watchlist/feeds.ts';
 import { isPrivateUrl } from '../../skills/check-watchlist/private-url.ts';
 import type { FeedEntry } from '../../state/files/watchlist.ts';
-import { saveSecret } from '../../state/secrets.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import type { Session } from '../session.ts';
 
 export interface FeedRequest {

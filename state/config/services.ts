@@ -1,6 +1,6 @@
 // The sections for outside services. Each is built only if the configuration uses it.
 import * as z from 'zod/mini';
-import { secretName } from '../secrets.ts';
+import { secretName } from '../secrets-file.ts';
 import { choice, decimal, feature, isUrl, list, section, text, typed, wholeNumber } from './fields.ts';
 import { isHiddenUrl, LAST_SLASHES } from './hidden-urls.ts';
 

@@ -17,7 +17,8 @@ import { hideInText, revealInText } from '../../state/config/hidden-urls.ts';
 import { parseConfig } from '../../state/config/parse.ts';
 import { changeEntry } from '../../state/household/edit.ts';
 import { parseTiers } from '../../state/household/parse.ts';
-import { Secrets, saveSecret } from '../../state/secrets.ts';
+import { Secrets } from '../../state/secrets.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import { calendar, event } from '../support/calendars.ts';
 import { makeFolder } from '../support/home.ts';
 

@@ -1,6 +1,7 @@
 import { chmodSync, statSync } from 'node:fs';
 import t from 'tap';
-import { Secrets, saveSecret } from '../../state/secrets.ts';
+import { Secrets } from '../../state/secrets.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import { answerWith, calendar, event, serve } from '../support/calendars.ts';
 import { googleEvent, serveGoogle } from '../support/google.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
