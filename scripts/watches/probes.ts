@@ -60,7 +60,8 @@ export async function gitHubProbes(session: Session, zone: string): Promise<Prob
   const looker = new Looker(github, pages);
   return [...Map.groupBy(troubledFirst, ({ url }) => partsOf(url).repository).values()]
     .slice(0, MOST_REPOSITORIES)
-    .map(([watch]) => ({ check: `watch ${watch.id}`, run: () => looker.look(watch).then(describeSnapshot) }));
+    .flatMap((group) => group.slice(0, 1))
+    .map((watch) => ({ check: `watch ${watch.id}`, run: () => looker.look(watch).then(describeSnapshot) }));
 }
 
 export function modelProbes(session: Session, zone: string): Probe[] {

@@ -36,9 +36,8 @@ export function eventsOf(steps: readonly Step[], waitOf: WaitOf): ActivityEvent[
   // A change is told apart by its links.
   const alike = Map.groupBy(events, ({ kind, detail, evidence }) => `${kind} ${detail} ${evidence?.[1]}`);
   return [...alike.values()].flatMap((group) => {
-    const [{ kind, detail }] = group;
-    return group.length <= MOST_ALIKE
-      ? group
-      : { kind, subject: sharedSubject(group.flatMap(subjectsOf)), detail };
+    if (group.length <= MOST_ALIKE) return group;
+    const subject = sharedSubject(group.flatMap(subjectsOf));
+    return group.slice(0, 1).map(({ kind, detail }) => ({ kind, subject, detail }));
   });
 }

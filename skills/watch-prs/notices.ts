@@ -5,6 +5,8 @@ import { digest } from '../_kit/digest.ts';
 import type { Step } from './advance.ts';
 import { expiryNotice, resultNotice, sharedNotice } from './wording.ts';
 
+type Batch = [Step, ...Step[]];
+
 /** The same for a run that repeats one that died, and new for each later change. */
 function keyOf({ watch, news }: Step): string {
   const { id, added_at, notices, snapshot, told } = watch;
@@ -12,21 +14,17 @@ function keyOf({ watch, news }: Step): string {
 }
 
 /** The steps that have news, as one list for each message. */
-export function batchesOf(steps: readonly Step[]) {
+export function batchesOf(steps: readonly Step[]): Batch[] {
   const topicOf = ({ news, watch }: Step) =>
     news === 'result' ? watch.id : news === 'expired' ? news : `${news} ${watch.trouble?.reason}`;
-  return [
-    ...Map.groupBy(
-      steps.filter(({ news }) => news),
-      topicOf,
-    ).values(),
-  ];
+  const withNews = steps.filter(({ news }) => news);
+  return [...Map.groupBy(withNews, topicOf).values()] as Batch[];
 }
 
 /** Each result tells all of how a watch stands, and so replaces one that is still waiting. A fault does not. */
 export const topicsOf = (id: string) => ({ result: `${id}:result`, trouble: `${id}:trouble` });
 
-export function noticeOf(batch: readonly [Step, ...Step[]], zone: string) {
+export function noticeOf(batch: Batch, zone: string) {
   const [first] = batch;
   const { news, watch } = first;
   const subject = sharedSubject(batch.map((step) => step.watch.id));
