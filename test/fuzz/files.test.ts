@@ -1,6 +1,6 @@
 // The files that people keep: edits touch one place, and each short cut agrees with the long way.
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import t from 'tap';
 import { run as runSkill } from '../../scripts/operations/running.ts';
 import { schemaFor } from '../../scripts/session.ts';

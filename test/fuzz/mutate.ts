@@ -1,5 +1,5 @@
 // Valid samples, damaged a little. DAYBELL_FUZZ=50:7 runs fifty times the usual cases, from seed 7.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import t from 'tap';
 import { UsageError } from '../../rules/errors.ts';
 
@@ -40,7 +40,7 @@ export function mutated(...samples) {
 export function holds(name, runs, inputs, check) {
   t.test(name, async (t) => {
     const numRuns = Math.ceil(runs * scale);
-    const property = fc.asyncProperty(...inputs, async (...values) => void (await check(...values)));
+    const property = fc.property(...inputs, async (...values) => void (await check(...values)));
     await fc.assert(property, { seed, numRuns, includeErrorInReport: true });
     t.pass(`${numRuns} cases`);
   });

@@ -1,6 +1,6 @@
 // What people type, and what services send: read rightly or refused clearly, and inert afterwards.
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { looksLikeCredential } from '../../rules/credentials.ts';
 import { nextMatch, parseCron } from '../../rules/cron.ts';
 import { namedDate } from '../../rules/named-date.ts';

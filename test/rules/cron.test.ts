@@ -1,5 +1,5 @@
 import { Cron } from 'croner';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import t from 'tap';
 import { nextMatch, parseCron } from '../../rules/cron.ts';
 import { judge, missedDates } from '../../rules/due.ts';
@@ -45,7 +45,7 @@ t.test('matches agree with croner, forwards and backwards', async (t) => {
     const ours = [from, first, second].map((wall) => nextMatch(cron, wall));
     return String(ours) === String(theirs) && nextMatch(cron, third, -1) === second;
   };
-  t.doesNotThrow(() => fc.assert(fc.property(fields, instant, agree), { seed: 8, numRuns: 300 }));
+  await t.resolves(fc.assert(fc.property(fields, instant, agree), { seed: 8, numRuns: 300 }));
 });
 
 t.test('names, nicknames, both Sundays and either day', async (t) => {
@@ -137,7 +137,7 @@ t.test('a forecast is what judging each minute gives, across clock changes and f
     fc.nat(120),
     agree,
   );
-  t.doesNotThrow(() => fc.assert(property, { seed: 8, numRuns: 8 }));
+  await t.resolves(fc.assert(property, { seed: 8, numRuns: 8 }));
 });
 
 t.test('a run under a wrong clock, or another kind of schedule, holds nothing up', async (t) => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { IANAZone } from 'luxon';
 import t from 'tap';
 import { formatSpan, whenClocksReach } from '../../rules/local-time.ts';
@@ -14,7 +14,7 @@ t.test('offsets agree with Intl in every zone, and leave TZ as it was', async (t
     ...Intl.supportedValuesOf('timeZone'),
     ...['UTC', 'Asia/Kolkata', 'Europe/Kyiv', 'Etc/GMT+5', 'Etc/GMT-14'].map(findZone),
   ];
-  const instants = fc.sample(
+  const instants = await fc.sample(
     fc.integer({ min: 1_000_000, max: 2_100_000 }).map((n) => n * 1e6),
     { seed: 1, numRuns: 40 },
   );

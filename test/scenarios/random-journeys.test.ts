@@ -1,6 +1,6 @@
 // The oracle here asks Intl directly, and shares no code with the scheduler. The soak takes such journeys
 // through the real runner, and this takes the due rule through every zone.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import t from 'tap';
 import { judge } from '../../rules/due.ts';
 import { newRecord, withSuccess } from '../../rules/run-record.ts';
@@ -75,7 +75,7 @@ t.test(
   'no date has two briefs, and none lacks one if Daybell was up between 08:00 and 18:00 local',
   async (t) => {
     let total = 0;
-    fc.assert(
+    await fc.assert(
       fc.property(journey.map(unfold), ({ home, stays, ticks, owed }) => {
         let record = newRecord(ticks[0]);
         const dates = [];

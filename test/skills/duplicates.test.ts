@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import t from 'tap';
 import { findDuplicates, isRepeatedBy } from '../../skills/nightly-housekeeping/duplicates.ts';
 import { parseLog } from '../../skills/nightly-housekeeping/log.ts';
@@ -74,7 +74,7 @@ t.test('the indexed search finds what comparing every pair finds', async (t) => 
     { arbitrary: rare, weight: 1 },
   );
   let found = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.array(word, { maxLength: 12 }), { minLength: 20, maxLength: 60 }), (texts) => {
       const entries = texts.map((words) => entry(words.join(' ')));
       const kept = [];

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import t from 'tap';
 import { run } from '../../../scripts/operations/running.ts';
 import { forgetTier, setTier, summariseTiers } from '../../../scripts/operations/tiers.ts';
@@ -183,7 +183,7 @@ t.test('an edit changes one field and no comment, whatever the layout', async (t
       );
     },
   );
-  t.doesNotThrow(() => fc.assert(property, { seed: 7, numRuns: 400 }));
+  await t.resolves(fc.assert(property, { seed: 7, numRuns: 400 }));
 });
 
 t.test('the audit holds decisions and no text, and `tiers` sums it up', async (t) => {

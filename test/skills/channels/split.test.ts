@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import t from 'tap';
 import { split, utf16Units } from '../../../skills/deliver/channels/split.ts';
 
@@ -23,7 +23,7 @@ t.test('parts fit every limit, are not blank, and lose only white space at a cut
       return rest.trim() === '';
     },
   );
-  t.doesNotThrow(() => fc.assert(property, SEEDED));
+  await t.resolves(fc.assert(property, SEEDED));
 });
 
 t.test('a line that fits is never cut, and a longer one is cut between graphemes', async (t) => {
@@ -38,8 +38,8 @@ t.test('a line that fits is never cut, and a longer one is cut between graphemes
     fc.integer({ min: 8, max: 30 }),
     (text, most) => split(text, utf16Units(most)).flatMap(graphemesOf).join() === graphemesOf(text).join(),
   );
-  t.doesNotThrow(() => fc.assert(wholeLines, SEEDED));
-  t.doesNotThrow(() => fc.assert(wholeGraphemes, SEEDED));
+  await t.resolves(fc.assert(wholeLines, SEEDED));
+  await t.resolves(fc.assert(wholeGraphemes, SEEDED));
 });
 
 t.test('a part is filled to its limit, and keeps its blank lines and indents', async (t) => {

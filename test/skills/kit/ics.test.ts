@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import t from 'tap';
 import { addDays } from '../../../rules/time.ts';
 import { makeCalendar } from '../../../scripts/bench/make-calendar.ts';
@@ -415,7 +415,7 @@ t.test('the short cut gives what parsing everything gives', async (t) => {
     return String(quick) === String(plain);
   };
   const zone = fc.constantFrom('Pacific/Kiritimati', 'America/New_York', 'Pacific/Niue');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(entry, { minLength: 1, maxLength: 4 }), zone, (entries, zone) =>
       agree(
         calendar(...entries.map((lines, index) => event(`E${index}`, ...lines.filter(Boolean)))),
@@ -426,7 +426,7 @@ t.test('the short cut gives what parsing everything gives', async (t) => {
     { seed: 14, numRuns: 2000 },
   );
   const large = makeCalendar(600, 3);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(3600), zone, (day, zone) => agree(large, addDays('2018-01-01', day), zone)),
     { seed: 15, numRuns: 25 },
   );

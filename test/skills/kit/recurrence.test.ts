@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import ICAL from 'ical.js';
 import t from 'tap';
 import { wallTimes } from '../../../skills/_kit/calendar/recurrence.ts';
@@ -66,7 +66,7 @@ t.test('starting mid-series agrees with ical.js walking from the start, on every
     fc.integer({ min: 1, max: 12 }).map((month) => `FREQ=YEARLY;BYMONTH=${month};BYDAY=-1SU`),
   );
   let nonEmpty = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(
       everyday,
       fc.option(fc.integer({ min: 1, max: 60 })),

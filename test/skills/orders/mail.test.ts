@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import t from 'tap';
 import { jsonLd } from '../../../scripts/demo/eml.ts';
 import { MOST_ORDERS, merge } from '../../../skills/check-orders/merge.ts';
@@ -167,7 +167,7 @@ t.test('an order comes out the same however its mails are shuffled and repeated'
   const expected = merge([], found);
   t.match(expected, [{ status: 'cancelled', total: '$9.00', expected: { on: '2026-06-06' } }]);
   const shuffles = fc.shuffledSubarray([...found, ...found], { minLength: 7 });
-  for (const shuffled of fc.sample(shuffles, { seed: 1, numRuns: 30 }))
+  for (const shuffled of await fc.sample(shuffles, { seed: 1, numRuns: 30 }))
     t.same(
       shuffled.reduce((known, order) => merge(known, [order]), []),
       expected,
