@@ -49,6 +49,13 @@ function refuseStrayWords(command: Command, group: Command): void {
   });
 }
 
+/** A secret pasted in the wrong place reads as an unknown option or a spare argument, and must not be repeated. */
+function withoutTypedValues(error: string): string {
+  return error
+    .replace(/(?<=unknown option ')(?![\w-]{1,30}'\n).*'/s, "…'")
+    .replace(/(?<=too many arguments.* but got \d+):.*/s, '.\n');
+}
+
 /** `program` is the path that starts Daybell. Resolves to the exit code. */
 export async function runCli(program: string, argv: readonly string[]): Promise<number> {
   let exitCode = 0;
@@ -59,10 +66,7 @@ export async function runCli(program: string, argv: readonly string[]): Promise<
     .option('--json', 'print JSON')
     .option('--now <instant>', 'pretend it is this ISO instant; a command that writes also needs --home')
     .configureHelp({ showGlobalOptions: true })
-    // A pasted secret that starts with a dash reads as an option, and must not be repeated.
-    .configureOutput({
-      outputError: (text, write) => write(text.replace(/(?<=unknown option ')(?![\w-]{1,30}'\n).*'/s, "…'")),
-    })
+    .configureOutput({ outputError: (text, write) => write(withoutTypedValues(text)) })
     .showHelpAfterError('Add --help to see how to use it.')
     .exitOverride();
 
