@@ -45,10 +45,15 @@ function partsOf(text: string): string[] {
 }
 
 /** Not owed: Telegram refuses an answer to an old press, and a button that stays does no harm. */
-function acknowledge({ bot: { api } }: Line, query: string, toast?: string, clear?: Incoming['to']) {
+function acknowledge({ bot }: Line, query: string, toast?: string, clear?: Incoming['to']) {
   return Promise.allSettled([
-    api.answerCallbackQuery(query, { text: toast && shortened(toast, 190) }),
-    clear && api.editMessageReplyMarkup(clear.chat, clear.message, { reply_markup: { inline_keyboard: [] } }),
+    bot.call('answerCallbackQuery', { callback_query_id: query, text: toast && shortened(toast, 190) }),
+    clear &&
+      bot.call('editMessageReplyMarkup', {
+        chat_id: clear.chat,
+        message_id: clear.message,
+        reply_markup: { inline_keyboard: [] },
+      }),
   ]);
 }
 

@@ -1,5 +1,4 @@
 // Reads the bot's updates until it is stopped or chat is switched off.
-// grammY's own loop is not used: it deletes another program's webhook, and ends on a 409.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../rules/errors.ts';
 import { MINUTE, SECOND } from '../../rules/time.ts';
@@ -14,7 +13,7 @@ import { Gate } from '../household/gate.ts';
 import { Runner } from '../runner/runner.ts';
 import { openSession, type Session, type SessionOptions } from '../session.ts';
 import { CHAT } from './access.ts';
-import { type Bot, openBot, POLL_SECONDS } from './bot.ts';
+import { openBot, POLL_SECONDS } from './bot.ts';
 import type { CallApart } from './call-process.ts';
 import { Desk, type Line } from './desk.ts';
 import { readUpdate, UPDATE_KINDS } from './incoming.ts';
@@ -105,24 +104,23 @@ export class Poller {
 
   async #poll(session: Session): Promise<void> {
     const { clock, skew, signal: stop, onConnect } = this.#options;
-    // grammY declares the signal of a polyfill, which its web build does not use.
-    const signal = this.#round.signal as AbortSignal & Parameters<Bot['api']['getMe']>[0];
+    const { signal } = this.#round;
     const bot = openBot(session);
     const post: Line['post'] = (message) =>
       this.#pauses.around(
         message.chat_id,
-        () => bot.api.raw.sendMessage(message),
+        () => bot.call('sendMessage', message),
         () => this.#resend(line),
       );
     const line: Line = { bot, secrets: session.secrets, state: this.#state, clock, post };
     if (!this.#botName) {
-      this.#botName = (await bot.api.getMe(signal)).username;
+      this.#botName = await bot.username(signal);
       onConnect?.(this.#botName);
     }
     this.#resend(line);
 
     const asked = { offset: this.#offset, timeout: this.#timeout, allowed_updates: UPDATE_KINDS };
-    const updates = await bot.poller.getUpdates(asked, signal);
+    const updates = await bot.updates(asked, signal);
     // An offset is sent once, to acknowledge a batch. If it were kept, it could hide every update after
     // a silent week, when their numbers start again at random.
     this.#offset = undefined;

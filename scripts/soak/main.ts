@@ -43,7 +43,7 @@ const chosen = Object.entries(PARTS).filter(
   ([name]) => command.args.length === 0 || command.args.includes(name),
 );
 
-const builds = mkdtempSync(join(ROOT, 'node_modules', '.cache', 'daybell-soak-'));
+const builds = mkdtempSync(join(ROOT, 'node_modules', '.daybell-soak-'));
 // A signal cannot undo a write, synced or not, so a disk would only make the soak slower.
 const homes = mkdtempSync(join(existsSync('/dev/shm') ? '/dev/shm' : tmpdir(), 'daybell-soak-'));
 const stopping = new AbortController();

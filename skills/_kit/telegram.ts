@@ -108,17 +108,20 @@ export const approvalButtons = (id: string): Button[] => [
   { text: 'Deny', callback_data: `deny ${id}` },
 ];
 
-/** Resolves only on `ok: true` with a result of the expected shape. */
+/** Throws unless the reply has `ok: true` and a result of the expected shape. */
+export function resultOf<Result>(reply: Reply, api: BotApi, result: z.ZodMiniType<Result>): Result {
+  const { data } = z.object({ ok: z.literal(true), result }).safeParse(jsonOf(reply));
+  if (!reply.ok || !data) throw errorOf(reply, api);
+  return data.result;
+}
+
 export async function callBot<Result>(
   api: BotApi,
   method: string,
   json: object,
   result: z.ZodMiniType<Result>,
 ): Promise<Result> {
-  const reply = await request(addressOf(api, method), { json });
-  const { data } = z.object({ ok: z.literal(true), result }).safeParse(jsonOf(reply));
-  if (!reply.ok || !data) throw errorOf(reply, api);
-  return data.result;
+  return resultOf(await request(addressOf(api, method), { json }), api, result);
 }
 
 const maybeText = z.optional(z.string());

@@ -72,8 +72,5 @@ export function countriesOf(name: string): string[] | undefined {
 }
 
 export function zonesOf(code: string): string[] {
-  // Node 20 has the property, and later versions the method.
-  const locale: Intl.Locale & { timeZones?: string[]; getTimeZones?(): string[] | undefined } =
-    new Intl.Locale(`und-${code}`);
-  return locale.getTimeZones?.() ?? locale.timeZones ?? [];
+  return new Intl.Locale(`und-${code}`).getTimeZones() ?? [];
 }
