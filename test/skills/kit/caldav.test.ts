@@ -139,16 +139,17 @@ t.test('with Radicale', needs('radicale'), async (t) => {
 });
 
 const XML = { 'content-type': 'application/xml' };
-const multistatus = (...responses) => `<multistatus xmlns="DAV:">${responses.join('')}</multistatus>`;
+const multistatus = (...responses) =>
+  `<multistatus xmlns="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav">${responses.join('')}</multistatus>`;
 const listing = (...responses) => answerWith(207, multistatus(...responses), XML);
 const found = (href, props) =>
   `<response><href>${href}</href><propstat><prop>${props}</prop><status>HTTP/1.1 200 OK</status></propstat></response>`;
 const failed = (href, status) =>
   `<response><href>${href}</href><status>HTTP/1.1 ${status} No</status></response>`;
-const collection = (href) => found(href, '<resourcetype><collection/><calendar/></resourcetype>');
-const object = (href, ics) => found(href, `<calendar-data><![CDATA[${ics}]]></calendar-data>`);
+const collection = (href) => found(href, '<resourcetype><collection/><c:calendar/></resourcetype>');
+const object = (href, ics) => found(href, `<c:calendar-data><![CDATA[${ics}]]></c:calendar-data>`);
 const principal = (home) =>
-  listing(found('/me/', `<calendar-home-set><href>${home}</href></calendar-home-set>`));
+  listing(found('/me/', `<c:calendar-home-set><href>${home}</href></c:calendar-home-set>`));
 const redirect = (location) => answerWith(301, '', { location });
 
 /** An account with the calendars "a" and "b", whose root is not CalDAV. `changes` replace its answers. */
