@@ -1,4 +1,5 @@
 // Five-field cron expressions, as crontab(5) reads them. They match wall times, and know no zone.
+import { validateDetailed } from 'node-cron';
 import { UsageError } from './errors.ts';
 import { DAY, existingDay, HOUR, MINUTE, startOfDay } from './time.ts';
 import { quote } from './wording.ts';
@@ -23,28 +24,30 @@ const NICKNAMES = new Map([
   ['@yearly', '0 0 1 1 *'],
   ['@annually', '0 0 1 1 *'],
 ]);
-const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec';
-const WEEKDAYS = 'sun mon tue wed thu fri sat';
 const LEAP_YEAR = 2000;
 
-function valuesOf(field: string, what: string, least: number, most: number, names = ''): number[] {
-  const numberOf = (word: string) => {
-    const index = names.split(' ').indexOf(word);
-    return index >= 0 ? least + index : Number(word);
-  };
-  const values = field.split(',').flatMap((part) => {
-    const [, star, from, to, step] = /^(?:(\*)|(\d+|[a-z]+)(?:-(\d+|[a-z]+))?)(?:\/(\d+))?$/.exec(part) ?? [];
-    const first = star ? least : numberOf(from ?? '?');
-    const end = to ? numberOf(to) : star || step ? most : first;
-    // Sunday is both 0 and 7, so that fri-sun is a range.
-    const last = names === WEEKDAYS && end === 0 && first > 0 ? 7 : end;
-    const stride = Number(step ?? 1);
-    if (!(least <= first && first <= last && last <= most && stride >= 1 && stride <= most + 1 - least)) {
-      throw new UsageError(
-        `${quote(part)} does not fit a cron expression's ${what} field. Use *, numbers from ${least} to ${most}, rising ranges like 1-5, or steps like */2.`,
-      );
-    }
-    return Array.from({ length: Math.floor((last - first) / stride) + 1 }, (_, n) => first + n * stride);
+const FIELDS = {
+  minute: { name: 'minute', least: 0, most: 59 },
+  hour: { name: 'hour', least: 0, most: 23 },
+  dayOfMonth: { name: 'day of month', least: 1, most: 31 },
+  month: { name: 'month', least: 1, most: 12 },
+  dayOfWeek: { name: 'day of week', least: 0, most: 7 },
+};
+
+/** node-cron gets one field at a time, because it would refuse "30 feb mon", which runs on Mondays. */
+function valuesOf(key: keyof typeof FIELDS, text: string): number[] {
+  const { name, least, most } = FIELDS[key];
+  const values = text.split(',').flatMap((part) => {
+    // node-cron does not know that 5/15 is short for 5-59/15.
+    const spelledOut = part.replace(/^(\w+)\//, `$1-${most}/`);
+    const alone = Object.keys(FIELDS).map((each) => (each === key ? spelledOut : '*'));
+    const found = validateDetailed(alone.join(' ')).fields?.[key];
+    // It would take */90 for every hour, and it leaves words such as L for its own scheduler.
+    const isStepTooLong = Number(part.split('/')[1]) > most + 1 - least;
+    if (found?.every(Number.isInteger) && !isStepTooLong) return found as number[];
+    throw new UsageError(
+      `${quote(part)} does not fit a cron expression's ${name} field. Use *, numbers from ${least} to ${most}, ranges like 1-5, or steps like */2.`,
+    );
   });
   return [...new Set(values)].sort((a, b) => a - b);
 }
@@ -59,12 +62,12 @@ function parse(expression: string): Cron {
     );
   }
   const cron = {
-    minutes: valuesOf(minute, 'minute', 0, 59),
-    hours: valuesOf(hour, 'hour', 0, 23),
-    days: valuesOf(day, 'day of month', 1, 31),
-    months: valuesOf(month, 'month', 1, 12, MONTHS),
-    weekdays: valuesOf(weekday, 'day of week', 0, 7, WEEKDAYS).map((number) => number % 7),
-    eitherDay: !day.startsWith('*') && !weekday.startsWith('*'),
+    minutes: valuesOf('minute', minute),
+    hours: valuesOf('hour', hour),
+    days: valuesOf('dayOfMonth', day),
+    months: valuesOf('month', month),
+    weekdays: valuesOf('dayOfWeek', weekday),
+    eitherDay: ![day, weekday].some((field) => /^[*?]/.test(field)),
   };
   // Every date falls on each day of the week in some year, so only the date can be impossible.
   if (!cron.eitherDay && !cron.months.some((m) => existingDay(LEAP_YEAR, m, cron.days[0] as number)))
@@ -75,9 +78,7 @@ function parse(expression: string): Cron {
 const parsed = new Map<string, Cron>();
 
 export function parseCron(expression: string): Cron {
-  const cron = parsed.get(expression) ?? parse(expression);
-  parsed.set(expression, cron);
-  return cron;
+  return parsed.getOrInsertComputed(expression, parse);
 }
 
 function isOn({ days, months, weekdays, eitherDay }: Cron, midnight: number): boolean {

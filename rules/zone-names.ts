@@ -1,6 +1,4 @@
-import { IANAZone } from 'luxon';
 import { quote, suggestion } from './wording.ts';
-import { offsetsOf } from './zone-offsets.ts';
 
 // Today's names for zones that the runtime lists under an older one.
 const RENAMED = [
@@ -33,18 +31,22 @@ function normalise(typed: string): string {
   return typed.trim().replace(/\s+/g, '_').toLowerCase();
 }
 
+function spellingOf(name: string): string | undefined {
+  try {
+    return new Temporal.ZonedDateTime(0n, name).timeZoneId;
+  } catch {
+    return undefined;
+  }
+}
+
 /** The IANA zone of that name, in any letter case. Abbreviations are refused: IST is three zones. */
 export function findZone(typed: string): string | undefined {
-  // Listing the zones takes a tenth of a quick command's time. A name spelled just so needs no list: a
-  // real one kept local mean time in 1800, where one that the runtime does not know has no history.
-  if (
-    AREA_AND_CITY.test(typed) &&
-    offsetsOf(typed)(Date.UTC(1800, 0)) !== offsetsOf(typed)(Date.UTC(2020, 0))
-  )
-    return typed;
+  // Listing the zones takes a tenth of a quick command's time, and a name that is spelled just so needs no list.
+  if (AREA_AND_CITY.test(typed) && spellingOf(typed) === typed) return typed;
   const name = normalise(typed);
   const zone = name === 'utc' || name === 'gmt' ? 'UTC' : listedZones().get(name);
-  if (zone || !/^[a-z]/.test(name) || /^[a-z]{3}$/.test(name) || !IANAZone.isValidZone(name)) return zone;
+  if (zone || !/^[a-z]/.test(name) || /^[a-z]{3}$/.test(name) || !spellingOf(name)) return zone;
+  // Unlike Temporal, Intl turns an old name such as US/Central into today's.
   return new Intl.DateTimeFormat('en-US', { timeZone: name }).resolvedOptions().timeZone;
 }
 

@@ -1,44 +1,23 @@
-import { DAY, MINUTE } from './time.ts';
+import { DAY } from './time.ts';
 
 /** A zone's offset from UTC, in milliseconds, at an instant. */
 export type Offsets = (instant: number) => number;
 
-/** Does `work`, which must not wait, with `zone` as the process's own. */
-export function inZone<Result>(zone: string, work: () => Result): Result {
-  const outer = process.env.TZ;
-  process.env.TZ = zone;
-  try {
-    return work();
-  } finally {
-    if (outer === undefined) delete process.env.TZ;
-    else process.env.TZ = outer;
-  }
+function lookUp(zone: string, instant: number): number {
+  return (
+    Temporal.Instant.fromEpochMilliseconds(Math.floor(instant)).toZonedDateTimeISO(zone).offsetNanoseconds /
+    1e6
+  );
 }
 
-// Node applies TZ at once, from the same zone data that Intl uses. Intl's first formatter costs
-// nearly as much as starting Node, and 9 MB, in each of the processes that a tick starts.
-function lookUp(zone: string, instants: readonly number[]): number[] {
-  return inZone(zone, () => instants.map((instant) => 0 - new Date(instant).getTimezoneOffset() * MINUTE));
-}
-
-// Switching zone is the dear part, so each switch looks up this many UTC midnights.
-const DAYS_AT_ONCE = 128;
-
+/** A large calendar asks about the same days again and again, and on most days the offset does not change. */
 function remembering(zone: string): Offsets {
-  const blocks = new Map<number, number[]>();
+  const byDay = new Map<number, number>();
+  const atMidnight = (day: number) => byDay.getOrInsertComputed(day, () => lookUp(zone, day * DAY));
   return (instant) => {
     const day = Math.floor(instant / DAY);
-    const first = Math.floor(day / DAYS_AT_ONCE) * DAYS_AT_ONCE;
-    let block = blocks.get(first);
-    if (!block) {
-      block = lookUp(
-        zone,
-        Array.from({ length: DAYS_AT_ONCE + 1 }, (_, index) => (first + index) * DAY),
-      );
-      blocks.set(first, block);
-    }
-    const isSteady = block[day - first] === block[day - first + 1];
-    return (isSteady ? block[day - first] : lookUp(zone, [instant])[0]) as number;
+    const offset = atMidnight(day);
+    return offset === atMidnight(day + 1) ? offset : lookUp(zone, instant);
   };
 }
 
@@ -46,9 +25,7 @@ const known = new Map<string, Offsets>();
 
 /** `zone` must be a name that findZone returned. */
 export function offsetsOf(zone: string): Offsets {
-  const offsets = known.get(zone) ?? remembering(zone);
-  known.set(zone, offsets);
-  return offsets;
+  return known.getOrInsertComputed(zone, remembering);
 }
 
 /**

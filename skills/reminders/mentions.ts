@@ -3,7 +3,6 @@ import type { ParsingComponents, ParsingResult } from 'chrono-node/en';
 import { UsageError } from '../../rules/errors.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { quote } from '../../rules/wording.ts';
-import { inZone } from '../../rules/zone-offsets.ts';
 import { REMIND_ME, reader, respelled } from './spellings.ts';
 
 export interface Mention {
@@ -95,9 +94,20 @@ function mentionOf(result: ParsingResult, sentence: string): Mention | [] {
   };
 }
 
+/** chrono-node counts in the process's zone, whose clock changes are not the owner's. */
+function withProcessInUtc<Result>(work: () => Result): Result {
+  const outer = process.env.TZ;
+  process.env.TZ = 'UTC';
+  try {
+    return work();
+  } finally {
+    if (outer === undefined) delete process.env.TZ;
+    else process.env.TZ = outer;
+  }
+}
+
 export function findMentions(sentence: string, wallNow: number): Mention[] {
-  // It counts in the process's zone, whose clock changes are not the owner's.
-  return inZone('UTC', () =>
+  return withProcessInUtc(() =>
     reader
       .parse(respelled(masked(sentence)), new Date(wallNow))
       .flatMap((result) => mentionOf(result as ParsingResult, sentence)),

@@ -50,6 +50,8 @@ t.test('matches agree with croner, forwards and backwards', async (t) => {
 
 t.test('names, nicknames, both Sundays and either day', async (t) => {
   t.same(parseCron(' 0  7 * JAN,jul Fri-Sun '), parseCron('0 7 * 1,7 5-7'));
+  t.same(parseCron('5/20 22-1 * * *'), parseCron('5,25,45 0,1,22,23 * * *'));
+  t.same(parseCron('0 0 30 feb mon').weekdays, [1]);
   t.same(parseCron('@weekly'), parseCron('0 0 * * 7'));
   t.same(runs({ cron: '0 9 13 * fri', zone: 'UTC' }, '2027-01-07', '2027-01-16'), [
     '2027-01-08T09:00 2027-01-08T09:00:00Z',
@@ -66,7 +68,7 @@ t.test('what is not an expression, or would never run, is refused', async (t) =>
     ['60 * * * *', /"60".*minute field.*0 to 59/],
     ['*/0 * * * *', /minute field/],
     ['*/90 * * * *', /minute field/],
-    ['0 22-2 * * *', /rising ranges/],
+    ['0 0 * * 1#2', /day of week/],
     ['0 0 L * *', /day of month/],
     ['0 0 1, * *', /day of month/],
     ['0 0 * * someday', /day of week/],

@@ -1,6 +1,5 @@
 import t from 'tap';
 import { iso } from '../../rules/time.ts';
-import { inZone } from '../../rules/zone-offsets.ts';
 import { addReminder, cancelReminder, listReminders } from '../../scripts/operations/reminders.ts';
 import { readReminder } from '../../skills/reminders/sentence.ts';
 import { formatDue } from '../../skills/reminders/wording.ts';
@@ -181,8 +180,9 @@ t.test('times are the owner’s across clock changes, whatever the process’s z
     ['in 1 month x', '2027-01-31T16:00Z', ZONE, '2027-02-28T16:00:00Z'],
   ];
   for (const own of ['America/New_York', 'Pacific/Kiritimati']) {
+    process.env.TZ = own;
     t.same(
-      inZone(own, () => cases.map(([sentence, now, zone]) => iso(read(sentence, now, zone).at))),
+      cases.map(([sentence, now, zone]) => iso(read(sentence, now, zone).at)),
       cases.map((row) => row[3]),
     );
   }
