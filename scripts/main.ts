@@ -7,10 +7,8 @@ import { HOST_PREFIX, OWN_HOSTS } from './runner/job.ts';
 async function main([, program = '', ...argv]: string[]): Promise<number> {
   const [command = '', orders = ''] = argv;
   const isStartedByDaybell = process.send !== undefined;
-  if (isStartedByDaybell && command === HOST_PREFIX + OWN_HOSTS.skill) {
-    const { realImport } = await import('./runner/own/real-import.cjs');
-    return (await import('./runner/own/skill-host.library.ts')).serveOwnSkill(realImport);
-  }
+  if (isStartedByDaybell && command === HOST_PREFIX + OWN_HOSTS.skill)
+    return (await import('./runner/own/serve.ts')).serveOwnSkill();
   if (isStartedByDaybell && command.startsWith(HOST_PREFIX)) {
     const [{ serveParent }, { SKILLS }] = await Promise.all([
       import('./runner/host.ts'),

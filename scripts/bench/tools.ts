@@ -1,8 +1,8 @@
 // Times each MCP tool through the real server and the SDK's own client.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { iso } from '../../rules/time.ts';
 import { TIERS_FILE } from '../../state/household/document.ts';
 import { env, median } from './measure.ts';

@@ -1,16 +1,15 @@
-#!/usr/bin/env node
-// Starts the bundle from V8's compiled code, which halves the start-up of every process. Node 20 has
-// no compile cache of its own. Each frequent command saves what it compiled on its first run,
-// and loads only that.
+// Starts a bundle from V8's compiled code. That is twice as fast as Node's own compile cache, because each
+// frequent command saves only what it compiled on its first run, the functions that it called included.
 const { existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
-/** The program file of each frequent command. The build fills it in. */
-const PROGRAM_OF = new Map();
+const FREQUENT = /^(start|tick|status|agenda|chat|mcp|daemon-pass|host-[a-z-]+)$/;
 
-const [, , first = ''] = process.argv;
-const command = PROGRAM_OF.has(first) ? first : first.startsWith('host-') ? 'host' : 'other';
-const filename = `${__dirname}/${PROGRAM_OF.get(command) ?? 'bundle'}.cjs`;
+const word = process.argv.slice(2).find((argument, index, all) => {
+  return !argument.startsWith('-') && all[index - 1] !== '--home' && all[index - 1] !== '--now';
+});
+const command = word && FREQUENT.test(word) ? word : 'other';
+const filename = `${__dirname}/${command === 'start' ? 'daemon' : 'bundle'}.cjs`;
 const bundle = readFileSync(filename, 'latin1');
 // V8 checks only the length of the source, so the name carries the hash from the bundle's first line.
 const build = bundle.slice(3, bundle.indexOf('\n'));

@@ -1,4 +1,6 @@
 // Makes a fresh clone ready to run: installs the packages if they are missing or outdated, then builds.
+// It is JavaScript so that an older Node gets as far as being told so.
+import './require-node.cjs';
 import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -19,4 +21,4 @@ if (
     stdio: ['ignore', 2, 2],
   });
 }
-await import('./bundle.js');
+await import('./bundle.ts');

@@ -1,5 +1,8 @@
 // The dashboard's pages and actions.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { stream } from 'hono/streaming';
 import { messageOf } from '../../rules/errors.ts';
 import { SKILLS } from '../../skills/index.ts';
 import { uniqueId } from '../../state/unique-id.ts';
@@ -7,7 +10,6 @@ import { ACTIONS, act, type Notice } from './actions.ts';
 import { readBriefs } from './briefs.ts';
 import { contractGraph } from './contract-graph.ts';
 import { guard, type Keys } from './guard.ts';
-import { bodyLimit, Hono, stream } from './hono.library.ts';
 import { type OpenSession, readOverview } from './readings.ts';
 import { UNKNOWN } from './verdict.ts';
 import { briefsView } from './views/briefs.ts';

@@ -1,7 +1,7 @@
 // Who may see the dashboard and act through it.
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { MiddlewareHandler } from 'hono';
-import { getCookie, setCookie } from './hono.library.ts';
+import { getCookie, setCookie } from 'hono/cookie';
 import { messagePage } from './views/page.ts';
 import { STYLE } from './views/style.ts';
 

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
 import * as z from 'zod/mini';
 import { codeOf, UsageError } from '../../rules/errors.ts';
 import { wholeNumber } from '../../state/config/fields.ts';
@@ -14,7 +15,6 @@ import { openSession } from '../session.ts';
 import { stopSignal } from '../stop-signal.ts';
 import { dashboardApp } from './app.ts';
 import { newKeys } from './guard.ts';
-import { getRequestListener } from './hono.library.ts';
 import type { OpenSession } from './readings.ts';
 
 const USUAL_PORT = 8411;

@@ -1,12 +1,13 @@
 // The gate's tools and outcomes, in MCP's shapes.
+
+import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/server';
 import type { Offered, Outcome } from '../household/gate.ts';
-import type { CallToolResult, ListedTool } from './mcp-sdk.library.ts';
 
 export async function listed({ name, description, writes, inputSchema }: Offered): Promise<ListedTool> {
   return {
     name,
     description,
-    inputSchema: await inputSchema(),
+    inputSchema: (await inputSchema()) as ListedTool['inputSchema'],
     annotations: { readOnlyHint: !writes, destructiveHint: writes === 'removes' },
   };
 }

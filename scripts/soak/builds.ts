@@ -2,8 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { PROGRAM, ROOT } from '../build/program.ts';
 
-export const ROOT = join(import.meta.dirname, '..', '..');
+export { ROOT };
 
 export interface Removal {
   file: string;
@@ -56,19 +57,6 @@ export async function buildWorker(folder: string, removal?: Removal): Promise<st
 
 export async function buildProgram(folder: string, removal: Removal): Promise<string> {
   const outfile = join(folder, 'dist', 'daybell.cjs');
-  await build({
-    entryPoints: [join(ROOT, 'scripts', 'main.ts')],
-    outfile,
-    bundle: true,
-    external: ['imapflow', 'nodemailer', 'tsdav', 'feedsmith', '@modelcontextprotocol/sdk'],
-    mainFields: ['module', 'main'],
-    alias: { yaml: join(ROOT, 'node_modules', 'yaml', 'browser', 'index.js') },
-    platform: 'node',
-    minify: true,
-    define: { 'import.meta.url': 'bundleUrl' },
-    banner: { js: `const bundleUrl = require('node:url').pathToFileURL(__filename).href;` },
-    logLevel: 'silent',
-    plugins: [removing(removal)],
-  });
+  await build({ ...PROGRAM, outfile, logLevel: 'silent', plugins: [...PROGRAM.plugins, removing(removal)] });
   return outfile;
 }

@@ -1,5 +1,5 @@
 // The owner's skills, through the built command: loading them is the point.
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
@@ -182,6 +182,7 @@ t.test('code is loaded again only when it changes, wherever Daybell is installed
     recursive: true,
     filter: (path) => !/\.cache|types/.test(path),
   });
+  symlinkSync(join(ROOT, 'node_modules'), moved.file('node_modules'));
   const schedule = async () => {
     const { stdout } = await startNode(t, [
       moved.file('dist/daybell.cjs'),

@@ -1,6 +1,6 @@
+import { html } from 'hono/html';
 import { formatMoment } from '../../../rules/local-time.ts';
 import type { Brief } from '../briefs.ts';
-import { html } from '../hono.library.ts';
 import type { Reading } from '../readings.ts';
 import { card, type Markup, prose } from './page.ts';
 

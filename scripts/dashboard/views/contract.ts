@@ -1,6 +1,6 @@
+import { html } from 'hono/html';
 import type { StateFile } from '../../../state/state-file.ts';
 import type { Edge, Graph } from '../contract-graph.ts';
-import { html } from '../hono.library.ts';
 import { graphView, NARROW, WIDE } from './graph.ts';
 import { type Markup, pageStart, prose } from './page.ts';
 

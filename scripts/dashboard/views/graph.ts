@@ -1,7 +1,8 @@
 // Draws the contract. Each node carries a bold copy of its own edges, which focus or hover reveals.
+
+import { html } from 'hono/html';
 import { shortened } from '../../../rules/wording.ts';
 import type { Edge, Graph } from '../contract-graph.ts';
-import { html } from '../hono.library.ts';
 import type { Markup } from './page.ts';
 
 interface Column {

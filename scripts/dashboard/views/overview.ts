@@ -1,6 +1,6 @@
+import { html } from 'hono/html';
 import { formatMoment } from '../../../rules/local-time.ts';
 import type { Notice } from '../actions.ts';
-import { html } from '../hono.library.ts';
 import type { Overview } from '../readings.ts';
 import { upcoming } from '../upcoming.ts';
 import { verdictOn } from '../verdict.ts';

@@ -1,5 +1,5 @@
 // What the pages share. Every value goes through `html`, which escapes it.
-import { html, raw } from '../hono.library.ts';
+import { html, raw } from 'hono/html';
 import type { Reading } from '../readings.ts';
 import { FAVICON, mark, SYMBOLS } from './marks.ts';
 import { STYLE } from './style.ts';

@@ -1,9 +1,10 @@
 // The lists that the owner can act on.
+
+import { html } from 'hono/html';
 import { formatMoment } from '../../../rules/local-time.ts';
 import { count, shortened } from '../../../rules/wording.ts';
 import type { Message } from '../../../state/files/outbox.ts';
 import type { ACTIONS } from '../actions.ts';
-import { html } from '../hono.library.ts';
 import type { Approval, Health, Undelivered, Watch } from '../readings.ts';
 import { mark, type Shape } from './marks.ts';
 import { capitalised, link, type Markup, prose } from './page.ts';

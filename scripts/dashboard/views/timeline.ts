@@ -1,9 +1,10 @@
 // The two weeks as a grid. Each mark is a button, and the browser's own popover shows its reason.
+
+import { html } from 'hono/html';
 import { formatDate } from '../../../rules/local-time.ts';
 import { count } from '../../../rules/wording.ts';
 import { BROKEN, type Row, type Timeline } from '../../operations/timeline.ts';
 import type { Cell, Stretch } from '../../timeline/cell.ts';
-import { html } from '../hono.library.ts';
 import { mark, type Shape, STATE_WORDS } from './marks.ts';
 import { type Markup, prose } from './page.ts';
 

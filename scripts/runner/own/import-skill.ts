@@ -1,28 +1,26 @@
 // Imports the owner's code, with this very process's API as 'daybell', and says where it went wrong.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { register } from 'node:module';
+import { registerHooks } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { codeOf, messageOf } from '../../../rules/errors.ts';
 import * as api from '../../../skills/_kit/api.ts';
 import { SKILL_FILE } from './folders.ts';
-
-export type RealImport = (url: string) => Promise<Record<string, unknown>>;
-
-const asModule = (source: string) => `data:text/javascript,${encodeURIComponent(source)}`;
+import { realImport } from './real-import.cjs';
 
 /** Nothing on the disk points at the installation, so it may move or be upgraded. */
 function provideApi(): void {
   Reflect.set(globalThis, Symbol.for('daybell'), api);
-  const url = asModule(`export const { ${Object.keys(api)} } = globalThis[Symbol.for('daybell')];`);
-  register(
-    asModule(`export const resolve = (name, context, next) =>
-      name === 'daybell' ? { url: ${JSON.stringify(url)}, shortCircuit: true } : next(name, context);`),
-  );
+  const source = `export const { ${Object.keys(api)} } = globalThis[Symbol.for('daybell')];`;
+  const url = `data:text/javascript,${encodeURIComponent(source)}`;
+  registerHooks({
+    resolve: (name, context, next) =>
+      name === 'daybell' ? { url, shortCircuit: true } : next(name, context),
+  });
 }
 
-export async function importSkill(folder: string, realImport: RealImport): Promise<Record<string, unknown>> {
+export async function importSkill(folder: string): Promise<Record<string, unknown>> {
   const file = join(folder, SKILL_FILE);
   if (!existsSync(file))
     throw new Error('there is no such file. Give your code that name, or remove the folder.');

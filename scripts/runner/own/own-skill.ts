@@ -7,7 +7,7 @@ import { FinalFailure, type Job } from '../job.ts';
 import { checkExports, ManifestError } from './check-manifest.ts';
 import { folderOf, SKILL_FILE } from './folders.ts';
 import { guard } from './guard.ts';
-import { explain, importSkill, type RealImport } from './import-skill.ts';
+import { explain, importSkill } from './import-skill.ts';
 
 /** Turns each way in which the owner's code could end the process into a failure that names its line. */
 async function trapped<Result>(
@@ -33,10 +33,10 @@ async function trapped<Result>(
   }
 }
 
-export async function ownSkill({ skill: name, home, own }: Job, realImport: RealImport): Promise<Skill> {
+export async function ownSkill({ skill: name, home, own }: Job): Promise<Skill> {
   const folder = folderOf(home, name);
   const { manifest, learned, run } = await trapped(folder, async () =>
-    checkExports(name, join(folder, SKILL_FILE), await importSkill(folder, realImport)),
+    checkExports(name, join(folder, SKILL_FILE), await importSkill(folder)),
   );
   if (own === 'manifest')
     return {

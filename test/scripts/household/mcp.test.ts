@@ -1,10 +1,9 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import t from 'tap';
 import { calendar, event } from '../../support/calendars.ts';
 import { KID, makeHousehold, OWNER, SAMPLE, TIERS } from '../../support/household.ts';
-import { cliFor, DAYBELL, startCommand } from '../../support/processes.ts';
+import { cliFor, DAYBELL, startCommand, until } from '../../support/processes.ts';
 import { garage, troubledCar } from '../../support/tessie.ts';
 
 const argsFor = (home, session) => [
@@ -18,14 +17,20 @@ const argsFor = (home, session) => [
   '2027-01-12T14:00:00Z',
 ];
 
-async function connect(t, home, session) {
-  const client = new Client({ name: 'test', version: '1' });
+const CURRENT = '2026-07-28';
+
+/** The client speaks the current protocol unless `mode` is 'legacy'. */
+async function connect(t, home, session, mode = { pin: CURRENT }) {
+  const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
   const heard = { errors: [], changes: 0 };
   client.onerror = (error) => heard.errors.push(error);
-  client.setNotificationHandler(ToolListChangedNotificationSchema, () => void heard.changes++);
+  client.setNotificationHandler('notifications/tools/list_changed', () => void heard.changes++);
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: argsFor(home, session), stderr: 'ignore' }),
   );
+  const version = client.getNegotiatedProtocolVersion();
+  t.equal(version === CURRENT, mode !== 'legacy', `it speaks ${version}`);
+  if (version === CURRENT) await client.listen({ toolsListChanged: true });
   t.teardown(() => client.close());
   return {
     heard,
@@ -114,30 +119,34 @@ t.test('an agent that is given the owner’s tier has the tools, but not the own
   t.same(heard.errors, []);
 });
 
-t.test('the list and the refusals follow the document as it is now', async (t) => {
-  const home = makeHousehold(t, SAMPLE, { files: { 'calendars/a.ics': calendar() } });
-  const { list, call, heard } = await connect(t, home, KID);
-  t.match(await list(), { length: 1, 0: { name: 'get_agenda' } });
-  t.match(await call('add_task', { text: 'Sweets' }), {
-    isError: true,
-    content: [{ text: /"kid" may not use add_task/ }],
-    structuredContent: { error: 'denied_tier' },
-  });
-  t.equal(home.read('todo.txt'), '');
+for (const mode of [undefined, 'legacy'])
+  t.test(
+    `the list and the refusals follow the document as it is now, for a ${mode ?? 'current'} client`,
+    async (t) => {
+      const home = makeHousehold(t, SAMPLE, { files: { 'calendars/a.ics': calendar() } });
+      const { list, call, heard } = await connect(t, home, KID, mode);
+      t.match(await list(), { length: 1, 0: { name: 'get_agenda' } });
+      t.match(await call('add_task', { text: 'Sweets' }), {
+        isError: true,
+        content: [{ text: /"kid" may not use add_task/ }],
+        structuredContent: { error: 'denied_tier' },
+      });
+      t.equal(home.read('todo.txt'), '');
 
-  home.write(TIERS, '{');
-  const refusal = await call('get_agenda');
-  t.match(refusal, { isError: true, content: [{ text: /`daybell tiers`/ }] });
-  t.notMatch(JSON.stringify(refusal), home.path);
-  t.same([await list(), heard.changes], [[], 1], 'the client is told that the list changed');
-  t.match(await cliFor(home).run('tiers', '30'), { code: 2, stderr: /household-tiers.json, line 1/ });
-  home.write(TIERS, SAMPLE);
-  t.match(await call('get_agenda'), { isError: false });
-  t.same(
-    home.audit().map(({ decision }) => decision),
-    ['denied_tier', 'tiers_unreadable', 'allowed'],
+      home.write(TIERS, '{');
+      const refusal = await call('get_agenda');
+      t.match(refusal, { isError: true, content: [{ text: /`daybell tiers`/ }] });
+      t.notMatch(JSON.stringify(refusal), home.path);
+      t.same([await list(), heard.changes], [[], 1], 'the client is told that the list changed');
+      t.match(await cliFor(home).run('tiers', '30'), { code: 2, stderr: /household-tiers.json, line 1/ });
+      home.write(TIERS, SAMPLE);
+      t.match(await call('get_agenda'), { isError: false });
+      t.same(
+        home.audit().map(({ decision }) => decision),
+        ['denied_tier', 'tiers_unreadable', 'allowed'],
+      );
+    },
   );
-});
 
 t.test(
   'stdout carries only the protocol, and what was asked before the pipe closed is answered',
@@ -145,7 +154,9 @@ t.test(
     const home = makeHousehold(t);
     const { child, ended } = startCommand([process.execPath, ...argsFor(home, OWNER)], {}, 'pipe');
     const params = { name: 'add_task', arguments: { text: 'Milk' } };
-    child.stdin.end(`not json\n${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`);
+    child.stdin.end(
+      `not json\n{"nor":"a request"}\n${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`,
+    );
     const { code, stdout, stderr } = await ended;
     t.equal(code, 0);
     t.match(JSON.parse(stdout), { id: 1, result: { structuredContent: { title: 'Milk' } } });
@@ -155,5 +166,31 @@ t.test(
       stdout: /^$/,
       stderr: /is not an id/,
     });
+  },
+);
+
+t.test(
+  'a client of the first protocol version is served, and a message past the limit ends the server',
+  async (t) => {
+    const { child, output, ended } = startCommand(
+      [process.execPath, ...argsFor(makeHousehold(t), OWNER)],
+      {},
+      'pipe',
+    );
+    const params = {
+      protocolVersion: '2024-11-05',
+      capabilities: {},
+      clientInfo: { name: 'old', version: '1' },
+    };
+    child.stdin
+      .on('error', () => {})
+      .write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params })}\n`);
+    await until('it answers', () => output.stdout);
+    t.match(JSON.parse(output.stdout).result, {
+      protocolVersion: '2024-11-05',
+      serverInfo: { name: 'daybell' },
+    });
+    child.stdin.write(Buffer.alloc(11 * 1024 * 1024, 'x'));
+    t.match(await ended, { code: 1, stderr: /maximum size/ });
   },
 );
