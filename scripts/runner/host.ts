@@ -56,6 +56,10 @@ async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
         text,
         urgency,
         expires_at: expiresAt === undefined ? undefined : iso(expiresAt),
+        lines: message.lines?.map((line) => ({
+          needed_by: iso(line.neededBy),
+          expires_at: iso(line.expiresAt),
+        })),
         except_channel: exceptChannel,
         supersedes: supersedes?.map((earlier) => messageId(name, earlier)),
         topic: topic && messageId(name, topic),

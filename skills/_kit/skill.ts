@@ -98,6 +98,11 @@ export interface Outgoing {
   urgency: Urgency;
   /** When it stops being of use on a remote channel. Without it, after a week. */
   expiresAt?: number;
+  /**
+   * One for each line of `text`. Quiet hours do not hold the message past a line's `neededBy`, and a
+   * line that has expired is left out on a remote channel.
+   */
+  lines?: { neededBy: number; expiresAt: number }[];
   exceptChannel?: string;
   /** The keys of this skill's earlier messages that this one makes untrue. */
   supersedes?: string[];

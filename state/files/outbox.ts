@@ -20,6 +20,8 @@ const queuedMessage = z.object({
   urgency: z.enum(['alert', 'timely']),
   /** When it stops being of use on a remote channel. */
   expires_at: z.optional(instantField),
+  /** One for each line of a text whose lines tell of different times. */
+  lines: z.optional(z.array(z.object({ needed_by: instantField, expires_at: instantField }))),
   /** A message about a failing channel does not go to that channel. */
   except_channel: z.optional(z.string()),
   supersedes: z.optional(z.array(z.string())),
