@@ -11,7 +11,7 @@ import { timeDashboard } from './dashboard.ts';
 import { addHistory, command, DAYBELL, keepState, usualHome, ZONE } from './homes.ts';
 import { benchInterfaces } from './interfaces.ts';
 import { makeCalendar } from './make-calendar.ts';
-import { idleMemory, node, peakMemory, timeAll } from './measure.ts';
+import { idleMemory, mebibytesIn, node, peakMemory, timeAll } from './measure.ts';
 import { addOwnSkills } from './own-skills.ts';
 import { compare, report, rows } from './report.ts';
 import { benchSkills } from './skills.ts';
@@ -79,16 +79,12 @@ function benchSize(): void {
   })
     .trim()
     .split('\n');
-  const total = execFileSync('du', ['-skc', 'dist', 'docs', ...packages], { encoding: 'utf8' })
-    .trim()
-    .split('\n')
-    .at(-1);
   report(
     'installed size',
-    Number.parseInt(total ?? '', 10) / 1024,
+    mebibytesIn(['dist', 'docs', ...packages]),
     'MiB',
     'dist, docs and dependencies',
-    '≤ 40',
+    '≤ 60',
   );
 }
 

@@ -1,6 +1,8 @@
 // Times and weighs whole processes.
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readdirSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
@@ -82,4 +84,13 @@ export async function idleMemory(commands: readonly string[][], wait: number): P
   for (const child of children) child.kill();
   await Promise.all(exits);
   return sizes;
+}
+
+/** The sum of the sizes of the files in these folders, which may lie inside each other. */
+export function mebibytesIn(folders: readonly string[]): number {
+  const files = folders
+    .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => resolve(parentPath, name));
+  return [...new Set(files)].reduce((sum, file) => sum + statSync(file).size, 0) / 2 ** 20;
 }

@@ -3,12 +3,13 @@
 const { existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
-const FREQUENT = /^(start|tick|status|agenda|chat|mcp|daemon-pass|host-[a-z-]+)$/;
+const FREQUENT =
+  /^(start|tick|status|agenda|chat|mcp|daemon-pass|host-(heartbeat|tz-sync|check-calendar|deliver|morning-brief))$/;
 
-const word = process.argv.slice(2).find((argument, index, all) => {
-  return !argument.startsWith('-') && all[index - 1] !== '--home' && all[index - 1] !== '--now';
-});
-const command = word && FREQUENT.test(word) ? word : 'other';
+const isCommand = (/** @type {string} */ word, /** @type {number} */ index) =>
+  index > 1 && !word.startsWith('-') && !/^--(home|now)$/.test(String(process.argv[index - 1]));
+const word = process.argv.find(isCommand) || '';
+const command = FREQUENT.test(word) ? word : word.startsWith('host-') ? 'host' : 'other';
 const filename = `${__dirname}/${command === 'start' ? 'daemon' : 'bundle'}.cjs`;
 const bundle = readFileSync(filename, 'latin1');
 // V8 checks only the length of the source, so the name carries the hash from the bundle's first line.

@@ -54,8 +54,9 @@ export const onlyDaemon: Plugin = {
   name: 'only-daemon',
   setup({ onResolve }) {
     onResolve({ filter: /\.ts$/ }, ({ kind, path, importer }) => {
-      const isNeeded = /\/(program|daemon)\.ts$/.test(path) || importer.includes('/scripts/daemon/');
-      return kind === 'dynamic-import' && !isNeeded ? { path, external: true } : undefined;
+      const isChoice =
+        kind === 'dynamic-import' && /\/(scripts\/(main\.ts|cli\/)|skills\/index\.ts)/.test(importer);
+      return isChoice && !/\/(program|daemon)\.ts$/.test(path) ? { path, external: true } : undefined;
     });
   },
 };

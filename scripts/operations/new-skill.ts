@@ -49,7 +49,7 @@ function pointEditorAtTypes(skillsFolder: string, program: string): void {
   if (existsSync(path) && !readFileSync(path, 'utf8').startsWith(MARK)) return;
   const installation = resolve(dirname(realpathSync(program)), '..');
   const compilerOptions = {
-    target: 'es2023',
+    target: 'esnext',
     module: 'preserve',
     skipLibCheck: true,
     paths: { daybell: [join(installation, daybell.exports['.'].types)] },

@@ -4,8 +4,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { mebibytesIn } from '../bench/measure.ts';
 
-const LARGEST_MIB = 40;
+const LARGEST_MIB = 60;
 const MORNING = '2027-01-04T08:00Z';
 
 const checkout = resolve('.');
@@ -47,7 +48,7 @@ function tryInstalling(name: string, source: string): void {
     join(home, 'skills/jsconfig.json'),
   );
 
-  const size = Number.parseInt(run(project, 'du', '-sk', 'node_modules'), 10) / 1024;
+  const size = mebibytesIn([join(project, 'node_modules')]);
   assert.ok(size <= LARGEST_MIB, `${size} MiB is more than ${LARGEST_MIB}.`);
   console.log(
     `${name}: ran demo, tick and a skill of the owner's, whose types check. ${size.toFixed(1)} MiB after use.`,

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -10,7 +11,9 @@ import { makeFolder } from './home.ts';
 export const ROOT = join(import.meta.dirname, '..', '..');
 export const DAYBELL = join(ROOT, 'dist', 'daybell.cjs');
 
-// tap loads its TypeScript support into every child through NODE_OPTIONS. Users' processes have none.
+export const RUNTIME_WARNING = /\(node:\d+\) .*Warning/;
+
+// tap loads its own modules into every child through NODE_OPTIONS. Users' processes have none.
 const WITHOUT_TAP = ['-u', 'NODE_OPTIONS', '-u', 'DAYBELL_HOME'];
 
 export function startCommand(command, env = {}, stdin = 'ignore') {
@@ -21,7 +24,11 @@ export function startCommand(command, env = {}, stdin = 'ignore') {
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'])
     child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
-  const ended = once(child, 'close').then(([code, signal]) => ({ code, signal, ...output }));
+  const ended = once(child, 'close').then(([code, signal]) => {
+    // So every test that starts a process also shows that it prints no warning.
+    assert.doesNotMatch(output.stderr, RUNTIME_WARNING);
+    return { code, signal, ...output };
+  });
   return { child, output, ended };
 }
 
