@@ -42,6 +42,10 @@ export function newClaim(now: number, lease: number): Claim {
   };
 }
 
+export function renewed(claim: Claim, lease: number): Claim {
+  return { ...claim, lease_ends: monotonicNow() + lease };
+}
+
 export function claimHealth(claim: Claim): 'live' | 'killed' | 'stuck' {
   if (processStart(claim.pid) !== claim.process_start) return 'killed';
   return monotonicNow() > claim.lease_ends ? 'stuck' : 'live';

@@ -11,5 +11,8 @@ export interface PassOrders {
   isNewHome: boolean;
 }
 
+/** A pass's first word, which shows that Node and the program are in working order. */
+export const PASS_HAS_STARTED = 'pass-has-started';
+
 /** What a pass tells the daemon, which cannot afford to read the configuration itself. */
 export const CHAT_IS_WANTED = 'chat-is-wanted';

@@ -11,9 +11,13 @@ import { Runner } from '../runner/runner.ts';
 import { deliveredIn, tick } from '../runner/tick.ts';
 import { openSession, type Session } from '../session.ts';
 import { stopSignal } from '../stop-signal.ts';
-import { CHAT_IS_WANTED, type PassOrders } from './orders.ts';
+import { forgetStoppedDaemons } from './find-daemons.ts';
+import { CHAT_IS_WANTED, PASS_HAS_STARTED, type PassOrders } from './orders.ts';
 
 type Show = (event: object, text: string) => void;
+
+// The callback takes the error of a daemon that has gone.
+const tellDaemon = (word: string) => process.send?.(word, undefined, undefined, () => {});
 
 async function showGreeting(session: Session, delivered: readonly Message[], show: Show): Promise<void> {
   if (!delivered.some(({ skill }) => skill === 'morning-brief')) {
@@ -42,6 +46,7 @@ export async function makePass(
   program: string,
   { home, json, skew, greet, isNewHome }: PassOrders,
 ): Promise<number> {
+  tellDaemon(PASS_HAS_STARTED);
   const options = {
     home,
     startHost: inChildProcess([program]),
@@ -51,10 +56,11 @@ export async function makePass(
   const show: Show = (event, text) => print(json ? JSON.stringify(event) : text);
   if (greet && isNewHome) show({ event: 'created', home }, `Created your home in ${home}\n`);
 
+  if (greet) forgetStoppedDaemons(home);
   const session = await openSession({ ...options, mode: 'schedule' });
   if (greet && !json) print('Reading your calendars and tasks…\n');
   if (session.configError && (greet || session.configErrorChanged)) warnOfBrokenConfig(session.configError);
-  if (await isChatUnattended(session)) process.send?.(CHAT_IS_WANTED, undefined, undefined, () => {});
+  if (await isChatUnattended(session)) tellDaemon(CHAT_IS_WANTED);
   const reports = await tick(session);
   const delivered = deliveredIn(reports);
   for (const message of delivered) show({ event: 'message', ...message }, `${message.text}\n`);

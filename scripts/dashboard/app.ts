@@ -31,14 +31,15 @@ export function dashboardApp(open: OpenSession, keys: Keys, port: number) {
   app.get(base, async (c) => {
     const session = await open('preview');
     const notice = notices.find(({ id }) => id === c.req.query('done'));
-    const start = await overviewStart(await readOverview(session), notice);
+    const overview = await readOverview(session);
+    const start = await overviewStart(overview, notice);
     c.header('Content-Type', 'text/html; charset=UTF-8');
     c.header('Transfer-Encoding', 'chunked');
     // The briefs read calendars, which may be slow, so everything else is sent first.
     return stream(c, async (page) => {
       await page.write(String(start));
       await nextTurn();
-      await page.write(`${await briefsView(await readBriefs(session))}${OVERVIEW_END}`);
+      await page.write(`${await briefsView(await readBriefs(session), overview.isHalted)}${OVERVIEW_END}`);
     });
   });
   app.get(`${base}contract`, async (c) => {

@@ -10,6 +10,7 @@ import { watches } from '../../state/files/watches.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { listApprovals } from '../operations/approvals.ts';
 import { inbox } from '../operations/history.ts';
+import { livenessOf } from '../operations/liveness.ts';
 import type { Operation } from '../operations/operation.ts';
 import { listOutbox, type undelivered } from '../operations/outbox.ts';
 import { outlookOf } from '../operations/outlook.ts';
@@ -60,13 +61,19 @@ export async function readOverview(session: Session) {
     waiting: await ask<Undelivered[]>(listOutbox),
     latest: await ask<Message[]>(inbox, { last: LATEST_MESSAGES }),
   });
+  const readOutlook = async () => {
+    const found = await outlookOf(session);
+    return { ...found, liveness: await livenessOf(session, found) };
+  };
+  const outlook = await reading(session, readOutlook, [runs]);
   const now = session.clock();
   return {
     now,
     zone: (await reading(session, () => session.zone(now))).value ?? 'UTC',
     configError: session.configError,
     damaged: session.store.damaged,
-    outlook: await reading(session, () => outlookOf(session), [runs]),
+    outlook,
+    isHalted: outlook.value?.liveness.willRun === false,
     timeline: await answerOf<Timeline>(timeline, runs),
     health: await answerOf<Health>(status, health, dismissals),
     deliveries: await reading(session, deliveries, [outbox]),

@@ -1,13 +1,11 @@
 // The one answer at the top of the page: is it working?
 
 import { isFailure } from '../../rules/run-record.ts';
-import { MINUTE } from '../../rules/time.ts';
-import { count, withFullStop } from '../../rules/wording.ts';
-import { describeHeartbeat, doubtAboutHealth, heartbeatOf, type Outlook } from '../operations/outlook.ts';
+import { count } from '../../rules/wording.ts';
+import type { Liveness } from '../operations/liveness.ts';
 import type { Timeline } from '../operations/timeline.ts';
 import type { Overview } from './readings.ts';
 import type { Shape } from './views/marks.ts';
-import { capitalised } from './views/page.ts';
 
 export const UNKNOWN = 'Whether Daybell is working is unknown';
 
@@ -73,30 +71,30 @@ function weekInBrief(timeline: Timeline | undefined): string {
   return tallies.length > 0 ? `\nRuns in the past week: ${tallies.join(', ')}.` : '';
 }
 
-function standing(overview: Overview, outlook: Outlook, hasFaults: boolean): Omit<Verdict, 'concerns'> {
+const UNWELL: Record<Exclude<Liveness['state'], 'working'>, Pick<Verdict, 'shape' | 'headline'>> = {
+  'catching-up': { shape: 'running', headline: 'Daybell is catching up' },
+  'not-started': { shape: 'unknown', headline: 'Daybell has not started yet' },
+  stopped: { shape: 'failed', headline: 'Stopped: Daybell is not running' },
+  overdue: { shape: 'failed', headline: 'Daybell is not working' },
+  failing: { shape: 'failed', headline: 'Daybell is not working' },
+  unknown: { shape: 'unknown', headline: UNKNOWN },
+};
+
+function standing(
+  overview: Overview,
+  { state, reason }: Liveness,
+  hasFaults: boolean,
+): Omit<Verdict, 'concerns'> {
   const { configError, damaged, timeline, reminders } = overview;
-  const { last, attempt } = heartbeatOf(outlook);
-  const doubt = doubtAboutHealth(outlook);
   const broken =
     configError && `${configError}\nUntil that is fixed, Daybell uses the last good configuration.`;
-  if (doubt || !last) {
-    const explanation = [withFullStop(capitalised(doubt ?? '')), broken].filter(Boolean).join('\n');
-    if (attempt?.claim) return { shape: 'running', headline: 'Daybell is catching up', explanation };
-    if (!last) return { shape: 'unknown', headline: 'Daybell has not started yet', explanation };
-    return { shape: 'failed', headline: 'Daybell is not working', explanation };
-  }
-  const age = outlook.now - Date.parse(last.at);
-  // Such a heartbeat says nothing of the present.
-  if (age < -MINUTE) {
-    const explanation = 'The last heartbeat is dated later than now. Check this machine’s clock.';
-    return { shape: 'unknown', headline: UNKNOWN, explanation };
-  }
+  if (state !== 'working') return { ...UNWELL[state], explanation: broken ? `${reason}\n${broken}` : reason };
   if (broken)
     return { shape: 'warning', headline: 'Running, but config.yaml is broken', explanation: broken };
 
   const harm =
     damaged.size > 0 ? `Damaged, until the next heartbeat: ${[...damaged].join(', ')}.` : reminders.fault;
-  const explanation = `${describeHeartbeat(outlook)}${weekInBrief(timeline.value)}${harm ? `\n${harm}` : ''}`;
+  const explanation = `${reason}${weekInBrief(timeline.value)}${harm ? `\n${harm}` : ''}`;
   return hasFaults || harm
     ? { shape: 'warning', headline: 'Running, but it needs you', explanation }
     : { shape: 'on-time', headline: 'Daybell is working', explanation };
@@ -111,6 +109,6 @@ export function verdictOn(overview: Overview): Verdict {
     ...counted('approvals', 'due', asked, 'request waits for you', 'requests wait for you'),
   ];
   return outlook.fault === undefined
-    ? { ...standing(overview, outlook.value, faults.length > 0), concerns }
+    ? { ...standing(overview, outlook.value.liveness, faults.length > 0), concerns }
     : { shape: 'unknown', headline: UNKNOWN, explanation: outlook.fault, concerns };
 }

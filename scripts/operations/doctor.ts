@@ -23,8 +23,9 @@ import { Runner } from '../runner/runner.ts';
 import type { Session } from '../session.ts';
 import { sendTest } from '../setup/test-message.ts';
 import { gitHubProbes, modelProbes } from '../watches/probes.ts';
+import { LIVENESS_WORDS, livenessOf } from './liveness.ts';
 import { operation, table } from './operation.ts';
-import { describeHeartbeat, doubtAboutHealth, outlookOf } from './outlook.ts';
+import { outlookOf } from './outlook.ts';
 
 interface Result {
   check: string;
@@ -188,11 +189,11 @@ export const doctor = operation(
         status: 'note',
         detail: 'Messages reach only the local inbox. Add a channel with `daybell init`.',
       });
-    const doubt = doubtAboutHealth(outlook);
+    const { state, reason } = await livenessOf(session, outlook);
     results.push({
       check: 'scheduler',
-      status: doubt ? 'note' : 'ok',
-      detail: doubt ?? describeHeartbeat(outlook),
+      status: state === 'working' ? 'ok' : 'note',
+      detail: `${LIVENESS_WORDS[state]}. ${reason}`,
     });
 
     const failed = results.filter(({ status }) => status === 'failed').length;

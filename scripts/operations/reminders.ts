@@ -2,14 +2,14 @@ import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { formatSpan } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
-import { firstThree, quote, withFullStop } from '../../rules/wording.ts';
+import { firstThree, quote } from '../../rules/wording.ts';
 import { digest } from '../../skills/_kit/digest.ts';
 import { isWaiting } from '../../skills/reminders/standing.ts';
 import { formatDue } from '../../skills/reminders/wording.ts';
 import { MOST_REMINDERS, type Reminder, reminders } from '../../state/files/reminders.ts';
-import { findSkill } from '../runner/manifests.ts';
+import { livenessOf } from './liveness.ts';
 import { operation, table } from './operation.ts';
-import { doubtAboutHealth, outlookOf } from './outlook.ts';
+import { outlookOf } from './outlook.ts';
 
 const LONGEST_SENTENCE = 1000;
 
@@ -57,10 +57,9 @@ export const addReminder = operation(
     });
     const set = `Reminder ${reminder.id} is set for ${formatDue(at, zone)} (${zone}), in ${formatSpan(at - now)}: ${text}`;
     const lines = [set, note, !seesAll && 'It will be sent to the owner.'];
-    const doubt = asker
-      ? undefined
-      : doubtAboutHealth(await outlookOf(session, [findSkill(session, 'heartbeat')]));
-    const warnings = doubt ? [`It is sent only if Daybell is running then, and ${withFullStop(doubt)}`] : [];
+    const liveness = asker ? undefined : await livenessOf(session, await outlookOf(session));
+    const warnings =
+      liveness?.willRun === false ? [`It is sent only if Daybell is running then. ${liveness.reason}`] : [];
     return { json: shown(reminder), text: () => lines.filter(Boolean).join('\n'), warnings };
   },
 );

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { isFailure } from '../../rules/run-record.ts';
+import { findDaemons, forgetStoppedDaemons } from '../daemon/find-daemons.ts';
 import { findSkill } from '../runner/manifests.ts';
 import { type Report, Runner } from '../runner/runner.ts';
 import { deliveredIn, tick as tickOnce } from '../runner/tick.ts';
@@ -15,8 +16,15 @@ export function warningsIn(reports: readonly Report[]): string[] {
   return reports.flatMap(({ finished }) => finished?.warnings ?? []);
 }
 
+/** A tick that nobody typed shows that cron has taken over from a daemon that stopped. */
+function noteTakeoverByCron(home: string): void {
+  if (findDaemons(home).length > 0 && !process.getBuiltinModule('node:tty').isatty(0))
+    forgetStoppedDaemons(home);
+}
+
 /** Prints only the messages that it delivers, so that system cron has nothing else to mail. */
 export const tick = operation(z.object({}), async (session) => {
+  noteTakeoverByCron(session.home);
   const reports = await tickOnce(session);
   const delivered = deliveredIn(reports);
   return {

@@ -1,10 +1,12 @@
 import * as z from 'zod/mini';
 import { describeSchedule } from '../../rules/schedule.ts';
+import { livenessOf } from './liveness.ts';
 import { operation, table } from './operation.ts';
 import { describeLast, describeNext, outlookJson, outlookOf } from './outlook.ts';
 
 export const listSkills = operation(z.object({}), async (session) => {
   const outlook = await outlookOf(session);
+  const liveness = await livenessOf(session, outlook);
   const working = outlook.skills
     .filter(({ skill }) => !skill.fault)
     .sort((a, b) => Number(!!a.skill.own) - Number(!!b.skill.own))
@@ -19,7 +21,7 @@ export const listSkills = operation(z.object({}), async (session) => {
           kind,
           when ?? (own ? 'by hand' : 'when needed'),
           describeLast(entry.record, outlook),
-          entry.next ? describeNext(entry.next, outlook) : '',
+          entry.next ? describeNext(entry.next, outlook, liveness) : '',
         ],
         failure: own && entry.record.last?.outcome !== 'ok' && entry.record.last?.detail,
       };

@@ -7,25 +7,19 @@ import { dismissals, isDismissed } from '../../state/files/dismissals.ts';
 import { health } from '../../state/files/health.ts';
 import { outbox } from '../../state/files/outbox.ts';
 import { blockerLines, blockersOf } from './blockers.ts';
+import { LIVENESS_WORDS, type Liveness, livenessOf } from './liveness.ts';
 import { type Answer, operation, table } from './operation.ts';
 import { undelivered } from './outbox.ts';
-import {
-  describeLast,
-  describeNext,
-  doubtAboutHealth,
-  type Outlook,
-  outlookJson,
-  outlookOf,
-} from './outlook.ts';
+import { describeLast, describeNext, type Outlook, outlookJson, outlookOf } from './outlook.ts';
 
-function runsTable(outlook: Outlook): string {
+function runsTable(outlook: Outlook, liveness: Liveness): string {
   const rows = outlook.skills.map(({ skill, record, verdict, next }) => [
     skill.name,
     describeLast(record, outlook),
     verdict?.standing === 'running'
       ? 'running now'
       : next
-        ? describeNext(next, outlook)
+        ? describeNext(next, outlook, liveness)
         : skill.fault
           ? 'broken'
           : 'when needed',
@@ -34,22 +28,26 @@ function runsTable(outlook: Outlook): string {
 }
 
 /** For anyone but the owner. Problems, messages and even the names of skills tell of private things. */
-function plainStatus(outlook: Outlook): Answer {
+function plainStatus(outlook: Outlook, { state, willRun }: Liveness): Answer {
   const { now, zone } = outlook;
-  const isRunning = !doubtAboutHealth(outlook);
+  const isRunning = state === 'working';
   const rows = [
     ['Now', formatMoment(now, zone)],
     ['Zone', zone],
-    ['Daybell', isRunning ? 'running' : 'not known to be running'],
+    ['Daybell', isRunning ? 'running' : LIVENESS_WORDS[state]],
   ];
-  return { json: { now: iso(now), zone, running: isRunning }, text: () => table(rows) };
+  return {
+    json: { now: iso(now), zone, running: isRunning, liveness: { state, will_run: willRun } },
+    text: () => table(rows),
+  };
 }
 
 export const status = operation(z.object({}), async (session, _, audience) => {
   const { asOwner: state, settings, home } = session;
   const outlook = await outlookOf(session);
   const { now, zone, source } = outlook;
-  if (!audience.seesAll) return plainStatus(outlook);
+  const liveness = await livenessOf(session, outlook);
+  if (!audience.seesAll) return plainStatus(outlook, liveness);
   const silenced = await state.read(dismissals);
   const waiting = undelivered(await state.read(outbox), { settings, now, zone });
   const queued = waiting.filter(({ status }) => status === 'pending');
@@ -57,7 +55,7 @@ export const status = operation(z.object({}), async (session, _, audience) => {
   const known = (await state.read(health)).problems.map(({ id, text, since }) => ({ id, text, since }));
   const problems = known.filter(({ id }) => !isDismissed(silenced, id, now));
   const dismissed = silenced.dismissed.filter(({ problem }) => isDismissed(silenced, problem, now));
-  const doubt = doubtAboutHealth(outlook);
+  const isWorking = liveness.state === 'working';
   const blockers = await blockersOf(session, now);
 
   const text = () => {
@@ -72,18 +70,20 @@ export const status = operation(z.object({}), async (session, _, audience) => {
       ({ problem, until }) => `${problem}${until ? ` until ${formatMoment(Date.parse(until), zone)}` : ''}`,
     );
     return [
+      `${LIVENESS_WORDS[liveness.state]}. ${liveness.reason}`,
+      '',
       table([
         ['Now', formatMoment(now, zone)],
         ['Zone', `${zone} (${ZONE_REASONS[source]})`],
         ['Home', home],
       ]),
       '',
-      runsTable(outlook),
+      runsTable(outlook, liveness),
       '',
       `Queued: ${count(queued.length, 'message')}${held > 0 ? `, ${held} held for quiet hours` : ''}`,
       ...(failed.length > 0 ? [`Not delivered: ${failedCounts}. See \`daybell outbox\``] : []),
       ...blockerLines(blockers),
-      `Problems: ${doubt ? `unknown, because ${doubt}` : problems.length || 'none'}`,
+      `Problems: ${isWorking ? problems.length || 'none' : `unknown (${LIVENESS_WORDS[liveness.state].toLowerCase()})`}`,
       ...problems.map((problem) => `• ${problem.id}: ${problem.text.replaceAll('\n', '\n  ')}`),
       ...(silence.length > 0 ? [`Dismissed: ${silence.join(', ')}`] : []),
     ].join('\n');
@@ -99,7 +99,9 @@ export const status = operation(z.object({}), async (session, _, audience) => {
     queued,
     undelivered: failed,
     problems,
-    problems_current: !doubt,
+    problems_current: isWorking,
+    running: isWorking,
+    liveness: { state: liveness.state, will_run: liveness.willRun, reason: liveness.reason },
     dismissed,
     ...blockers,
   };

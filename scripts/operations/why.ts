@@ -5,6 +5,7 @@ import type { Outcome, RunRecord } from '../../rules/run-record.ts';
 import { describeSchedule, isDaily } from '../../rules/schedule.ts';
 import { ZONE_REASONS } from '../../rules/whereabouts.ts';
 import { findSkill } from '../runner/manifests.ts';
+import { type Liveness, livenessOf } from './liveness.ts';
 import { operation } from './operation.ts';
 import { describeNext, type Outlook, outlookJson, outlookOf, type SkillOutlook } from './outlook.ts';
 
@@ -48,7 +49,11 @@ function explainStanding(
   return sentences[standing]();
 }
 
-function explain({ skill, record, verdict, next }: SkillOutlook, outlook: Outlook): string[] {
+function explain(
+  { skill, record, verdict, next }: SkillOutlook,
+  outlook: Outlook,
+  liveness: Liveness,
+): string[] {
   const { name, schedule, runsWhen, fault } = skill;
   const { zone, source } = outlook;
   const { last } = record;
@@ -63,15 +68,15 @@ function explain({ skill, record, verdict, next }: SkillOutlook, outlook: Outloo
     `${name} runs ${describeSchedule(schedule)}. Times are in ${zone} (${ZONE_REASONS[source]}).`,
     `The run for ${isDaily(schedule) ? formatDate(id) : formatMoment(dueAt, zone)} ${explainStanding(verdict, record, zone, skill.own)}`,
     ...(verdict.standing === 'done' && last?.outcome === 'ok' ? [] : [lastRun]),
-    ...(verdict.standing === 'due' ? [] : [`Next run: ${describeNext(next, outlook)}.`]),
+    ...(verdict.standing === 'due' ? [] : [`Next run: ${describeNext(next, outlook, liveness)}.`]),
   ];
 }
 
 export const why = operation(z.object({ skill: z.string() }), async (session, input) => {
   const wanted = findSkill(session, input.skill);
-  const outlook = await outlookOf(session, [wanted]);
-  const own = outlook.skills[0] as SkillOutlook;
-  const explanation = explain(own, outlook).join('\n');
+  const outlook = await outlookOf(session);
+  const own = outlook.skills.find(({ skill }) => skill === wanted) as SkillOutlook;
+  const explanation = explain(own, outlook, await livenessOf(session, outlook)).join('\n');
   return {
     json: {
       ...outlookJson(own),

@@ -49,7 +49,7 @@ t.test('a morning, through every command that reports on it', async (t) => {
     stdout: /morning-brief +Mon 4 Jan 08:00 ok +Tue 5 Jan 08:00.*Problems: none/s,
   });
   t.match(await cli.run('status', '--now', '2027-01-04T12:00Z'), {
-    stdout: /Problems: unknown.*4 hours ago/,
+    stdout: /^Overdue.*4 hours ago.*Problems: unknown/s,
   });
   t.match(await cli.run('why', 'morning-brief', ...NOW), {
     stdout: /ran on Mon 4 Jan 08:00.*Next run: Tue 5 Jan 08:00/s,

@@ -20,13 +20,17 @@ function textView(text: string): Markup[] {
   });
 }
 
-function briefView({ text, sent_at, zone }: Brief): Markup {
+function briefView({ text, sent_at, zone }: Brief, isHalted: boolean): Markup {
+  const preview = isHalted
+    ? 'It has not been sent, and will not be until Daybell runs.'
+    : 'It has not been sent, and skills that run before it may add to it.';
   const standing = sent_at
     ? `In the inbox since ${formatMoment(Date.parse(sent_at), zone)}`
-    : 'A preview, from what is known now. It has not been sent, and skills that run before it may add to it.';
+    : `A preview, from what is known now. ${preview}`;
   return html`<p class="quiet">${standing}</p><div class="brief">${textView(text)}</div>`;
 }
 
-export function briefsView([today, tomorrow]: [Reading<Brief>, Reading<Brief>]): Markup {
-  return html`${card('today', 'Today’s brief', today, briefView)}${card('tomorrow', 'Tomorrow’s brief', tomorrow, briefView)}`;
+export function briefsView([today, tomorrow]: [Reading<Brief>, Reading<Brief>], isHalted: boolean): Markup {
+  const view = (brief: Brief) => briefView(brief, isHalted);
+  return html`${card('today', 'Today’s brief', today, view)}${card('tomorrow', 'Tomorrow’s brief', tomorrow, view)}`;
 }

@@ -11,7 +11,7 @@ import { placeOf, timelineView } from './timeline.ts';
 
 /** All but the briefs, which follow it. */
 export function overviewStart(overview: Overview, notice: Notice | undefined): Markup {
-  const { now, zone } = overview;
+  const { now, zone, isHalted } = overview;
   const { shape, headline, explanation, concerns } = verdictOn(overview);
   const links = concerns.map(
     (concern) => html`<li><a href="#${concern.section}">${mark(concern.shape)}${concern.text}</a></li>`,
@@ -19,6 +19,11 @@ export function overviewStart(overview: Overview, notice: Notice | undefined): M
   const coming = upcoming(overview).map(
     ({ at, when, what }) => html`<li><time datetime="${at}">${when}</time><span>${what}</span></li>`,
   );
+  const next = isHalted
+    ? html`<p class="calm">Nothing, until Daybell runs. No brief, reminder or alert is sent.</p>`
+    : coming.length > 0
+      ? html`<ol>${coming}</ol>`
+      : html`<p class="calm">Unknown.</p>`;
   const asOf = `${formatMoment(now, zone)} in ${placeOf(zone)}`;
   return html`${pageStart(headline, 'Overview', html`<p class="quiet">As of ${asOf} · <a href="./">Refresh</a></p>`)}
 ${
@@ -31,9 +36,9 @@ ${
     <p class="lines">${prose(explanation)}</p>
     ${links.length > 0 && html`<ul class="concerns">${links}</ul>`}
   </div>
-  <div class="next"><h2>What happens next</h2>${coming.length > 0 ? html`<ol>${coming}</ol>` : html`<p class="calm">Unknown.</p>`}</div>
+  <div class="next"><h2>What happens next</h2>${next}</div>
 </section>
-${card('timeline', 'The past week and the next', overview.timeline, timelineView)}
+${card('timeline', 'The past week and the next', overview.timeline, (timeline) => timelineView(timeline, isHalted))}
 <div class="columns" id="after-timeline">
 <div class="column">
 ${card('problems', 'Problems', overview.health, (health) => problemsView(health, zone))}

@@ -49,7 +49,7 @@ export function problemsView({ problems, dismissed, problems_current }: Health, 
       [action],
     );
   });
-  const doubt = html`<p class="calm">${mark('unknown')}<span><b>Unknown.</b> No heartbeat has checked lately.</span></p>`;
+  const doubt = html`<p class="calm">${mark('unknown')}<span><b>Unknown.</b> Only a working Daybell looks for problems.</span></p>`;
   const all = [...open, ...silenced];
   return problems_current
     ? list(all, html`${mark('on-time')}No open problems.`)

@@ -42,13 +42,21 @@ function band(stretches: readonly Stretch[]): Markup {
   return html`<svg class="band" aria-hidden="true">${bars}</svg>`;
 }
 
-function cellView(skill: string, { date, state, note, reasons, stretches }: Cell): Markup {
+const HALTED = 'Daybell is not running, so what is planned or due will not happen until it is started.';
+
+function cellView(skill: string, cell: Cell, isHalted: boolean): Markup {
+  const { date, state, note, stretches } = cell;
+  const reasons =
+    isHalted && (state === 'planned' || state === 'due') ? [...cell.reasons, HALTED] : cell.reasons;
   const word = stretches && state === 'missed' ? 'Gaps' : STATE_WORDS[state];
   const face = html`${stretches ? band(stretches) : mark(state)}<small>${note ?? (state !== 'planned' && word)}</small>`;
   return spot({ id: `run-${skill}-${date}`, shape: state, word, subject: skill, date, face, reasons });
 }
 
-export function timelineView({ today, dates, zone_changes: changes, rows }: Timeline): Markup {
+export function timelineView(
+  { today, dates, zone_changes: changes, rows }: Timeline,
+  isHalted: boolean,
+): Markup {
   const line = (kind: string, label: Markup, fill: (date: string) => Markup | undefined) => {
     const days = dates.map((date) => {
       const hasMove = changes.some((change) => change.date === date);
@@ -62,7 +70,7 @@ export function timelineView({ today, dates, zone_changes: changes, rows }: Time
       html`<b>${skill}</b> <small title="${runs}">${scheduled || runs === BROKEN ? runs : 'when needed'}</small>`,
       (date) => {
         const cell = cells.find((candidate) => candidate.date === date);
-        return cell && cellView(skill, cell);
+        return cell && cellView(skill, cell, isHalted);
       },
     );
   const heading = (date: string) => {
@@ -86,6 +94,7 @@ export function timelineView({ today, dates, zone_changes: changes, rows }: Time
     (state) => html`<li>${mark(state)}${STATE_WORDS[state]}</li>`,
   );
   return html`<a class="skip" href="#after-timeline">Skip the timeline</a>
+${isHalted && html`<p class="quiet">${HALTED}</p>`}
 <ul class="key" aria-label="Key">${key}</ul>
 <div class="grid">
 ${line('dates', html`<small>${span}</small>`, heading)}

@@ -1,0 +1,37 @@
+// What the daemon does about a pass that could not start: try again soon, or give up.
+import { closeSync, existsSync, openSync, readSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { SECOND } from '../../rules/time.ts';
+import { homePaths } from '../../state/home.ts';
+
+// An upgrade removes files for a moment, and a busy machine may refuse one process.
+export const PAUSES_BEFORE_GIVING_UP = [1, 2, 4].map((seconds) => seconds * SECOND);
+
+/** The start of the bundle, which holds its hash. */
+function buildOf(program: string): string | undefined {
+  try {
+    const start = Buffer.alloc(32);
+    const bundle = openSync(join(dirname(realpathSync(program)), 'bundle.cjs'), 'r');
+    readSync(bundle, start);
+    closeSync(bundle);
+    return start.toString('latin1');
+  } catch {
+    return undefined;
+  }
+}
+
+/** Returns what says, with the remedy, what the daemon started with and no longer has. */
+export function watchInstallation(program: string, home: string): () => string | undefined {
+  const ownBuild = buildOf(program);
+  return () => {
+    if (!existsSync(process.execPath))
+      return `Node is no longer at ${process.execPath}, as happens when it is upgraded. Start Daybell again with the new Node.`;
+    const build = buildOf(program);
+    if (!build)
+      return `Daybell is no longer at ${program}. Install it again, or start it from where it now is.`;
+    if (build !== ownBuild) return `Another version of Daybell is now at ${program}. Start Daybell again.`;
+    if (!existsSync(homePaths(home).state))
+      return `The home ${home} has gone, or its state folder has. Put it back, or run \`daybell restore\`.`;
+    return undefined;
+  };
+}
