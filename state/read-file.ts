@@ -1,12 +1,52 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf } from '../rules/errors.ts';
 
 export const MIB = 1024 * 1024;
 
+/** How many milliseconds a file that has been emptied is taken to be in the middle of a save. */
+const LONGEST_SAVE = 500;
+
+/** Undefined if nothing is there. What lies behind a broken link is unknown, so that is an error. */
+function statOf(path: string): Stats | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats) return stats;
+  for (let part = path; ; part = dirname(part)) {
+    const found = lstatSync(part, { throwIfNoEntry: false });
+    if (!found) continue;
+    if (!found.isSymbolicLink() || statSync(part, { throwIfNoEntry: false })) return undefined;
+    throw new Error(
+      `${path} ${part === path ? 'is' : `is under ${part},`} a link to ${readlinkSync(part)}, which is missing, so it cannot be read. Mount that or put it back, or remove the link.`,
+    );
+  }
+}
+
+/** Unlike `existsSync`, it throws for a path that cannot be reached. */
+export function isPresent(path: string): boolean {
+  return statOf(path) !== undefined;
+}
+
+/** For a file that was read as empty. A program that saves in place empties the file first. */
+function isBeingSaved(path: string): boolean {
+  const stats = statOf(path);
+  // The times are set only once the file has been emptied, and its blocks are given up in between.
+  if (!stats || stats.size > 0 || stats.blocks > 0) return true;
+  return stats.mtimeMs > stats.birthtimeMs && Math.abs(Date.now() - stats.mtimeMs) < LONGEST_SAVE;
+}
+
 /** A file's bytes, or undefined if it is missing. Any other fault is an error, never "empty". */
 export function readBytes(path: string, limit = Infinity): Buffer | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
+  let bytes = readOnce(path, limit);
+  for (let waited = 0; bytes?.length === 0 && waited < LONGEST_SAVE && isBeingSaved(path); waited += 2) {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    bytes = readOnce(path, limit);
+  }
+  return bytes;
+}
+
+function readOnce(path: string, limit: number): Buffer | undefined {
+  const stats = statOf(path);
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error(`${path} is not a file. Move it away, or name a file instead.`);
   if (stats.size > limit) {
@@ -29,15 +69,9 @@ export function decode(bytes: Uint8Array): string {
 
 export const NOT_UTF8 = 'some letters cannot be read. Save the file as UTF-8.';
 
-/** For decoded text that is about to be written back. */
-export function requireAllLetters(path: string, text: string): void {
-  if (text.includes('\ufffd'))
-    throw new Error(`${path} is not in UTF-8, so changing it would spoil some letters. Save it as UTF-8.`);
-}
-
 export const LINE_BREAK = /\r\n|\n|\r/;
 
 /** A folder's names in order, or none if it is missing. */
 export function listFolder(path: string): string[] {
-  return statSync(path, { throwIfNoEntry: false }) ? readdirSync(path).sort() : [];
+  return isPresent(path) ? readdirSync(path).sort() : [];
 }

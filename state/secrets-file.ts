@@ -2,7 +2,7 @@
 import { UsageError } from '../rules/errors.ts';
 import { quote } from '../rules/wording.ts';
 import { homePaths } from './home.ts';
-import { decode, LINE_BREAK, MIB, readBytes, requireAllLetters } from './read-file.ts';
+import { decode, MIB, readBytes } from './read-file.ts';
 
 export const SECRET_NAME = /^DAYBELL_(?!HOME$)[A-Z0-9_]{1,80}$/;
 
@@ -32,8 +32,12 @@ export function parseLine(line: string): [name: string, value: string] | undefin
 }
 
 /** Each with its line break. */
+function splitLines(text: string): string[] {
+  return text.split(/(?<=\n|\r(?!\n))/);
+}
+
 export function readLines(home: string): string[] {
-  return decode(readBytes(homePaths(home).secrets, MIB) ?? new Uint8Array()).split(/(?<=\n|\r(?!\n))/);
+  return splitLines(decode(readBytes(homePaths(home).secrets, MIB) ?? new Uint8Array()));
 }
 
 function lineFor(name: string, value: string): string {
@@ -46,16 +50,12 @@ function lineFor(name: string, value: string): string {
 
 /** Sets a secret in secrets.env or, given null, removes it. Other lines stay as they are. */
 export async function saveSecret(home: string, name: string, value: string | null): Promise<void> {
-  const added = value === null ? '' : lineFor(name, value);
-  const { transact } = await import('./transaction.ts');
-  const path = homePaths(home).secrets;
-  await transact(path, () => {
-    const others = readLines(home)
+  const added = value === null ? '' : `${lineFor(name, value.toWellFormed())}\n`;
+  const { editText } = await import('./owner-files/edit.ts');
+  await editText(homePaths(home).secrets, { limit: MIB, isPrivate: true }, (text = '') => {
+    const others = splitLines(text)
       .filter((line) => parseLine(line)?.[0] !== name)
       .join('');
-    requireAllLetters(path, others);
-    const lineBreak = LINE_BREAK.exec(others)?.[0] ?? '\n';
-    const start = /[^\r\n]$/.test(others) ? others + lineBreak : others;
-    return [{ path, content: start + (added && added + lineBreak), isPrivate: true }];
+    return others + (added && /[^\r\n]$/.test(others) ? '\n' : '') + added;
   });
 }

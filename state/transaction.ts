@@ -1,4 +1,4 @@
-// Every file that Daybell replaces goes through here.
+// Every file of its own that Daybell replaces goes through here.
 //
 // A lock alone is not enough: a holder that was suspended can wake after its lock was taken over.
 // So each holder stages its files in a private folder and renames them into place from there, and
@@ -37,8 +37,23 @@ const REMEDIES: Record<string, string> = {
   EDQUOT: 'the disk quota is used up. Free some space',
 
   EROFS: 'the file system is read-only. Make it writable',
-  EACCES: 'permission was denied. Check who owns the folder',
+  EACCES: 'permission was denied. Check who owns the folder, and that the file is not read-only',
 };
+
+export function writeFailure(path: string, cause: unknown): Error {
+  return new Error(`Could not write ${path}: ${REMEDIES[codeOf(cause) ?? ''] ?? messageOf(cause)}.`, {
+    cause,
+  });
+}
+
+export function syncToDisk(path: string): void {
+  const descriptor = openSync(path, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 function enterFence(staging: string): void {
   mkdirSync(staging, PRIVATE_FOLDER);
@@ -75,9 +90,7 @@ function commit(staging: string, changes: readonly FileChange[]): void {
     const staged = join(staging, String(index));
     if (content === null) renameSync(path, staged);
     else renameSync(staged, path);
-    const folder = openSync(dirname(path), 'r');
-    fsyncSync(folder);
-    closeSync(folder);
+    syncToDisk(dirname(path));
   }
 }
 
@@ -101,10 +114,8 @@ export async function transact(path: string, plan: () => readonly FileChange[]):
       return commit(staging, changes);
     } catch (error) {
       if (planning) throw error;
-      const code = codeOf(error) ?? '';
-      if ((code !== 'ENOENT' && code !== 'ENOTEMPTY') || restarts >= MOST_RESTARTS) {
-        throw new Error(`Could not write ${path}: ${REMEDIES[code] ?? messageOf(error)}.`, { cause: error });
-      }
+      const isFencedOut = codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTEMPTY';
+      if (!isFencedOut || restarts >= MOST_RESTARTS) throw writeFailure(path, error);
     } finally {
       leaveFence(staging);
       await release?.();

@@ -1,18 +1,21 @@
 // The memory folder as a set of pending edits, made together under one lock.
 import { join } from 'node:path';
 import { homePaths } from '../../state/home.ts';
-import { decode, listFolder, MIB, readBytes } from '../../state/read-file.ts';
-import { type FileChange, transact } from '../../state/transaction.ts';
+import { type Edit, editFiles } from '../../state/owner-files/edit.ts';
+import { toBytes, toText } from '../../state/owner-files/text.ts';
+import { addition } from '../../state/owner-files/versions.ts';
+import { listFolder, MIB, readBytes } from '../../state/read-file.ts';
 
 const LARGEST_DAY = 16 * MIB;
 
-// Copies are written before anything is changed, and daily logs go last, so a crash loses nothing.
-const WRITE_ORDER = ['archive/', 'highlights', 'weekly/', 'daily/'];
+// Originals are kept first. Then come the newest files, which take in the times of the repeats that older
+// ones give up. Filed logs are removed last, so a crash at any point loses nothing.
+const WRITE_ORDER = ['archive/', 'highlights', 'daily/', 'weekly/'];
 
 export class MemoryFolder {
   readonly #root: string;
   readonly #onDisk = new Map<string, Buffer | undefined>();
-  readonly #edits = new Map<string, string | Buffer | null>();
+  readonly #edits = new Map<string, Buffer | null>();
 
   constructor(home: string) {
     this.#root = homePaths(home).memory;
@@ -31,8 +34,7 @@ export class MemoryFolder {
 
   /** The file with the edits so far. */
   text(name: string): string {
-    const content = this.#edits.has(name) ? this.#edits.get(name) : this.original(name);
-    return typeof content === 'string' ? content : decode(content ?? new Uint8Array());
+    return toText(this.#edits.has(name) ? (this.#edits.get(name) ?? undefined) : this.original(name));
   }
 
   /** Keeps the file's bytes in the archive, unless they are there already, and returns their name. */
@@ -50,10 +52,9 @@ export class MemoryFolder {
   write(name: string, text: string): void {
     if (text === this.text(name)) return;
     const before = this.original(name);
-    const onlyAppends = !before || Buffer.from(text).subarray(0, before.length).equals(before);
-    const losesLetters = this.text(name).includes('\ufffd');
-    if (!onlyAppends && (name.startsWith('daily/') || losesLetters)) this.archive(name);
-    this.#edits.set(name, text);
+    const after = toBytes(join(this.#root, name), text, before);
+    if (before && !addition(before, after)) this.archive(name);
+    this.#edits.set(name, after);
   }
 
   remove(name: string): void {
@@ -61,15 +62,16 @@ export class MemoryFolder {
     else this.#edits.delete(name);
   }
 
-  changes(): FileChange[] {
-    const rank = (name: string) => WRITE_ORDER.findIndex((start) => name.startsWith(start));
+  changes(): Edit[] {
+    const rank = ([name, after]: [string, Buffer | null]) =>
+      after ? WRITE_ORDER.findIndex((start) => name.startsWith(start)) : WRITE_ORDER.length;
     return [...this.#edits]
-      .sort(([a], [b]) => rank(a) - rank(b))
-      .map(([name, content]) => ({ path: join(this.#root, name), content }));
+      .sort((a, b) => rank(a) - rank(b) || (a[0] < b[0] ? 1 : -1))
+      .map(([name, after]) => ({ path: join(this.#root, name), before: this.original(name), after }));
   }
 }
 
-/** `edit` must have no other effect: it runs again if the lock was lost. */
+/** `edit` must have no other effect: it runs again if another program changed a file meanwhile. */
 export async function editMemory<Result>(
   home: string,
   dryRun: boolean,
@@ -82,7 +84,7 @@ export async function editMemory<Result>(
     return memory.changes();
   };
   if (dryRun) plan();
-  else await transact(homePaths(home).memoryLock, plan);
+  else await editFiles(homePaths(home).memoryLock, plan);
   return result;
 }
 

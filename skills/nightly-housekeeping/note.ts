@@ -14,7 +14,7 @@ export async function addNote(home: string, text: string, now: number, zone: str
   const date = localDate(now, zone);
   const name = dailyName(date);
   await editMemory(home, false, (memory) =>
-    memory.write(name, withEntry(memory.text(name), date, localTime(now, zone), text)),
+    memory.write(name, withEntry(memory.text(name), date, localTime(now, zone), text.toWellFormed())),
   );
   return name;
 }

@@ -1,5 +1,6 @@
 // Permanent entries are only a guess at what should last, so they reach memory as proposals.
 import { addDays, iso, MINUTE } from '../../rules/time.ts';
+import { asRead } from '../../state/owner-files/text.ts';
 import type { Offer } from '../_kit/memory.ts';
 import { importanceOf, TAG } from './importance.ts';
 import { entriesOf, parseLog, SUMMARY_LABEL } from './log.ts';
@@ -20,7 +21,7 @@ function offersIn(date: string, log: string): Offer[] {
       return {
         key: `${date} ${minute} ${place}`,
         status: 'proposed',
-        text: text.replace(TAG, ''),
+        text: asRead(text).replace(TAG, ''),
         evidence: [`your note of ${date} at ${iso(minute * MINUTE).slice(11, 16)}`],
       };
     });

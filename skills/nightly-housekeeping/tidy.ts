@@ -6,6 +6,7 @@ import { findDuplicates } from './duplicates.ts';
 import { type DatedEntry, updateHighlights } from './highlights.ts';
 import {
   type Entry,
+  endLine,
   entriesOf,
   isSummary,
   joinLog,
@@ -51,6 +52,14 @@ function filedSections(memory: MemoryFolder, date: string): Section[] {
   return parseWeek(memory.text(weeklyName(date))).filter((section) => section.date === date);
 }
 
+/** A log outlives its filing if that run died, or if another program was adding to it. */
+function unfiledPart(memory: MemoryFolder, date: string, log: string): string {
+  const filed = filedSections(memory, date)
+    .map(({ original = '' }) => memory.text(original))
+    .filter((original) => log === original || log.startsWith(endLine(original)));
+  return log.slice(Math.max(0, ...filed.map(({ length }) => length)));
+}
+
 /** A day has one summary. A later run brings it up to date, and one with nothing new leaves it. */
 function withSummary(pieces: Piece[], { date, time, summary }: Night): Piece[] {
   if (pieces.some((piece) => isSummary(piece) && piece.text.trim() === summary)) return pieces;
@@ -69,12 +78,9 @@ function readDailyLogs(memory: MemoryFolder, night: Night, skipped: string[]): L
   return [...new Set(needsSummary ? [...dates, night.date] : dates)].sort().flatMap((date) => {
     try {
       if (date > night.today) return [];
-      const text = memory.text(dailyName(date));
-      // A run that died after filing this very log leaves only its removal to do.
-      const isFiled = (section: Section) =>
-        text !== '' &&
-        memory.original(section.original ?? '')?.equals(memory.original(dailyName(date)) as Buffer);
-      if (date < night.today && filedSections(memory, date).some(isFiled)) {
+      const whole = memory.text(dailyName(date));
+      const text = date < night.today ? unfiledPart(memory, date, whole) : whole;
+      if (whole !== '' && text === '') {
         memory.remove(dailyName(date));
         return [];
       }

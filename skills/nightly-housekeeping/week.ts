@@ -62,5 +62,5 @@ export function withSection(week: string, date: string, section: Section): strin
 }
 
 export function withoutEmptyHeadings(section: string): string {
-  return section.replace(/### (?:Permanent|Medium|Short)\n+(?=### |$)/g, '');
+  return section.replace(/### (?:Permanent|Medium|Short)[\r\n]+(?=### |$)/g, '');
 }

@@ -1,12 +1,11 @@
 // Changes config.yaml for a set-up command, keeping the owner's comments and spelling.
-import { existsSync, realpathSync } from 'node:fs';
 import { type Document, isMap, isSeq, type YAMLMap } from 'yaml';
 import type * as z from 'zod/mini';
 import { homePaths } from '../home.ts';
-import { requireAllLetters } from '../read-file.ts';
-import { transact } from '../transaction.ts';
+import { editText } from '../owner-files/edit.ts';
+import { strayBytes, wouldSpoil } from '../owner-files/text.ts';
 import { looseKey } from './fields.ts';
-import { readText } from './load.ts';
+import { LARGEST_CONFIG, readText } from './load.ts';
 import { parseConfig, readYaml } from './parse.ts';
 import type { Settings } from './settings.ts';
 
@@ -86,14 +85,15 @@ export async function editConfig(
   edit: (draft: ConfigDraft) => void,
 ): Promise<void> {
   const { config } = homePaths(home);
-  const path = existsSync(config) ? realpathSync(config) : config;
-  await transact(path, () => {
-    const draft = ConfigDraft.of(home);
-    if (!draft.isReadable) parseConfig(config, readText(config), schema);
+  await editText(config, { limit: LARGEST_CONFIG, isDocument: true }, (text = '') => {
+    const draft = new ConfigDraft(text);
+    if (!draft.isReadable) parseConfig(config, text, schema);
     edit(draft);
-    if (!draft.isEdited) return [];
-    requireAllLetters(config, String(draft));
-    parseConfig(config, String(draft), schema);
-    return [{ path, content: String(draft) }];
+    if (!draft.isEdited) return undefined;
+    const changed = String(draft);
+    // The YAML library keeps such bytes in a comment, but not in a value.
+    if (strayBytes(changed) !== strayBytes(text)) throw wouldSpoil(config);
+    parseConfig(config, changed, schema);
+    return changed;
   });
 }

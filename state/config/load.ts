@@ -10,7 +10,7 @@ import { placesIn, withoutUrls, withUrls, withUrlsAt } from './hidden-urls.ts';
 
 import type { Settings } from './settings.ts';
 
-const LARGEST_CONFIG = MIB / 4;
+export const LARGEST_CONFIG = MIB / 4;
 
 export interface Config {
   settings: Settings;

@@ -1,5 +1,4 @@
 // Finds and reads household-tiers.json.
-import { lstatSync } from 'node:fs';
 import { messageOf, UsageError } from '../../rules/errors.ts';
 import { tiersWithout } from '../../rules/tiers.ts';
 import type { Settings } from '../config/settings.ts';
@@ -32,8 +31,6 @@ export function readTiersBytes(household: Household): Buffer | undefined {
   try {
     const bytes = readBytes(path, LARGEST_DOCUMENT);
     if (bytes) return bytes;
-    if (lstatSync(path, { throwIfNoEntry: false }))
-      throw new Error(`${path} is a link to a file that is missing. Put that back, or remove the link.`);
     if (household.settings.household?.tiers_file)
       throw new Error(`${path} is missing. Put it back, or change household.tiers_file in config.yaml.`);
     return undefined;

@@ -1,10 +1,8 @@
 // Changes one entry under "sessions", and leaves every other character of the document as it is.
-import { existsSync, realpathSync } from 'node:fs';
 import { isMap, type YAMLMap } from 'yaml';
 import { UsageError } from '../../rules/errors.ts';
 import { tiersWithout } from '../../rules/tiers.ts';
-import { decode, requireAllLetters } from '../read-file.ts';
-import { transact } from '../transaction.ts';
+import { editText } from '../owner-files/edit.ts';
 import { USUAL_AUDIT } from './audit.ts';
 import { type Household, LARGEST_DOCUMENT, ownerIdOf, readTiersBytes, tiersPath } from './document.ts';
 import { fieldsOf, parseJson, withField, withoutField } from './json-text.ts';
@@ -37,23 +35,19 @@ export async function changeEntry(
   entry: string,
   choose: (before: TiersDocument) => string | undefined,
 ): Promise<{ before: TiersDocument; after: TiersDocument }> {
-  const named = tiersPath(household);
-  const path = existsSync(named) ? realpathSync(named) : named;
+  const path = tiersPath(household);
+  // This refuses a document that config.yaml names but that is not there.
+  readTiersBytes(household);
   let change!: { before: TiersDocument; after: TiersDocument };
-  await transact(path, () => {
-    const bytes = readTiersBytes(household);
-    const text = bytes ? decode(bytes) : firstDocument(household);
-    const before = parseTiers(named, text);
+  await editText(path, { limit: LARGEST_DOCUMENT, isDocument: true }, (text = firstDocument(household)) => {
+    const before = parseTiers(path, text);
     const tier = choose(before);
     const changed = tier === before.sessions.get(entry) ? text : withEntry(text, entry, tier);
-    change = { before, after: parseTiers(named, changed) };
-    if (changed === text) return [];
-
-    requireAllLetters(named, changed);
-    const content = (bytes?.toString().startsWith('\ufeff') ? '\ufeff' : '') + changed;
-    if (Buffer.byteLength(content) > LARGEST_DOCUMENT)
-      throw new UsageError(`${named} is full. Make room with \`daybell tiers forget\`.`);
-    return [{ path, content }];
+    change = { before, after: parseTiers(path, changed) };
+    if (changed === text) return undefined;
+    if (Buffer.byteLength(changed) > LARGEST_DOCUMENT)
+      throw new UsageError(`${path} is full. Make room with \`daybell tiers forget\`.`);
+    return changed;
   });
   return change;
 }

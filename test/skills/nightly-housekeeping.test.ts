@@ -4,7 +4,7 @@ import { note } from '../../scripts/operations/note.ts';
 import { run } from '../../scripts/operations/running.ts';
 import { MemoryFolder } from '../../skills/nightly-housekeeping/memory-folder.ts';
 import { tidyLogs } from '../../skills/nightly-housekeeping/tidy.ts';
-import { transact } from '../../state/transaction.ts';
+import { editFiles } from '../../state/owner-files/edit.ts';
 import { calendar, event } from '../support/calendars.ts';
 import { makeFolder } from '../support/home.ts';
 import { makeWorld } from '../support/world.ts';
@@ -152,27 +152,31 @@ t.test('a day that comes back, as after a flight west, is kept beside the first'
 });
 
 t.test('a run cut off after any of its writes is finished by the next, with the same result', async (t) => {
-  for (const night of [
-    { date: '2027-01-04', today: '2027-01-04' },
-    { date: '2027-01-04', today: '2027-01-05' },
-    { date: '2027-01-05', today: '2027-01-06' },
-  ]) {
+  const cutEverywhere = async (night) => {
     const tidy = async (home, writes) => {
       const memory = new MemoryFolder(home.path);
       tidyLogs(memory, { ...night, time: '23:00', summary: 'Summary: quiet.' });
-      await transact(home.file('memory/logs'), () => memory.changes().slice(0, writes));
+      await editFiles(home.file('memory/logs'), () => memory.changes().slice(0, writes));
       return memory.changes().length;
     };
     const whole = makeFolder(t, FILES);
     const writes = await tidy(whole);
     t.ok(writes > 8);
-    for (let cut = 1; cut <= writes; cut++) {
+    const cutAfter = async (cut) => {
       const home = makeFolder(t, FILES);
       await tidy(home, cut);
       await tidy(home);
       t.same(home.snapshot(), whole.snapshot(), `${night.today}, cut after ${cut}`);
-    }
-  }
+    };
+    await Promise.all(Array.from({ length: writes }, (_, index) => cutAfter(index + 1)));
+  };
+  await Promise.all(
+    [
+      { date: '2027-01-04', today: '2027-01-04' },
+      { date: '2027-01-04', today: '2027-01-05' },
+      { date: '2027-01-05', today: '2027-01-06' },
+    ].map(cutEverywhere),
+  );
 });
 
 t.test('a log past the size limit is named and left, and the rest is done', async (t) => {

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { OWN_FOLDER } from '../../../state/files/own-skills.ts';
 
@@ -12,7 +12,7 @@ export function folderOf(home: string, name: string): string {
 export function listOwnFolder(parent: string): { names: string[]; error?: unknown } {
   const folder = join(parent, OWN_FOLDER);
   try {
-    if (!statSync(folder, { throwIfNoEntry: false })) return { names: [] };
+    if (!lstatSync(folder, { throwIfNoEntry: false })) return { names: [] };
     const names = readdirSync(folder, { withFileTypes: true })
       .filter(
         (entry) =>

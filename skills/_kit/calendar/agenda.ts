@@ -1,5 +1,5 @@
 // One day's events from all the owner's calendars.
-import { existsSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { isHiddenUrl } from '../../../state/config/hidden-urls.ts';
 import type { CalendarSource, SecretSource, UrlSource } from '../../../state/config/settings.ts';
 import { homePaths, resolveSource } from '../../../state/home.ts';
@@ -63,7 +63,7 @@ export async function readSources(
   request: CalendarRequest,
 ): Promise<SourceDay[]> {
   const folder = homePaths(request.home).calendars;
-  const wanted = sources ?? (existsSync(folder) ? [{ file: folder }] : []);
+  const wanted = sources ?? (lstatSync(folder, { throwIfNoEntry: false }) ? [{ file: folder }] : []);
   const read = await Promise.all(
     wanted.map(async (source, index) => {
       if ('file' in source) return readPath(resolveSource(request.home, source.file), source.name, request);

@@ -138,7 +138,7 @@ t.test('set and forget change one entry and leave the rest as it was', async (t)
   await t.rejects(home.do(setTier, { id: '_comment', tier: 'kid' }), /not an id/);
   await t.rejects(home.do(forgetTier, { id: STRANGER }), /no entry "telegram-999"/);
   rmSync(home.file('real.json'));
-  await t.rejects(home.ask(summariseTiers, {}), /link to a file that is missing/);
+  await t.rejects(home.ask(summariseTiers, {}), /link to real.json, which is missing/);
 });
 
 t.test('the first `tiers set` keeps the owner in, and several at once lose nothing', async (t) => {

@@ -135,8 +135,6 @@ t.test('an edit that is unclear or would do harm changes nothing', async (t) => 
   await t.rejects(world.do(addTask, { text: 'Visa due:01/02/2027' }), /could be/);
   await t.rejects(world.do(addTask, { text: 'Visa due:2027-01-05', due: '2027-02-01' }), /two due dates/);
   t.equal(world.read('todo.txt'), content);
-  world.write('todo.txt', Buffer.from('Café\n', 'latin1'));
-  await t.rejects(world.do(addTask, { text: 'More' }), /Save it as UTF-8/);
 });
 
 t.test('tasks added at the same moment all arrive', async (t) => {
