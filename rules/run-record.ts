@@ -35,7 +35,7 @@ export interface RunRecord {
   since: string;
   /** Recent occurrences that are over, in the order they ran. A set, since flights and clocks both go backwards. */
   done: { occurrence: string; at: string; is_given_up?: boolean }[];
-  /** Occurrences that ran under a clock set ahead, and are owed again when their day really comes. */
+  /** Occurrences that release 0.1.0 found to have run under a fast clock. Their first keys are used up. */
   premature: string[];
   missed_through: string | null;
   attempt: Attempt | null;
@@ -81,22 +81,7 @@ export function withSuccess(
     ...record.done.filter((run) => run.occurrence !== occurrence),
     { occurrence, at, ...(is_given_up && { is_given_up }) },
   ];
-  // One later run with an earlier time could itself be the wrong one. Two outvote it.
-  const times = all.map((run) => Date.parse(run.at));
-  const isOutvoted = times.map(
-    (time, index) => times.filter((other, place) => place > index && other < time).length >= 2,
-  );
-  const premature = all.filter((_, index) => isOutvoted[index]);
-  return {
-    ...record,
-    done: all
-      .filter((run) => !premature.includes(run))
-      .slice(-(isInterval ? REMEMBERED_INTERVALS : remembered)),
-    premature: isInterval
-      ? []
-      : [...record.premature, ...premature.map((run) => run.occurrence)].slice(-REMEMBERED_DAYS),
-    attempt: null,
-  };
+  return { ...record, done: all.slice(-(isInterval ? REMEMBERED_INTERVALS : remembered)), attempt: null };
 }
 
 /** Closes the claimed attempt. A failure waits 1, 2, 4… minutes, and a skill that is waiting one minute. */

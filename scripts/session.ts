@@ -12,6 +12,7 @@ import { homePaths } from '../state/home.ts';
 import { itineraryOf } from '../state/itinerary.ts';
 import { type Secrets, secretsOf } from '../state/secrets.ts';
 import { Store } from '../state/store.ts';
+import { undoable } from '../state/undo-log.ts';
 import { OWNER, RUNNER } from './access.ts';
 import type { StartHost } from './runner/job.ts';
 import { listOwnFolder } from './runner/own/folders.ts';
@@ -82,7 +83,13 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     load([...folder.names, ...listOwnFolder(homePaths(home).state).names]),
   );
 
-  const asRunner = openState(store, RUNNER);
+  // A run that began before the clock was put back is undone whole, its ending included.
+  let latest = -Infinity;
+  const latestReading = () => {
+    latest = Math.max(latest, options.clock());
+    return latest;
+  };
+  const asRunner = openState(undoable(store, latestReading), RUNNER);
   const itinerary = async () => itineraryOf(settings, await asRunner.read(taskTz));
   const learning = { ...options, settings, store };
   const { skills, own } = await rosterOf(builtIn, folder, learning);

@@ -40,7 +40,7 @@ function prune(home: string, isWorthKeeping: (line: string) => boolean): void {
   }
 }
 
-function replace(path: string, text: string): void {
+export function replace(path: string, text: string): void {
   const draft = `${path}.${uniqueId()}`;
   try {
     writeFileSync(draft, text, { mode: PRIVATE_FILE, flush: true });

@@ -2,8 +2,10 @@
 // however long the history is.
 import { appendFileSync } from 'node:fs';
 import * as z from 'zod/mini';
+import { isSteppedOver, type Jump } from '../rules/clock.ts';
 import { OUTCOMES } from '../rules/run-record.ts';
-import { activityFiles, fileFor, linesOf } from './activity-files.ts';
+import { iso } from '../rules/time.ts';
+import { activityFiles, fileFor, linesOf, replace } from './activity-files.ts';
 import { PRIVATE_FILE } from './home.ts';
 import { instantField } from './state-file.ts';
 
@@ -103,6 +105,15 @@ function* monthsOf(home: string, { skill, since = -Infinity, until = Infinity }:
     // A line is written when its run ends, and clocks go back.
     yield lines.sort((a, b) => a.started - b.started).map(({ line }) => line);
     if (Date.parse(month) <= since) return;
+  }
+}
+
+/** What a fast clock took for missed was not. The runs that it made did happen, and stay. */
+export function dropMisses(home: string, step: Jump): void {
+  const isFalse = (line: string) => line.includes('"outcome":"missed"') && isSteppedOver(step, startOf(line));
+  for (const { path } of activityFiles(home).filter(({ month }) => month >= iso(step.to).slice(0, 7))) {
+    const lines = linesOf(path);
+    if (lines.some(isFalse)) replace(path, lines.filter((line) => !isFalse(line)).join('\n'));
   }
 }
 

@@ -59,7 +59,7 @@ export function startsWith<Item>(list: readonly Item[], start: readonly Item[]):
 }
 
 export function openState<Party extends Access>(
-  store: Store,
+  store: Pick<Store, 'read' | 'verify' | 'update'>,
   { actor, reads, writes }: Party,
 ): StateOf<Party> {
   const rightsTo = (file: StateFile) => writes.filter((granted) => granted.file.name === file.name);

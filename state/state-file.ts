@@ -9,6 +9,10 @@ export interface StateFile<Name extends string = string, Value = unknown> {
   version: number;
   /** Every file is backed up unless it says `never`. One that is `bookkeeping` causes no backup by changing. */
   backup?: 'bookkeeping' | 'never';
+  /** A clock that steps back takes back what skills changed in a file, unless that is a fact whatever the time. */
+  undo?: 'never';
+  /** The part that it takes back, if not all. */
+  undoable?(value: Value): object;
   schema: z.ZodMiniType<Value>;
   empty: Value;
 }

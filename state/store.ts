@@ -43,10 +43,14 @@ export class Store {
     if (bytes && !this.#isAsWritten(file, bytes)) await this.read(file);
   }
 
-  /** `change` must be synchronous and pure: it runs under the lock, and again if the lock was lost. */
+  /**
+   * `change` must be synchronous and pure: it runs under the lock, and again if the lock was lost.
+   * So does `beforeWrite`, with what is about to be stored.
+   */
   async update<Value>(
     file: StateFile<string, Value>,
     change: (value: Value) => Value,
+    beforeWrite?: (update: Update<Value>) => void,
   ): Promise<Update<Value>> {
     const { name, path, lastGood } = this.#locate(file);
     let result!: Update<Value>;
@@ -60,6 +64,7 @@ export class Store {
       result = { before, after: after.data };
       const content = serialise(file, result.after);
       if (repair.length === 0 && content === serialise(file, before)) return [];
+      if (!this.preview) beforeWrite?.(result);
       return [...repair, { path: lastGood, content }, { path, content }];
     };
 

@@ -7,14 +7,16 @@ import { type Fact, memory } from '../../state/files/memory.ts';
 import { sessionState } from '../../state/files/session-state.ts';
 import { homePaths } from '../../state/home.ts';
 import { decode, listFolder, MIB, readBytes } from '../../state/read-file.ts';
+import { eraseUndoLog } from '../../state/undo-log.ts';
 import { emptyCopiesOf } from '../damaged-copies.ts';
 
 const EMPTIED = 'This copy was emptied when a fact was forgotten or corrected.\n';
 // A long note was cut short when it was proposed, perhaps within a word.
 const WORDS_SOUGHT = 30;
 
-/** A damaged copy cannot be edited with any certainty. */
+/** Neither a damaged copy nor the undo log can be edited with any certainty. */
 export async function emptyDamagedCopies(home: string): Promise<string[]> {
+  eraseUndoLog(home, memory);
   const emptied = await emptyCopiesOf(home, [memory, sessionState], EMPTIED);
   const copies = count(emptied, 'damaged copy', 'damaged copies');
   return emptied > 0 ? [`Emptied ${copies} in state/damaged/ that could have held it.`] : [];

@@ -43,7 +43,7 @@ const RULES = new Map([
       (id) => !hasMessage(present, id),
     );
     return {
-      queued: present.queued,
+      ...present,
       deliveries: [...doubtful, ...present.deliveries],
       channels: { ...Object.fromEntries(channels), ...present.channels },
       settled: [...settled, ...present.settled].slice(-REMEMBERED_KEYS),

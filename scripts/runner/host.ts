@@ -11,6 +11,7 @@ import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
 import { secretsOf } from '../../state/secrets.ts';
 import { Store } from '../../state/store.ts';
+import { undoable } from '../../state/undo-log.ts';
 import { FinalFailure, HOST_PREFIX, type Job, type JobResult, OWN_HOSTS } from './job.ts';
 
 type FindSkill = (job: Job) => Promise<Skill | undefined>;
@@ -46,10 +47,11 @@ async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
     }));
     const access = accessOf(skill);
     const reads = [...access.reads, ...ownSkills.flatMap(({ files }) => files)];
-    const state = openState(new Store(home, { preview: dryRun }), { ...access, reads });
+    const store = undoable(new Store(home, { preview: dryRun }), () => now);
+    const state = openState(store, { ...access, reads });
     const send: Context['send'] = async (message) => {
       const { key, text, urgency, expiresAt, exceptChannel, supersedes, topic, subject, approval } = message;
-      const isNew = await enqueue(state, {
+      const id = await enqueue(state, {
         id: messageId(name, key),
         skill: name,
         created_at: iso(now),
@@ -65,10 +67,10 @@ async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
         topic: topic && messageId(name, topic),
         approval,
       });
-      if (!isNew) return false;
+      if (!id) return false;
       sent.push(text);
       // Only the id, since the text can be private and the inbox has it.
-      events.push({ kind: 'notification', subject, detail: messageId(name, key) });
+      events.push({ kind: 'notification', subject, detail: id });
       return true;
     };
 

@@ -1,4 +1,5 @@
 // Runs one skill: claims its occurrence, runs its chain and then the skill, and records the outcome.
+import { withReading } from '../../rules/clock.ts';
 import { judge, missedDates } from '../../rules/due.ts';
 import {
   type Ending,
@@ -181,7 +182,10 @@ export class Runner {
       const current = file.skills[name] ?? newRecord(now);
       const failingSince =
         reportsInBrief && isFailure(outcome) ? (current.last?.in_brief_since ?? ending.at) : undefined;
-      return withRecord(file, name, record(current, { ...ending, in_brief_since: failingSince }, result));
+      const closed = record(current, { ...ending, in_brief_since: failingSince }, result);
+      // A step back is left for the start of a tick, when nothing is running.
+      const reading = Math.max(clock(), file.clock?.at ?? now);
+      return { ...withRecord(file, name, closed), clock: withReading(file.clock, reading) };
     });
     const asked: ActivityEvent[] =
       byHand && name === this.#askedFor ? [{ kind: 'command', detail: 'run' }] : [];

@@ -11,6 +11,7 @@ import { RUNNER } from '../access.ts';
 import type { Session } from '../session.ts';
 import { closeLeftovers } from './leftovers.ts';
 import { findSkill, runningWhenDue, runsApart } from './manifests.ts';
+import { followClock } from './rewind.ts';
 import { type Report, Runner } from './runner.ts';
 
 export function deliveredIn(reports: readonly Report[]): Message[] {
@@ -103,6 +104,7 @@ export async function tick(session: Session): Promise<Report[]> {
     await runner.runIfWanted('deliver');
   };
 
+  await followClock(session);
   const records = await closeLeftovers(session);
   const beat = (await isDue(session, heartbeat, records[heartbeat.name]))
     ? await runner.runIfDue(heartbeat, runOthers)

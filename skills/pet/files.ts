@@ -42,6 +42,7 @@ export const identityFile = defineFile({
   name: 'skills/pet/identity.json',
   holds: 'The pet’s salt and species',
   version: 1,
+  undo: 'never',
   schema: z.lazy(() => z.object({ identity: z.nullable(identitySchema) })),
   empty: { identity: null },
 });
@@ -50,6 +51,7 @@ export const adaptationFile = defineFile({
   name: 'skills/pet/adaptation.json',
   holds: 'The pet’s bond and personality',
   version: 1,
+  undo: 'never',
   schema: z.lazy(() => z.object({ adaptation: z.nullable(adaptationSchema) })),
   empty: { adaptation: null },
 });

@@ -10,6 +10,7 @@ export const inbox = defineFile({
   name: 'inbox/YYYY-MM.json',
   holds: 'Every delivered message, one file for each month',
   version: 1,
+  undo: 'never',
   schema: z.object({ messages: z.array(message) }),
   empty: { messages: [] },
 });

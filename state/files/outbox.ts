@@ -61,11 +61,14 @@ export const outbox = defineFile({
   name: 'outbox.json',
   holds: `Messages waiting for the inbox or a channel, each channel’s standing, and the last ${REMEMBERED_KEYS} keys`,
   version: 1,
+  undo: 'never',
   schema: z.object({
     queued: z.array(queuedMessage),
     deliveries: z.array(delivery),
     channels: z.record(z.string(), channel),
     settled: z.array(z.string()),
+    /** Messages that were delivered under a fast clock, and may be sent again. */
+    premature: z.optional(z.array(z.string())),
   }),
   empty: { queued: [], deliveries: [], channels: {}, settled: [] },
 });
@@ -105,16 +108,43 @@ export function plainMessage({ id, skill, created_at, text, approval }: Message)
   return { id, skill, created_at, text, ...(approval && { approval }) };
 }
 
-export function hasMessage({ queued, settled }: Outbox, id: string): boolean {
-  return settled.includes(id) || queued.some((waiting) => waiting.id === id);
+/** A message that is owed again gets a new id, or the inbox and the channels would take it for a repeat. */
+function presentId(box: Outbox, id: string): string {
+  return box.premature?.includes(id) ? presentId(box, `${id}+again`) : id;
 }
 
-/** Returns false, having done nothing, if a message with that id was queued before. */
-export async function enqueue(state: State<never, typeof outbox>, fresh: QueuedMessage): Promise<boolean> {
-  const { before } = await state.update(outbox, (box) =>
-    hasMessage(box, fresh.id) ? box : { ...box, queued: [...box.queued, fresh] },
-  );
-  return !hasMessage(before, fresh.id);
+export function hasMessage(box: Outbox, firstId: string): boolean {
+  const id = presentId(box, firstId);
+  return box.settled.includes(id) || box.queued.some((waiting) => waiting.id === id);
+}
+
+/** Returns the id that it was queued under, or nothing if a message with its id was queued before. */
+export async function enqueue(
+  state: State<never, typeof outbox>,
+  fresh: QueuedMessage,
+): Promise<string | undefined> {
+  const { before } = await state.update(outbox, (box) => {
+    if (hasMessage(box, fresh.id)) return box;
+    const supersedes = fresh.supersedes?.map((id) => presentId(box, id));
+    return { ...box, queued: [...box.queued, { ...fresh, id: presentId(box, fresh.id), supersedes }] };
+  });
+  return hasMessage(before, fresh.id) ? undefined : presentId(before, fresh.id);
+}
+
+/** Stops what was made at an instant that has not yet come, and frees the keys of what was `delivered` then. */
+export function withoutPremature(
+  box: Outbox,
+  delivered: readonly Message[],
+  isEarly: (instant: number) => boolean,
+): Outbox {
+  const isPremature = ({ created_at }: Message) => isEarly(Date.parse(created_at));
+  const ids = new Set([...(box.premature ?? []), ...delivered.map(({ id }) => id)]);
+  return {
+    ...box,
+    queued: box.queued.filter((message) => !isPremature(message)),
+    deliveries: withoutDeliveries(box.deliveries, isPremature),
+    premature: [...ids].slice(-REMEMBERED_KEYS),
+  };
 }
 
 /** A message that has begun to go is finished, or its first part would stand alone. */

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { Clock } from '../../rules/clock.ts';
 import { OUTCOMES, type RunRecord } from '../../rules/run-record.ts';
 import { dateField, defineFile, instantField, type ValueOf } from '../state-file.ts';
 
@@ -37,16 +38,29 @@ const record: z.ZodMiniType<RunRecord> = z.object({
   ),
 });
 
+const jump = { from: z.number(), to: z.number() };
+const clock: z.ZodMiniType<Clock> = z.object({
+  since: z.number(),
+  at: z.number(),
+  leaps: z.array(z.object(jump)),
+  step: z.nullable(
+    z.object({ ...jump, stage: z.enum(['slow', 'undo', 'undone', 'redo']), margin: z.number() }),
+  ),
+});
+
 export const runs = defineFile({
   name: 'runs.json',
-  holds: 'Each skill’s recent successes, current claim, next retry and last outcome',
+  holds:
+    'Each skill’s recent successes, current claim, next retry and last outcome, and how the clock has jumped',
   version: 1,
   backup: 'bookkeeping',
   schema: z.object({
     skills: z.record(z.string(), record),
     /** Set while the owner has been told that the heartbeat itself is failing. */
     heartbeat_incident: z.nullable(z.string()),
+    clock: z.optional(clock),
   }),
+  undoable: (file) => ({ ...file, clock: undefined }),
   empty: { skills: {}, heartbeat_incident: null },
 });
 

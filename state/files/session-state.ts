@@ -40,6 +40,7 @@ export const sessionState = defineFile({
   name: 'session-state.json',
   holds: 'Replies that chat owes or has lost, the updates it has acted on, and the poller’s standing',
   version: 1,
+  undo: 'never',
   backup: 'never',
   schema: z.lazy(() =>
     z.object({

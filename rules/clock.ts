@@ -1,0 +1,92 @@
+// What to make of a clock that jumps, from its readings alone.
+//
+// A clock that is fast got there by leaping ahead, though at the time a leap looks like a sleep. So a step back
+// that earlier leaps account for is a correction, and what was done in the time stepped over is undone. A longer
+// step means that the clock is now slow, and undoes nothing.
+import { DAY, MINUTE, SECOND } from './time.ts';
+
+/** Readings come with each heartbeat. A smaller jump than this, either way, is only an adjustment. */
+export const SLACK = 20 * MINUTE;
+/** A clock that has run for this long since a leap is believed. */
+const DOUBTED_FOR = 30 * DAY;
+/** Nothing came before the first reading to show how far ahead it was. */
+const FIRST_LEAP = 400 * DAY;
+/** What an overlapping tick does this soon after a step back is done by the new clock. */
+const SETTLING = 30 * SECOND;
+const LEAPS_KEPT = 8;
+
+export interface Jump {
+  from: number;
+  to: number;
+}
+
+export interface StepBack extends Jump {
+  /** `undo` and `redo` are work that has yet to be finished. */
+  stage: 'slow' | 'undo' | 'undone' | 'redo';
+  /** A leap that cancels the step this closely shows that the step was the mistake. */
+  margin: number;
+}
+
+export interface Clock {
+  since: number;
+  /** The latest reading. */
+  at: number;
+  leaps: Jump[];
+  /** Kept until the clock has made up for it. */
+  step: StepBack | null;
+}
+
+export const sizeOf = ({ from, to }: Jump) => Math.abs(to - from);
+
+export const isUnfinished = ({ step }: Clock) => step?.stage === 'undo' || step?.stage === 'redo';
+
+/** Whether the step went back over that instant. A run may have begun a little after the last reading. */
+export const isSteppedOver = ({ from, to }: Jump, instant: number) =>
+  to + SETTLING < instant && instant <= from + SLACK;
+
+export const hasJumped = ({ at }: Clock, now: number) => Math.abs(now - at) > SLACK;
+
+function leapsBehind(leaps: readonly Jump[], at: number): Jump[] {
+  return leaps.filter(({ to }) => at - DOUBTED_FOR < to && to <= at);
+}
+
+/** Whether leaps that were really seen account for the step. */
+export function followsLeaps({ leaps }: Clock, step: Jump): boolean {
+  return leapsBehind(leaps, step.from).reduce((sum, leap) => sum + sizeOf(leap), SLACK) >= sizeOf(step);
+}
+
+function afterStep(clock: Clock, now: number): Clock {
+  const { since, at, leaps, step: earlier } = clock;
+  const step = { from: at, to: now };
+  const size = sizeOf(step);
+  const isNew = since <= at && at < since + DOUBTED_FOR;
+  if (!followsLeaps(clock, step) && !(isNew && size <= FIRST_LEAP))
+    return { ...clock, at: now, step: earlier ?? { ...step, stage: 'slow', margin: 0 } };
+  const misfits = leapsBehind(leaps, at).map((leap) => Math.abs(sizeOf(leap) - size));
+  return { ...clock, at: now, step: { ...step, stage: 'undo', margin: Math.min(size / 2, ...misfits) } };
+}
+
+function afterLeap(clock: Clock, now: number): Clock {
+  const { at, step } = clock;
+  const isPast = step !== null && now > step.from;
+  const isMistake = isPast && step.stage === 'undone' && Math.abs(now - at - sizeOf(step)) < step.margin;
+  // A slow clock that is put right has not leapt ahead of anything.
+  const from = isMistake || (isPast && step.stage === 'slow') ? step.from : at;
+  const leaps = [...leapsBehind(clock.leaps, from), { from, to: now }]
+    .sort((a, b) => sizeOf(b) - sizeOf(a))
+    .slice(0, LEAPS_KEPT);
+  return { ...clock, at: now, leaps, step: isMistake ? { ...step, stage: 'redo' } : isPast ? null : step };
+}
+
+export function withReading(clock: Clock | undefined, now: number): Clock {
+  if (!clock) return { since: now, at: now, leaps: [], step: null };
+  if (isUnfinished(clock)) return clock;
+  if (hasJumped(clock, now)) return now < clock.at ? afterStep(clock, now) : afterLeap(clock, now);
+  const step = clock.step && now <= clock.step.from ? clock.step : null;
+  return { ...clock, at: Math.max(clock.at, now), step };
+}
+
+export function withStepFinished(clock: Clock): Clock {
+  const { step } = clock;
+  return { ...clock, step: step?.stage === 'undo' ? { ...step, stage: 'undone' } : null };
+}
