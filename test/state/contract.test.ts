@@ -77,7 +77,7 @@ t.test('the night only adds to the pending items, and the brief only removes', a
 
 t.test('a key is queued once, and no skill can drop or forge a message', async (t) => {
   const { brief, deliver } = handles(t);
-  t.same([await enqueue(brief, message('a')), await enqueue(brief, message('a'))], [true, false]);
+  t.same([await enqueue(brief, message('a')), await enqueue(brief, message('a'))], ['a', undefined]);
   await t.rejects(enqueue(brief, message('b', 'heartbeat')), /contract/);
   await t.rejects(
     brief.update(outbox, (box) => ({ ...box, queued: [], settled: ['a'] })),
@@ -88,5 +88,5 @@ t.test('a key is queued once, and no skill can drop or forge a message', async (
     /contract/,
   );
   await deliver.update(outbox, (box) => ({ ...box, queued: [], settled: ['a'] }));
-  t.equal(await enqueue(brief, message('a')), false, 'even after delivery');
+  t.equal(await enqueue(brief, message('a')), undefined, 'even after delivery');
 });
