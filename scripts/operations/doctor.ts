@@ -8,7 +8,6 @@ import { count, oneLine } from '../../rules/wording.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { request, statusError } from '../../skills/_kit/http.ts';
 import { type Reader, readAllEvents, readAllTasks } from '../../skills/_kit/owner-sources.ts';
-import { ServiceError } from '../../skills/_kit/service-error.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
 import type { SourceProblem } from '../../skills/_kit/sources.ts';
 import { readWeather, weatherSpot } from '../../skills/_kit/weather.ts';
@@ -18,31 +17,16 @@ import { explainUnknowns } from '../../skills/tessie-brief/explain.ts';
 import { readTrips } from '../../skills/tz-sync/read-trips.ts';
 import { homePaths } from '../../state/home.ts';
 import { readTiers } from '../../state/household/document.ts';
+import { attempt, PASSING_REMEDY, type Result } from '../doctor/result.ts';
+import { checkScheduler, checkService } from '../doctor/service.ts';
 import { ask } from '../runner/manifests.ts';
 import { Runner } from '../runner/runner.ts';
 import type { Session } from '../session.ts';
 import { sendTest } from '../setup/test-message.ts';
 import { gitHubProbes, modelProbes } from '../watches/probes.ts';
-import { LIVENESS_WORDS, livenessOf } from './liveness.ts';
+import { livenessOf } from './liveness.ts';
 import { operation, table } from './operation.ts';
 import { outlookOf } from './outlook.ts';
-
-interface Result {
-  check: string;
-  status: 'ok' | 'note' | 'failed';
-  detail: string;
-}
-
-const PASSING_REMEDY = 'Check the address and this machine’s network, or try again later.';
-
-async function attempt({ secrets }: Session, check: string, probe: () => Promise<string>): Promise<Result[]> {
-  try {
-    return [{ check, status: 'ok', detail: await probe() }];
-  } catch (error) {
-    const remedy = error instanceof ServiceError && error.fault === 'passing' ? ` ${PASSING_REMEDY}` : '';
-    return [{ check, status: 'failed', detail: `${secrets.redact(messageOf(error))}.${remedy}` }];
-  }
-}
 
 function sourceResults(check: string, problems: readonly SourceProblem[], fine: readonly string[]): Result[] {
   const failures = problems.map(
@@ -189,12 +173,8 @@ export const doctor = operation(
         status: 'note',
         detail: 'Messages reach only the local inbox. Add a channel with `daybell init`.',
       });
-    const { state, reason } = await livenessOf(session, outlook);
-    results.push({
-      check: 'scheduler',
-      status: state === 'working' ? 'ok' : 'note',
-      detail: `${LIVENESS_WORDS[state]}. ${reason}`,
-    });
+    const liveness = await livenessOf(session, outlook);
+    results.push(checkScheduler(liveness), ...checkService(session.home, liveness));
 
     const failed = results.filter(({ status }) => status === 'failed').length;
     return {

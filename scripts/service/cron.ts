@@ -1,7 +1,7 @@
 // One line in the owner's crontab, which ticks every minute.
 import { dirname } from 'node:path';
 import { UsageError } from '../../rules/errors.ts';
-import { attempt, MARK, type Manager, type Paths, run } from './manager.ts';
+import { attempt, type Launch, launchOf, MARK, type Manager, type Plan, run } from './manager.ts';
 
 // Some crons refuse a longer command, and others cut it short in silence.
 const LONGEST_LINE = 990;
@@ -14,13 +14,15 @@ function word(text: string): string {
   return `'${text.replace(/['%\\]/g, (character) => ESCAPES[character] ?? character)}'`;
 }
 
-function text({ node, program, home, log }: Paths): string {
+function text({ node, program, home, log, environment }: Plan): string {
   // cron's environment does not say where the desktop takes notifications.
   const bus =
     process.platform === 'linux'
       ? `DBUS_SESSION_BUS_ADDRESS=unix:path=/run/user/${process.getuid?.()}/bus `
       : '';
-  const tick = `${bus}${word(node)} ${word(program)} tick --home ${word(home)} 2>>${word(log)}`;
+  const variables = Object.entries(environment).map(([name, value]) => `${name}=${word(value)} `);
+  const command = [...node, program].map(word).join(' ');
+  const tick = `${bus}${variables.join('')}${command} tick --home ${word(home)} 2>>${word(log)}`;
   // cron mails any output, even the shell's complaint that the log cannot be opened.
   const line = `* * * * * exec >/dev/null 2>&1; mkdir -p ${word(dirname(log))}; ${tick} # ${MARK}\n`;
   if (Buffer.byteLength(line) > LONGEST_LINE) {
@@ -47,8 +49,21 @@ function writeLines(lines: readonly string[]): void {
 
 const isOwn = (line: string) => line.trimEnd().endsWith(` # ${MARK}`);
 
+function read(): Launch | undefined {
+  // Where there is no cron, or this user may not use it, nothing can have been installed.
+  const { ok, stdout } = attempt(['crontab', '-l']);
+  const line = ok && String(stdout).split('\n').find(isOwn);
+  if (!line) return undefined;
+  const all = line.match(/('[^']*'|\\.|[^\s'\\])+/g) ?? [];
+  const tick = all.slice(all.findLastIndex((text) => text.endsWith(';')) + 1);
+  const firstWord = tick.findIndex((text) => !/^\w+=/.test(text));
+  const words = tick.map((text) => text.replace(/'([^']*)'|\\(.)/g, '$1$2'));
+  return launchOf(words.slice(firstWord), words.slice(0, firstWord));
+}
+
 export const cron: Manager = {
   path: () => 'crontab',
+  read,
   text,
   notes: ({ log }) => [`It runs every minute while cron itself is running. Its errors go to ${log}.`],
 

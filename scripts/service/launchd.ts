@@ -4,9 +4,10 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DomUtils, parseDocument } from 'htmlparser2';
 import { escapeMarkup } from '../../rules/wording.ts';
-import { attempt, MARK, type Manager, run } from './manager.ts';
-import { isOwnFile, writeOwnFile } from './own-file.ts';
+import { attempt, type Environment, type Launch, launchOf, MARK, type Manager, run } from './manager.ts';
+import { isOwnFile, readOwnFile, writeOwnFile } from './own-file.ts';
 
 const LABEL = 'local.daybell';
 // Together longer than the 20 seconds that launchd gives a job to stop.
@@ -22,6 +23,32 @@ function string(text: string): string {
   return `<string>${escapeMarkup(text)}</string>`;
 }
 
+function variables(environment: Environment): string {
+  const entries = Object.entries(environment).map(
+    ([name, value]) => `    <key>${name}</key>${string(value)}\n`,
+  );
+  return entries.length > 0
+    ? `  <key>EnvironmentVariables</key>\n  <dict>\n${entries.join('')}  </dict>\n`
+    : '';
+}
+
+function read(): Launch | undefined {
+  const text = readOwnFile(path());
+  if (!text) return undefined;
+  const { getElementsByTagName, nextElementSibling, textContent } = DomUtils;
+  const keys = getElementsByTagName('key', parseDocument(text, { xmlMode: true }));
+  const itemsOf = (name: string, tag: string) => {
+    const key = keys.find((candidate) => textContent(candidate) === name);
+    return getElementsByTagName(tag, (key && nextElementSibling(key)) ?? []);
+  };
+  return launchOf(
+    itemsOf('ProgramArguments', 'string').map(textContent),
+    itemsOf('EnvironmentVariables', 'key').map(
+      (key) => `${textContent(key)}=${textContent(nextElementSibling(key) ?? [])}`,
+    ),
+  );
+}
+
 async function unload(): Promise<void> {
   if (!isLoaded()) return;
   const { reason } = attempt(['launchctl', 'bootout', target()]);
@@ -35,8 +62,9 @@ async function unload(): Promise<void> {
 
 export const launchd: Manager = {
   path,
+  read,
 
-  text: ({ node, program, home, log }) => `<?xml version="1.0" encoding="UTF-8"?>
+  text: ({ node, program, home, log, environment }) => `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <!-- ${MARK} -->
 <plist version="1.0">
@@ -45,9 +73,9 @@ export const launchd: Manager = {
   ${string(LABEL)}
   <key>ProgramArguments</key>
   <array>
-    ${[node, program, 'start', '--home', home].map(string).join('\n    ')}
+    ${[...node, program, 'start', '--home', home].map(string).join('\n    ')}
   </array>
-  <key>RunAtLoad</key>
+${variables(environment)}  <key>RunAtLoad</key>
   <true/>
   <key>KeepAlive</key>
   <dict>

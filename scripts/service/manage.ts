@@ -1,5 +1,5 @@
 // Has the system keep Daybell running. Each user has one such service of each kind.
-import { appendFileSync, mkdirSync, realpathSync } from 'node:fs';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
@@ -9,13 +9,15 @@ import { homePaths, PRIVATE_FILE, PRIVATE_FOLDER } from '../../state/home.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { cron } from './cron.ts';
 import { launchd } from './launchd.ts';
-import type { Manager, Paths } from './manager.ts';
+import type { Manager, Plan } from './manager.ts';
+import { divide, networkSettings, PRIVATE_FILE_OPTION, privateFileOf, writePrivateFile } from './network.ts';
+import { isShortLived, stableNode, stableProgram } from './stable-paths.ts';
 import { systemd, userManagerAnswers } from './systemd.ts';
 
 const SERVICE_KINDS = ['systemd', 'launchd', 'cron'] as const;
 export type ServiceKind = (typeof SERVICE_KINDS)[number];
 
-const MANAGERS: Record<ServiceKind, Manager> = { systemd, launchd, cron };
+export const MANAGERS: Record<ServiceKind, Manager> = { systemd, launchd, cron };
 
 export interface ServiceRequest {
   kind?: ServiceKind;
@@ -40,21 +42,35 @@ function kindOf({ kind }: ServiceRequest): ServiceKind {
   throw new UsageError(`${quote(kind)} is not a kind of service. Choose from ${SERVICE_KINDS.join(', ')}.`);
 }
 
-function pathsOf(request: ServiceRequest): Paths {
+function refuseControlCharacters(what: string, text: string): void {
+  if (!/[\p{Cc}\u2028\u2029]/u.test(text)) return;
+  throw new UsageError(
+    `${what} holds a line break or another control character, which a service cannot. Change it.`,
+  );
+}
+
+function planOf(request: ServiceRequest): Plan {
   const home = resolve(request.home);
-  const paths = {
-    node: process.execPath,
-    program: realpathSync(request.program),
-    home,
-    log: join(homePaths(home).logs, 'service.log'),
-  };
-  const unfit = Object.values(paths).find((path) => /[\p{Cc}\u2028\u2029]/u.test(path));
-  if (unfit) {
-    throw new UsageError(
-      `The path ${quote(unfit)} holds a line break or another control character, which a service cannot. Rename it.`,
-    );
-  }
-  return paths;
+  const node = stableNode(process.execPath);
+  const program = stableProgram(request.program, process.execPath);
+  const settings = networkSettings();
+  for (const path of [...node, program, home]) refuseControlCharacters(`The path ${quote(path)}`, path);
+  for (const [name, value] of Object.entries(settings)) refuseControlCharacters(name, value);
+
+  const { inline, inFile } = divide(settings);
+  if (Object.keys(inFile).length > 0) node.push(PRIVATE_FILE_OPTION + privateFileOf(home));
+  return { node, program, home, environment: inline, log: join(homePaths(home).logs, 'service.log') };
+}
+
+function upgradeNotes({ node: [node = ''], program }: Plan): string[] {
+  return [node, program]
+    .filter(isShortLived)
+    .map((path) => `An upgrade may remove ${path}. If it does, run \`daybell service install\` again.`);
+}
+
+function networkNotes(): string[] {
+  const names = Object.keys(networkSettings()).join(', ');
+  return names ? [`It takes ${names} from this environment. Install again after a change there.`] : [];
 }
 
 /** A service does not inherit this shell's environment, and no secret is written into its definition. */
@@ -69,22 +85,32 @@ function secretNotes(home: string): string[] {
     );
 }
 
-export async function printService(request: ServiceRequest): Promise<Service> {
-  const paths = pathsOf(request);
-  const kind = kindOf(request);
+function serviceOf(kind: ServiceKind, plan: Plan): Service {
   const { path, text, notes } = MANAGERS[kind];
-  return { kind, path: path(), text: text(paths), notes: [...notes(paths), ...secretNotes(paths.home)] };
+  return {
+    kind,
+    path: path(),
+    text: text(plan),
+    notes: [...notes(plan), ...upgradeNotes(plan), ...networkNotes(), ...secretNotes(plan.home)],
+  };
+}
+
+export async function printService(request: ServiceRequest): Promise<Service> {
+  const plan = planOf(request);
+  return serviceOf(kindOf(request), plan);
 }
 
 export async function installService(request: ServiceRequest): Promise<Service> {
-  const service = await printService(request);
-  const { home, log } = pathsOf(request);
+  const plan = planOf(request);
+  const service = serviceOf(kindOf(request), plan);
+  const { home, log } = plan;
   createHome(home);
   if (service.kind !== 'systemd') {
     // Made here so that it is private: the daemon prints what it delivers.
     mkdirSync(dirname(log), PRIVATE_FOLDER);
     appendFileSync(log, '', { mode: PRIVATE_FILE });
   }
+  writePrivateFile(privateFileOf(home), divide(networkSettings()).inFile);
   await MANAGERS[service.kind].install(service.text);
   return service;
 }

@@ -1,14 +1,21 @@
 // What the three service managers have in common.
-import { spawnSync } from 'node:child_process';
+import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { codeOf } from '../../rules/errors.ts';
 import { SECOND } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
 
-/** Absolute paths. */
-export interface Paths {
-  node: string;
+export type Environment = Record<string, string>;
+
+/** What a service starts. Paths are absolute. */
+export interface Launch {
+  /** The command that starts Node, with its options. */
+  node: string[];
   program: string;
   home: string;
+  environment: Environment;
+}
+
+export interface Plan extends Launch {
   /** Among the logs whose size the heartbeat watches. */
   log: string;
 }
@@ -16,8 +23,10 @@ export interface Paths {
 export interface Manager {
   /** Where the definition is kept. */
   path(): string;
-  text(paths: Paths): string;
-  notes(paths: Paths): string[];
+  text(plan: Plan): string;
+  notes(plan: Plan): string[];
+  /** What the definition that Daybell installed starts, if there is one. */
+  read(): Launch | undefined;
   install(text: string): Promise<void>;
   /** False when there was nothing of Daybell's to remove. */
   uninstall(): Promise<boolean>;
@@ -25,6 +34,19 @@ export interface Manager {
 
 /** In every definition, to tell it from one that the owner wrote. */
 export const MARK = 'Written by daybell service install';
+
+/** Every definition's command ends with the program, `start` or `tick`, `--home` and the home. */
+export function launchOf(command: readonly string[], variables: readonly string[]): Launch {
+  const option = command.lastIndexOf('--home');
+  if (option < 3) throw new Error('its command has been changed');
+  const entries = variables.map((variable) => variable.split(/=(.*)/s, 2));
+  return {
+    node: command.slice(0, option - 2),
+    program: command[option - 2] ?? '',
+    home: command[option + 1] ?? '',
+    environment: Object.fromEntries(entries),
+  };
+}
 
 export interface Outcome {
   ok: boolean;
@@ -35,18 +57,21 @@ export interface Outcome {
 
 const TIME_LIMIT = 60 * SECOND;
 
+export function reasonOf(name: string, { status, signal, error, stderr }: SpawnSyncReturns<Buffer>): string {
+  if (codeOf(error) === 'ENOENT') return `${name} is not installed`;
+  return (
+    oneLine(String(stderr ?? '')).replace(/\.$/, '') || `it ended with ${codeOf(error) ?? signal ?? status}`
+  );
+}
+
 export function attempt([name, ...args]: readonly [string, ...string[]], input?: Buffer): Outcome {
-  const { status, signal, error, stdout, stderr } = spawnSync(name, args, {
+  const ended = spawnSync(name, args, {
     input,
     timeout: TIME_LIMIT,
     // crontab's complaint is read, so it must be in English. Debian's can be told to list a header too.
     env: { ...process.env, LC_ALL: 'C', CRONTAB_NOHEADER: undefined },
   });
-  const reason =
-    codeOf(error) === 'ENOENT'
-      ? `${name} is not installed`
-      : oneLine(String(stderr ?? '')) || `it ended with ${codeOf(error) ?? signal ?? status}`;
-  return { ok: status === 0 && !error, stdout, reason: reason.replace(/\.$/, '') };
+  return { ok: ended.status === 0 && !ended.error, stdout: ended.stdout, reason: reasonOf(name, ended) };
 }
 
 export function run(command: readonly [string, ...string[]], input?: Buffer): void {

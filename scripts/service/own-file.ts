@@ -6,9 +6,12 @@ import { UsageError } from '../../rules/errors.ts';
 import { MIB, readBytes } from '../../state/read-file.ts';
 import { MARK } from './manager.ts';
 
-export function isOwnFile(path: string): boolean {
-  return readBytes(path, MIB)?.includes(MARK) ?? false;
+export function readOwnFile(path: string): string | undefined {
+  const text = readBytes(path, MIB)?.toString();
+  return text?.includes(MARK) ? text : undefined;
 }
+
+export const isOwnFile = (path: string) => readOwnFile(path) !== undefined;
 
 export function writeOwnFile(path: string, text: string): void {
   if (existsSync(path) && !isOwnFile(path))

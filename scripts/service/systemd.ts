@@ -2,8 +2,8 @@
 import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { attempt, MARK, type Manager, run } from './manager.ts';
-import { isOwnFile, writeOwnFile } from './own-file.ts';
+import { attempt, type Launch, launchOf, MARK, type Manager, type Plan, run } from './manager.ts';
+import { isOwnFile, readOwnFile, writeOwnFile } from './own-file.ts';
 
 const UNIT = 'daybell.service';
 
@@ -13,10 +13,13 @@ export function userManagerAnswers(): boolean {
   return attempt(['systemctl', '--user', 'show-environment']).ok;
 }
 
-/** Even inside quotes, % starts a specifier and $ a variable. */
-function word(text: string): string {
-  return `"${text.replace(/["\\]/g, '\\$&').replace(/[%$]/g, '$&$&')}"`;
+/** Even inside quotes, % starts a specifier. */
+function quoted(text: string): string {
+  return `"${text.replace(/["\\]/g, '\\$&').replaceAll('%', '%%')}"`;
 }
+
+/** In a command, $ also starts a variable. */
+const word = (text: string) => quoted(text).replace(/\$/g, '$&$&');
 
 /** systemd allows no quote or backslash in the path of the program itself, and leaves its $$ doubled. */
 function executable(path: string): string {
@@ -29,15 +32,33 @@ function path(): string {
   return join(config, 'systemd', 'user', UNIT);
 }
 
+function startLines({ node: [file = '', ...rest], program, home, environment }: Plan): string {
+  const command = [executable(file), ...[...rest, program].map(word), 'start --home', word(home)];
+  const variables = Object.entries(environment).map(([name, value]) => quoted(`${name}=${value}`));
+  return [`ExecStart=${command.join(' ')}`, ...variables.map((text) => `Environment=${text}`)].join('\n');
+}
+
+function read(): Launch | undefined {
+  const lines = readOwnFile(path())?.split('\n');
+  if (!lines) return undefined;
+  const wordsOf = (key: string) =>
+    lines
+      .flatMap((line) => (line.startsWith(key) && line.slice(key.length).match(/"(\\.|[^"\\])*"|\S+/g)) || [])
+      .map((text) => text.replace(/^"|"$/g, '').replace(/\\(.)|(%)%/g, '$1$2'));
+  const command = wordsOf('ExecStart=').map((text) => text.replace(/\$\$/g, '$'));
+  return launchOf(command, wordsOf('Environment='));
+}
+
 export const systemd: Manager = {
   path,
+  read,
 
-  text: ({ node, program, home }) => `# ${MARK}
+  text: (plan) => `# ${MARK}
 [Unit]
 Description=Daybell
 
 [Service]
-ExecStart=${executable(node)} ${word(program)} start --home ${word(home)}
+${startLines(plan)}
 Restart=on-failure
 RestartSec=30
 # The daemon stops its own children.

@@ -2,9 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { installService, printService, uninstallService } from '../../scripts/service/manage.ts';
+import { checkService } from '../../scripts/doctor/service.ts';
+import { installService, MANAGERS, printService, uninstallService } from '../../scripts/service/manage.ts';
+import { networkSettings } from '../../scripts/service/network.ts';
 import { systemd } from '../../scripts/service/systemd.ts';
 import { makeFolder } from '../support/home.ts';
+import { DAYBELL, startCommand, until } from '../support/processes.ts';
 import { needs } from '../support/radicale.ts';
 
 const { PATH } = process.env;
@@ -42,6 +45,7 @@ function makeMachine(t) {
 
   const before = { ...process.env };
   for (const name of Object.keys(process.env)) if (name.startsWith('DAYBELL_')) delete process.env[name];
+  for (const name of Object.keys(networkSettings())) delete process.env[name];
   Object.assign(process.env, {
     PATH: folder.file('bin'),
     HOME: folder.path,
@@ -94,7 +98,7 @@ t.test('systemd accepts the unit, and reads each path as one word', NEEDS_SYSTEM
   t.match(text, /^Restart=on-failure$.*^WantedBy=default\.target$/ms);
 
   const node = machine.file(`${ODD}/node`);
-  machine.write('odd.service', systemd.text({ node, program, home }));
+  machine.write('odd.service', systemd.text({ node: [node], program, home, environment: {} }));
   t.equal(verify(machine.file('odd.service')).status, 0, 'even when Node itself has an odd path');
   t.strictSame(commandOf(machine.file('odd.service')).slice(0, 2), ['/usr/bin/env', doubled(node)]);
 });
@@ -271,3 +275,124 @@ t.test('a secret that is only in the environment gets a note, and its value goes
     t.notMatch(JSON.stringify([service, machine.calls()]), 'marked');
   }
 });
+
+const NETWORK = {
+  HTTPS_PROXY: 'http://127.0.0.1:3128',
+  NODE_EXTRA_CA_CERTS: `/certs@1/${ODD}.pem`,
+  no_proxy: 'localhost, .example',
+};
+
+t.test('proxies and certificates go into each kind of service, and are read back whole', async (t) => {
+  const machine = makeMachine(t);
+  Object.assign(process.env, NETWORK, {
+    SSL_CERT_FILE: 'ca.pem',
+    NODE_OPTIONS: '--no-warnings --use-system-ca',
+  });
+  const environment = {
+    ...NETWORK,
+    SSL_CERT_FILE: join(process.cwd(), 'ca.pem'),
+    NODE_OPTIONS: '--use-system-ca',
+  };
+  const { program, home } = machine;
+  for (const kind of KINDS) {
+    t.match((await installService(machine.request(kind))).notes.join(), /takes HTTPS_PROXY, NODE_EXTRA/);
+    const launch = MANAGERS[kind].read();
+    delete launch.environment.DBUS_SESSION_BUS_ADDRESS;
+    t.strictSame(launch, { node: [process.execPath], program, home, environment }, kind);
+  }
+});
+
+t.test(
+  'systemd and a property list reader find the variables as they were',
+  { ...NEEDS_PYTHON, ...NEEDS_SYSTEMD },
+  async (t) => {
+    const machine = makeMachine(t);
+    Object.assign(process.env, NETWORK);
+    const { path } = await installService(machine.request('systemd'));
+    const { stdout } = spawnSync('systemd-analyze', ['--user', 'verify', path], {
+      env: { PATH, HOME: machine.path, XDG_RUNTIME_DIR: machine.path, SYSTEMD_LOG_LEVEL: 'debug' },
+    });
+    t.strictSame(
+      String(stdout).match(/(?<=\tEnvironment: ).*/g),
+      Object.entries(NETWORK).map((entry) => entry.join('=')),
+    );
+    const { text } = await printService(machine.request('launchd'));
+    const script = 'import json, plistlib, sys; print(json.dumps(plistlib.loads(sys.stdin.buffer.read())))';
+    const list = JSON.parse(spawnSync('python3', ['-c', script], { input: text, env: { PATH } }).stdout);
+    t.strictSame(list.EnvironmentVariables, NETWORK);
+  },
+);
+
+t.test('a proxy’s password is in one private file, and reaches a skill from there', async (t) => {
+  const machine = makeMachine(t);
+  const proxy = 'http://ada:marked$#x@127.0.0.1:3128';
+  const hosts = 'intranet.example,'.repeat(70);
+  Object.assign(process.env, { https_proxy: proxy, NO_PROXY: hosts, SSL_CERT_DIR: machine.path });
+  machine.write(
+    `${HOME}/config.yaml`,
+    `commands: [{ name: look, cron: "* * * * *", run: 'echo "$https_proxy $NO_PROXY $SSL_CERT_DIR" > seen' }]`,
+  );
+  const seen = join(machine.home, 'seen');
+  const request = (kind) => ({ ...machine.request(kind), program: DAYBELL });
+  for (const kind of KINDS) t.notMatch(JSON.stringify(await installService(request(kind))), 'marked');
+  t.strictSame(
+    Object.entries(machine.snapshot()).flatMap(([name, text]) => (text.includes('marked') ? name : [])),
+    [`${HOME}/service.env`],
+  );
+  t.equal(statSync(join(machine.home, 'service.env')).mode & 0o777, 0o600);
+
+  const { node, program, home, environment } = systemd.read();
+  const variables = Object.entries(environment).map((entry) => entry.join('='));
+  process.env.PATH = PATH;
+  const daemon = startCommand(['env', '-i', ...variables, ...node, program, 'start', '--home', home]);
+  process.env.PATH = machine.file('bin');
+  t.teardown(() => daemon.child.kill('SIGKILL'));
+  await until('the skill has run', () => daemon.output.stdout.includes('Daybell is running'));
+  daemon.child.kill('SIGTERM');
+  await daemon.ended;
+  t.equal(readFileSync(seen, 'utf8'), `${proxy} ${hosts} ${machine.path}\n`);
+
+  process.env.https_proxy = `${proxy}\n`;
+  await t.rejects(printService(request('cron')), { message: /^https_proxy holds a line break/ });
+  for (const name of ['https_proxy', 'NO_PROXY']) delete process.env[name];
+  await installService(request('cron'));
+  t.notOk(existsSync(join(machine.home, 'service.env')), 'it goes once it is not needed');
+});
+
+for (const kind of KINDS) {
+  t.test(`doctor checks an installed ${kind} service`, async (t) => {
+    const machine = makeMachine(t);
+    const { home, program } = machine;
+    const check = (state = 'working', where = home) =>
+      checkService(where, { state, willRun: state === 'working' })
+        .map(({ status, detail }) => `${status} ${detail}`)
+        .join('\n');
+    const installWith = (node) =>
+      MANAGERS[kind].install(
+        MANAGERS[kind].text({ node: [node], program, home, log: machine.log, environment: {} }),
+      );
+    t.equal(check(), '');
+    await installService(machine.request(kind));
+    t.match(check(), new RegExp(`^ok ${kind}, in [^\n]*$`));
+    t.match(check('stopped'), /^failed .*is not running this home/);
+    t.match(check('working', machine.path), /^note .*for another home/);
+    t.match(check('overdue', machine.path), /^failed .*for another home/);
+    process.env.HTTP_PROXY = 'http://ada:marked@127.0.0.1:1';
+    t.match(check(), /\nnote .*lacks HTTP_PROXY, which this shell has/);
+    await installService(machine.request(kind));
+    t.notMatch(check(), 'note');
+    rmSync(join(home, 'service.env'));
+    t.match(check(), /^failed .*service\.env, which is not there/);
+
+    await installWith(machine.file('Cellar/node/26.0.0/bin/node'));
+    t.match(check(), /^failed .*26\.0\.0\/bin\/node, which is not there\. Run `daybell service install/);
+    machine.standIn('old-node', 'echo 24.9.0 undefined');
+    await installWith(machine.file('bin/old-node'));
+    t.match(check(), /^failed .*is version 24\.9\.0, and Daybell needs 26/);
+    machine.standIn('node-26.0.0', 'echo 26.0.0 object');
+    await installWith(machine.file('bin/node-26.0.0'));
+    t.match(check(), /\nnote .*which an upgrade may remove/);
+    rmSync(program);
+    t.match(check(), /^failed .*daybell\.cjs, which is not there/);
+  });
+}
