@@ -1,15 +1,10 @@
 // highlights.md: every permanent entry with its date, one to a line.
 import { oneLine } from '../../rules/wording.ts';
 import { importanceOf } from './importance.ts';
-import { type Entry, endLine } from './log.ts';
+import { type DatedEntry, endLine } from './log.ts';
 import type { MemoryFolder } from './memory-folder.ts';
 
 const NAME = 'highlights.md';
-
-export interface DatedEntry {
-  date: string;
-  entry: Entry;
-}
 
 function linesOf(entries: readonly DatedEntry[]): Set<string> {
   const permanent = entries.filter(({ entry }) => importanceOf(entry) === 'permanent');

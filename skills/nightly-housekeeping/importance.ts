@@ -12,7 +12,7 @@ const LASTING =
 const PASSING =
   /\b(running late|on my way|omw|eta|brb|be right back|parked|parking|traffic|weather|lunch|coffee|delayed|arrived|picked up|dropped off)\b/i;
 
-export function taggedImportance({ labels, text }: Entry): Importance | undefined {
+function taggedImportance({ labels, text }: Entry): Importance | undefined {
   const tags = [
     ...labels,
     ...[...text.matchAll(TAG)].map((match) => (match[1] ?? match[2] ?? match[3])?.toLowerCase()),

@@ -1,15 +1,32 @@
 // The text of a log as entries and prose. Joining the pieces gives the text back exactly.
 import { codeFenceTracker } from '../_kit/markdown.ts';
 
+/** Another time at which an entry was noted. */
+export interface Mention {
+  /** Absent on the entry's own day. */
+  date?: string;
+  time: string;
+  /** That note had only the start of what the entry says. */
+  isPart: boolean;
+}
+
 export interface Entry {
   kind: 'entry';
   /** The bullet and its indented lines, as written. */
   raw: string;
   minute: number;
-  /** What it says, without the bullet, time and source. */
+  /** As it was written, such as "9:14 pm". */
+  time: string;
+  mentions: Mention[];
+  /** What it says, without the bullet, times and source. */
   text: string;
   /** The bracketed words after the time, in lower case. */
   labels: string[];
+}
+
+export interface DatedEntry {
+  date: string;
+  entry: Entry;
 }
 
 export interface Prose {
@@ -19,18 +36,60 @@ export interface Prose {
 
 export type Piece = Entry | Prose;
 
-const ENTRY =
-  /^[-*+•]\s+(\d\d?):(\d\d)(?::\d\d)?(?: ?([ap])m\b)?(?: (?:UTC|GMT)\b)?(?:\s*[-–—:](?=\s))?\s*((?:\[[\w -]{1,30}\](?!\()\s*)*)/i;
+const TIME = /(\d\d?):(\d\d)(?::\d\d)?(?: ?([ap])m\b)?(?: (?:UTC|GMT)\b)?/i;
+const ENTRY = new RegExp(
+  String.raw`^[-*+•]\s+(${TIME.source})(?:\s*[-–—:](?=\s))?\s*((?:\[[\w -]{1,30}\](?!\()\s*)*)`,
+  'i',
+);
+const MENTION = new RegExp(String.raw`^(in part )?(?:(\d{4}-\d\d-\d\d) )?(${TIME.source})$`, 'i');
+const MENTIONS = / \(also noted ([^()]+)\)(?=\s*$)/;
+
+/** An entry's first line without its closing "(also noted …)", and the times in that. */
+function splitMentions(line: string): { rest: string; mentions: Mention[] } {
+  const parts = MENTIONS.exec(line)?.[1]?.split(', ') ?? [];
+  const mentions = parts.flatMap((part) => {
+    const [, inPart, date, time] = MENTION.exec(part) ?? [];
+    return time ? { date, time, isPart: inPart !== undefined } : [];
+  });
+  return mentions.length === parts.length
+    ? { rest: line.replace(MENTIONS, ''), mentions }
+    : { rest: line, mentions: [] };
+}
+
+/** Shows each of `mentions` once, oldest first, in place of those that the entry had. */
+export function withMentions(entry: Entry, mentions: readonly Mention[]): Entry {
+  if (mentions.length === 0) return entry;
+  const shown = mentions
+    .map(({ date, time, isPart }) => ({
+      order: `${date ?? 'today'} ${String(minuteOf(time)).padStart(4, '0')}`,
+      text: [isPart && 'in part', date, time].filter(Boolean).join(' '),
+    }))
+    .sort((a, b) => Number(a.order > b.order) - Number(a.order < b.order));
+  const times = [...new Set(shown.map(({ text }) => text))].join(', ');
+  const raw = entry.raw.replace(
+    /^[^\r\n]*/,
+    (line) => `${splitMentions(line).rest.trimEnd()} (also noted ${times})`,
+  );
+  return parseLog(raw)[0] as Entry;
+}
+
+function minuteOf(time: string): number {
+  const [, hour, minute, half] = TIME.exec(time) ?? [];
+  const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hour);
+  return hours * 60 + Number(minute);
+}
 
 function parseEntry(line: string): Entry | undefined {
-  const [prefix, hour, minute, half, labels = ''] = ENTRY.exec(line) ?? [];
+  const [prefix, time = '', , , , labels = ''] = ENTRY.exec(line) ?? [];
   if (!prefix) return undefined;
-  const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hour);
+  const { rest, mentions } = splitMentions(line);
   return {
     kind: 'entry',
     raw: line,
-    minute: hours * 60 + Number(minute),
-    text: line.slice(prefix.length),
+    minute: minuteOf(time),
+    time,
+    mentions,
+    text: rest.slice(prefix.length),
     labels: labels.toLowerCase().match(/[\w-][\w -]*/g) ?? [],
   };
 }

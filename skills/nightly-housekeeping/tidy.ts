@@ -2,10 +2,10 @@
 import * as z from 'zod/mini';
 import { messageOf } from '../../rules/errors.ts';
 import { addDays } from '../../rules/time.ts';
-import { findDuplicates } from './duplicates.ts';
-import { type DatedEntry, updateHighlights } from './highlights.ts';
+import { findRepeats } from './duplicates.ts';
+import { updateHighlights } from './highlights.ts';
 import {
-  type Entry,
+  type DatedEntry,
   endLine,
   entriesOf,
   isSummary,
@@ -14,6 +14,7 @@ import {
   parseLog,
   SUMMARY_LABEL,
   withEntry,
+  withMentions,
 } from './log.ts';
 import { dailyName, type MemoryFolder } from './memory-folder.ts';
 import {
@@ -120,15 +121,20 @@ function dropDuplicates(
   const oldestFirst = dated(recent)
     .filter(({ entry }) => !entry.labels.includes(SUMMARY_LABEL))
     .sort((a, b) => Number(a.date > b.date) - Number(a.date < b.date) || a.entry.minute - b.entry.minute);
-  const repeated = findDuplicates(oldestFirst.map(({ entry }) => entry));
-  const unfiled = dated(filed).filter(({ entry }) => repeated.has(entry));
+  const { removed, mentions } = findRepeats(oldestFirst, first);
+  const unfiled = dated(filed).filter(({ entry }) => removed.has(entry));
 
-  for (const log of recent) log.pieces = log.pieces.filter((piece) => !repeated.has(piece as Entry));
+  for (const log of recent) {
+    log.pieces = log.pieces.flatMap((piece): Piece | [] => {
+      if (piece.kind === 'prose') return piece;
+      return removed.has(piece) ? [] : withMentions(piece, mentions.get(piece) ?? []);
+    });
+  }
   for (const { section, pieces } of filed) {
     if (joinLog(pieces) !== section.text) section.text = withoutEmptyHeadings(joinLog(pieces));
   }
   for (const { name, sections } of weeks) memory.write(name, joinWeek(sections));
-  return { unfiled, total: repeated.size };
+  return { unfiled, total: removed.size };
 }
 
 export function tidyLogs(memory: MemoryFolder, night: Night): Tidied {

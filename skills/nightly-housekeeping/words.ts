@@ -1,104 +1,51 @@
 // What an entry says, reduced to what decides whether another says the same.
+//
+// No list could hold every word that turns a meaning round, in every language. So the lists here are of
+// what is known to be harmless, and any other difference keeps both entries.
 import { TAG } from './importance.ts';
-import {
-  ATTACHED_FACT,
-  BEFORE_A_NAME,
-  BEFORE_A_PARTY,
-  NEGATING_PREFIX,
-  NEGATIONS,
-  NUMBER_WORDS,
-  OPENERS,
-  OPPOSITES,
-  STOP_WORDS,
-} from './vocabulary.ts';
 
-export interface Wording {
-  /** In lower case and in order of first use, without stop words. */
-  words: Set<string>;
-  /** Those of `words` that may be names. */
-  names: Set<string>;
-  /** Those that follow "to", "from" or "for": who or where, more often than not. */
-  parties: Set<string>;
-  /** Its numbers, dates and negations, in order. Entries that differ here are never alike. */
-  facts: string;
-}
+const wordSet = (words: string) => new Set(words.split(' '));
 
-const WORD = /[\p{L}\p{N}\p{M}]+(?:'\p{L}+)?/gu;
-const NUMBER =
-  /(?:(?<![\p{L}\p{N}])[-−+])?\p{Sc}?\p{L}{0,3}\p{N}+(?:[.,:/-]\p{N}+)*(?:[\p{Sc}%]|\p{L}{1,2}(?!\p{L}))?/gu;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+const HARMLESS_FIRST = wordSet('i also finally just today');
+const HARMLESS_LAST = wordSet('again today too');
+/** These start a detail, as in "called the plumber about the leak". */
+const BEFORE_A_DETAIL = wordSet('about and at for from in on with');
+const TAKES_BACK =
+  /n't$|^(?:no|not|never|none|nothing|nobody|neither|nor|without|cannot|but|if|unless|except|instead|maybe|then|off|\?)$/;
+const LONGEST_DETAIL = 8;
 
-let segmenter: Intl.Segmenter | undefined;
+// A word or number with the marks inside it, or any other character by itself.
+const TOKEN = /[\p{L}\p{N}\p{M}]+(?:['.,:/-][\p{L}\p{N}\p{M}]+)*|\S/gu;
+// "Paid" is "paid", but "MB" is not "Mb", and "plan A" is not "plan a".
+const CAPITALISED = /^(?:I|\p{Lu}[\p{Ll}\p{M}']{2,})$/u;
 
-function splitUnspaced(run: string): string[] {
-  segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
-  // In slices, because the segmenter's time grows with the square of its input.
-  return (run.match(/.{1,500}/gu) ?? []).flatMap((slice) =>
-    [...(segmenter?.segment(slice) ?? [])].map(({ segment }) => segment),
-  );
-}
-
-export function wordingOf(written: string): Wording {
-  const text = written.normalize('NFKC').replace(TAG, ' ').replaceAll('’', "'");
-  const words = new Set<string>();
-  const names = new Set<string>();
-  const parties = new Set<string>();
-  const facts = [...(text.toLowerCase().match(NUMBER) ?? []), ...(text.match(ATTACHED_FACT) ?? [])];
-  let previous = '';
-
-  for (const match of text.matchAll(WORD)) {
-    for (const token of UNSPACED.test(match[0]) ? splitUnspaced(match[0]) : [match[0]]) {
-      const lower = token.toLowerCase();
-      const word = lower.replace(/'s$/, '');
-      if (NUMBER_WORDS.has(word) || NEGATIONS.has(word) || word.endsWith("n't")) facts.push(word);
-
-      const hasCapital = token !== lower;
-      // "Plan A" and "room B" are names, though "a" is a stop word.
-      if (hasCapital && previous && word.length === 1 && word !== 'i') facts.push(word);
-      if (!STOP_WORDS.has(word)) {
-        words.add(word);
-        if (BEFORE_A_PARTY.has(previous)) parties.add(word);
-        const isMarked = hasCapital || BEFORE_A_NAME.has(previous) || text[match.index - 1] === '@';
-        if (isMarked && !OPENERS.has(word)) names.add(word);
-      }
-      previous = word;
-    }
-  }
-  return { words, names, parties, facts: facts.join(' ') };
-}
-
-function isUncased(word: string): boolean {
-  return word === word.toUpperCase();
-}
-
-/** Whether two wordings with the same facts still differ in a way that matters. */
-export function differInSubstance(a: Wording, b: Wording): boolean {
-  const only = (one: Wording, other: Wording) => [...one.words].filter((word) => !other.words.has(word));
-  const [onlyA, onlyB] = [only(a, b), only(b, a)];
-  if (onlyA.some((word) => a.names.has(word)) || onlyB.some((word) => b.names.has(word))) return true;
-  // Where a script has no capitals, any word put in place of another could be a name.
-  if (onlyA.some(isUncased) && onlyB.some(isUncased)) return true;
-
-  const negates = (own: string[], other: string[]) => {
-    const stems = new Set(other);
-    return own.some((word) => stems.has(NEGATING_PREFIX.exec(word)?.[1] ?? ''));
-  };
-  if (negates(onlyA, onlyB) || negates(onlyB, onlyA)) return true;
-  if (
-    onlyA.some((word) =>
-      OPPOSITES.some(
-        ([one, other]) => (word === one && onlyB.includes(other)) || (word === other && onlyB.includes(one)),
-      ),
+/** Its words, numbers and symbols in order, without tags, "the" or a closing full stop. */
+export function wordsOf(text: string): string[] {
+  const tokens = text.normalize('NFC').replace(TAG, ' ').replaceAll('’', "'").match(TOKEN) ?? [];
+  return tokens
+    .slice(0, tokens.findLastIndex((token) => !'.!。'.includes(token)) + 1)
+    .map((token, index) =>
+      CAPITALISED.test(token) || (index === 0 && /^\p{Lu}\p{Ll}$/u.test(token)) ? token.toLowerCase() : token,
     )
-  )
-    return true;
-  if (onlyA.some((word) => a.parties.has(word)) && onlyB.some((word) => b.parties.has(word))) return true;
+    .filter((word) => word !== 'the');
+}
 
-  // "Ana owes Ben" is not "Ben owes Ana".
-  const order = (one: Set<string>, other: Set<string>) =>
-    [...one].filter((word) => other.has(word)).join(' ');
-  return (
-    order(a.names, b.names) !== order(b.names, a.names) ||
-    order(a.parties, b.parties) !== order(b.parties, a.parties)
-  );
+export interface Reading {
+  words: string[];
+  /** It leaves out a detail, and not just a harmless word. */
+  isPart: boolean;
+}
+
+/** The wordings that `words` say all of: themselves, and themselves without a harmless word or last detail. */
+export function readingsOf(words: string[]): Reading[] {
+  const starts = HARMLESS_FIRST.has(words[0] ?? '') ? [0, 1] : [0];
+  const ends = [{ end: words.length, isPart: false }];
+  if (HARMLESS_LAST.has(words.at(-1) ?? '')) ends.push({ end: words.length - 1, isPart: false });
+  for (let end = words.length - 1; end >= words.length - LONGEST_DETAIL && end > 0; end--) {
+    if (TAKES_BACK.test(words[end]?.toLowerCase() ?? '')) break;
+    if (BEFORE_A_DETAIL.has(words[end] ?? '')) ends.push({ end, isPart: true });
+  }
+  return starts
+    .flatMap((start) => ends.map(({ end, isPart }) => ({ words: words.slice(start, end), isPart })))
+    .filter((reading) => reading.words.length > 0 && 5 * reading.words.length >= 3 * words.length);
 }

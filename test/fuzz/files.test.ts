@@ -8,7 +8,7 @@ import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { readIcs } from '../../skills/_kit/calendar/ics.ts';
 import { addTask, completeTask, setDueDate } from '../../skills/_kit/tasks/edit.ts';
 import { isUndated, parseTasks, taskLists } from '../../skills/_kit/tasks/lists.ts';
-import { findDuplicates } from '../../skills/nightly-housekeeping/duplicates.ts';
+import { findRepeats } from '../../skills/nightly-housekeeping/duplicates.ts';
 import { entriesOf, joinLog, parseLog, withEntry } from '../../skills/nightly-housekeeping/log.ts';
 import { pack, unpack } from '../../skills/pet/bundle.ts';
 import { timeInRow } from '../../skills/pet/owner-activity.ts';
@@ -155,7 +155,8 @@ holds('changing one entry of the tiers leaves the rest', 150, changes, async (te
 holds('a log joins up again, and keeps a copy of each repeat', 250, [mutated(samples.LOG)], (text) => {
   const pieces = parseLog(text);
   assert.equal(joinLog(pieces), text);
-  assert(!findDuplicates(entriesOf(pieces)).has(entriesOf(pieces).at(-1)));
+  const dated = entriesOf(pieces).map((entry) => ({ date: '2027-01-04', entry }));
+  assert(!findRepeats(dated, '2027-01-04').removed.has(dated.at(-1)?.entry));
 });
 
 holds('a note is one entry, whatever it holds', 250, [mutated(samples.LOG)], (note) => {

@@ -1,93 +1,125 @@
 import * as fc from 'fast-check';
 import t from 'tap';
-import { findDuplicates, isRepeatedBy } from '../../skills/nightly-housekeeping/duplicates.ts';
-import { parseLog } from '../../skills/nightly-housekeeping/log.ts';
+import { findRepeats } from '../../skills/nightly-housekeeping/duplicates.ts';
+import { parseLog, withMentions } from '../../skills/nightly-housekeeping/log.ts';
 
-const entry = (text) => parseLog(`- 09:00 ${text}\n`)[0];
-const merges = (older, newer) => findDuplicates([entry(older), entry(newer)]).size === 1;
+const DATE = '2027-01-04';
 
-t.test('near-duplicates merge, in any script', async (t) => {
+function tidy(log) {
+  const entries = parseLog(log);
+  const { removed, mentions } = findRepeats(
+    entries.map((entry) => ({ date: DATE, entry })),
+    DATE,
+  );
+  return entries
+    .filter((entry) => !removed.has(entry))
+    .map((entry) => withMentions(entry, mentions.get(entry) ?? []).raw)
+    .join('');
+}
+
+const merges = (older, newer) => !tidy(`- 09:00 ${older}\n- 10:00 ${newer}\n`).startsWith('- 09:00');
+
+t.test('the same words merge, in any script', async (t) => {
   for (const [older, newer] of [
-    ['alpha beta gamma delta', 'alpha beta gamma epsilon'],
-    ['UTC [chat] Renewed the car insurance policy online', 'renewed car insurance policy online today'],
+    ['Renewed the car insurance policy online', 'renewed car insurance policy online today'],
     ['Called Ana about the roof repair quote', 'Finally called Ana about the roof repair quote!'],
     ['Paid 40 euros for the boiler service.', 'Paid 40 euros for boiler service'],
-    ['Купил молоко и хлеб в магазине', 'Купил молоко и хлеб в магазине вечером'],
-    ['今日は会議で予算について話した', '今日は会議で予算について少し話した'],
+    ['Купил молоко и хлеб', 'купил  молоко и хлеб.'],
+    ['今日は会議で予算について話した', '今日は会議で予算について話した。'],
     ['Caf\u00e9 visit went well', 'Cafe\u0301 visit went well'],
+    ['spare key under flowerpot', 'spare key under flowerpot #permanent'],
   ]) {
     t.ok(merges(older, newer), `${older} / ${newer}`);
   }
 });
 
-t.test('entries that differ in a number, a name or a negation never merge', async (t) => {
+t.test('entries that differ in anything that could matter both stay', async (t) => {
   const around = 'about the long overdue kitchen renovation plan';
-  for (const [older, newer] of [
+  for (const [one, other] of [
+    ['paid the gas bill', 'paid the water bill'],
+    ['took the blue pill', 'took the white pill'],
+    ['changed the front tyres', 'changed the rear tyres'],
     ['paid 40 euros', 'paid 400 euros'],
     ['paid $40', 'paid €40'],
     ['balance is -5', 'balance is 5'],
     ['paid 1.5', 'paid 15'],
+    ['took .5 mg', 'took 5 mg'],
+    ['10² cells', '102 cells'],
     ['moved from 3 to 4', 'moved from 4 to 3'],
-    ['meet at 5 am', 'meet at 5 pm'],
-    ['bought two doors', 'bought three doors'],
-    ['talk on monday', 'talk on tuesday'],
-    ['Alice agreed', 'Bob agreed'],
-    ['talked to Alice', 'talked to Alice and Bob'],
-    ['spoke with alice', 'spoke with bob'],
-    ['Ana told Ben', 'Ben told Ana'],
-    ['chose plan A', 'chose plan'],
-    ['Анна знает', 'Мария знает'],
-    ['田中 さん', '佐藤 さん'],
+    ['ana owes ben', 'ben owes ana'],
+    ['sent to bo', 'sent by bo'],
+    ['tea and cake', 'tea or cake'],
+    ['it is paid', 'it was paid'],
+    ['took vitamin a', 'took vitamin'],
+    ['code aBcd', 'code abcd'],
+    ['50 MB', '50 Mb'],
+    ['very very hot', 'very hot'],
+    ['went 👍', 'went 👎'],
+    ['paid?', 'paid'],
+    ['no, call him', 'no call him'],
+    ['~~paid~~', 'paid'],
+    ['[ana] took it', '[ben] took it'],
     ['we are sure', 'we are not sure'],
-    ['we do care', 'we don’t care'],
-    ['happy', 'unhappy'],
-    ['took morning pills', 'took evening pills'],
-    ['came back positive', 'came back negative'],
-    ['turned it on', 'turned it off'],
-    ['sent it to sarah', 'sent it to james'],
-    ['from savings to checking', 'from checking to savings'],
-    ['allergic, peanuts', 'allergic, shellfish'],
-    ['мы знаем', 'мы не знаем'],
-    ['我 同意', '我 不同意'],
+    ['missed the train', 'almost missed the train'],
+    ['pay the rent', 'forgot to pay the rent'],
+    ['am plătit', 'nu am plătit'],
+    ['Rechnung bezahlt', 'Rechnung nicht bezahlt'],
+    ['ödedim', 'ödemedim'],
+    ['我同意', '我不同意'],
+    ['caf\udce9', 'caf\udce8'],
   ]) {
-    t.ok(merges(`${older} ${around}`, `${older} ${around}`), 'it does merge with itself');
-    t.notOk(merges(`${older} ${around}`, `${newer} ${around}`), `${older} / ${newer}`);
-    t.notOk(merges(`${newer} ${around}`, `${older} ${around}`));
+    for (const say of [(words) => `${words} ${around}`, (words) => `${around} ${words}`]) {
+      t.same(
+        [merges(say(one), say(one)), merges(say(one), say(other)), merges(say(other), say(one))],
+        [true, false, false],
+        `${one} / ${other}`,
+      );
+    }
   }
 });
 
-t.test('nor do entries under 0.6, with no words, or tagged to outlast the newer', async (t) => {
-  t.notOk(merges('alpha beta gamma delta', 'alpha beta gamma epsilon zeta'));
-  t.notOk(merges('Купил 3 книги', 'Пробежал 3 километра'));
-  t.notOk(merges('🎉', '🙁'));
-  t.notOk(merges('spare key under flowerpot #permanent', 'spare key under flowerpot'));
-  t.ok(merges('spare key under flowerpot', 'spare key under flowerpot #permanent'));
+t.test('an entry stays if the newer says less, takes it back or would not last as long', async (t) => {
+  const said = 'booked a table at Luigi’s in town';
+  t.notOk(merges(`${said} for Friday`, said));
+  for (const more of ['cancelled', 'inte', 'and then cancelled', 'for Ana but not Ben', 'on Friday?'])
+    t.notOk(merges(said, `${said} ${more}`), more);
+  t.notOk(merges(`${said} #permanent`, said));
+  t.notOk(merges('', ''));
 });
 
-t.test('the indexed search finds what comparing every pair finds', async (t) => {
-  const rare = fc.nat(90).map((n) => `w${String.fromCharCode(97 + (n % 26), 97 + Math.floor(n / 26))}`);
-  const word = fc.oneof(
-    {
-      arbitrary: fc.constantFrom('red', 'green', 'blue', 'tall', 'wide', 'Ana', 'ana', 'Ben', 'not', 'the'),
-      weight: 4,
-    },
-    { arbitrary: rare, weight: 1 },
+t.test('the kept entry shows the other times', async (t) => {
+  t.equal(
+    tidy('- 09:14 took 400 mg ibuprofen\r\n- 19:14 took 400 mg ibuprofen\r\n'),
+    '- 19:14 took 400 mg ibuprofen (also noted 09:14)\r\n',
   );
-  let found = 0;
-  await fc.assert(
-    fc.property(fc.array(fc.array(word, { maxLength: 12 }), { minLength: 20, maxLength: 60 }), (texts) => {
-      const entries = texts.map((words) => entry(words.join(' ')));
-      const kept = [];
-      for (const older of entries.toReversed())
-        if (!kept.some((newer) => isRepeatedBy(older, newer))) kept.push(older);
-      const repeated = findDuplicates(entries);
-      found += repeated.size;
+  t.equal(
+    tidy('- 09:14 took 400 mg ibuprofen\n- 19:14 took 400 mg ibuprofen\n  with food\n'),
+    '- 19:14 took 400 mg ibuprofen (also noted in part 09:14)\n  with food\n',
+  );
+  t.equal(tidy('- 09:14 fed cat\n- 09:14 fed cat\n'), '- 09:14 fed cat (also noted 09:14)\n');
+  t.equal(
+    tidy('- 09:14 fed cat (also noted by Ana)\n- 10:00 fed cat (also noted by Ana)\n'),
+    '- 10:00 fed cat (also noted by Ana) (also noted 09:14)\n',
+  );
+});
+
+t.test('whatever was noted is still said, in order and with its time, on one line', async (t) => {
+  const word = fc.constantFrom('ana', 'ben', 'not', 'and', 'again', 'just', '4');
+  const text = fc.array(word, { minLength: 2, maxLength: 5 }).map((words) => words.join(' '));
+  let removed = 0;
+  fc.assert(
+    fc.property(fc.array(text, { minLength: 40, maxLength: 60 }), (texts) => {
+      const notes = texts.map((said, index) => ({ said, time: `10:${String(index).padStart(2, '0')}` }));
+      const add = (log, some) => tidy(log + some.map(({ time, said }) => `- ${time} ${said}\n`).join(''));
+      const log = add(add('', notes.slice(0, 30)), notes.slice(30));
+      const lines = log.trimEnd().split('\n');
+      removed += notes.length - lines.length;
       return (
-        entries.every((one) => repeated.has(one) !== kept.includes(one)) &&
-        findDuplicates(kept.toReversed()).size === 0
+        tidy(log) === log &&
+        notes.every(({ said, time }) => lines.some((line) => line.includes(time) && line.includes(said)))
       );
     }),
     { seed: 60, numRuns: 80 },
   );
-  t.ok(found > 200, `${found} repeats were found`);
+  t.ok(removed > 100, `${removed} repeats were removed`);
 });

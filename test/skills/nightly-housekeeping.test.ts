@@ -30,7 +30,7 @@ const FILES = {
   'memory/daily/2027-01-02.md': '\ufeffOnly prose, saved on Windows.\r\n',
   'memory/daily/2027-01-03.md': SUNDAY,
   'memory/daily/2027-01-04.md':
-    '- 08:00 Tuned the piano at last\n- 09:00 Renewed car insurance policy online today\n- 09:30 Tuned the piano at long last\n',
+    '- 08:00 Tuned the piano\n- 09:00 Renewed car insurance policy online today\n- 09:30 Tuned the piano again\n',
   'memory/daily/ideas.md': 'Not a day.',
 };
 
@@ -50,8 +50,8 @@ t.test('a night: summary, repeats, filing by importance, highlights and original
   t.same(world.snapshot('memory/archive'), days, 'byte for byte, today too since it lost a line');
   t.equal(
     world.read('memory/daily/2027-01-04.md'),
-    `- 09:00 Renewed car insurance policy online today
-- 09:30 Tuned the piano at long last
+    `- 09:00 Renewed car insurance policy online today (also noted 2027-01-03 10:00)
+- 09:30 Tuned the piano again (also noted 08:00)
 - 23:00 [daybell] Summary: 1 event (Swim), 1 task done (Post parcel), 1 task still due.
 `,
   );
@@ -115,17 +115,62 @@ t.test('a repeat of a day that is already filed replaces it there, and the owner
   await world.tick('2027-01-05T23:00Z');
   for (const name of ['weekly/2027-W01.md', 'highlights.md'])
     world.write(`memory/${name}`, `${world.read(`memory/${name}`)}My own line.\n`);
-  await world.do(note, { text: 'I prefer an aisle seat on long flights' }, '2027-01-06T10:00Z');
+  await world.do(note, { text: 'I prefer an aisle seat on flights and trains' }, '2027-01-06T10:00Z');
   await world.tick('2027-01-06T23:00Z');
   await world.tick('2027-01-07T23:00Z');
   for (const name of ['weekly/2027-W01.md', 'highlights.md']) {
     t.same(
       world.read(`memory/${name}`).match(/aisle.*|My own line/g),
-      ['My own line', 'aisle seat on long flights'],
+      ['My own line', 'aisle seat on flights and trains (also noted in part 2027-01-04 10:00)'],
       name,
     );
   }
   t.match(world.read('memory/archive/2027-01-04.md'), 'aisle seat on flights');
+});
+
+t.test('a weekly file and the highlights are in the archive before a line is taken from them', async (t) => {
+  const world = makeWorld(t);
+  await world.do(note, { text: 'I prefer tea' }, '2027-01-04T10:00Z');
+  await world.do(run, HOUSEKEEPING, '2027-01-05T23:00Z');
+  const typed = '- 11:00 paid the gas bill for the flat\n- 12:00 Fed the cat\n';
+  const week = world.read('memory/weekly/2027-W01.md') + typed;
+  const highlights = world.read('memory/highlights.md');
+  world.write('memory/weekly/2027-W01.md', week);
+  for (const text of ['paid the water bill for the flat', 'fed the cat', 'I prefer tea'])
+    await world.do(note, { text }, '2027-01-06T10:00Z');
+  await world.do(run, HOUSEKEEPING, '2027-01-06T23:00Z');
+
+  t.match(world.snapshot('memory/archive'), { '2027-W01.md': week, 'highlights.md': highlights });
+  t.same(world.read('memory/weekly/2027-W01.md').match(/gas|cat|tea/g), ['gas']);
+  t.match(world.read('memory/daily/2027-01-06.md'), '- 10:00 fed the cat (also noted 2027-01-04 12:00)\n');
+});
+
+t.test('a daily habit keeps every time, on lines that stay short', async (t) => {
+  const world = makeWorld(t);
+  for (const day of ['04', '05', '06', '07', '08']) {
+    world.write(
+      `memory/daily/2027-01-${day}.md`,
+      '- 09:14 took 400 mg ibuprofen\n- 7:14 pm took 400 mg ibuprofen\n',
+    );
+    await world.do(run, HOUSEKEEPING, `2027-01-${day}T23:00Z`);
+  }
+  t.same(
+    (world.read('memory/weekly/2027-W01.md') + world.read('memory/daily/2027-01-08.md')).match(
+      /.*ibuprofen.*/g,
+    ),
+    [
+      '- 7:14 pm took 400 mg ibuprofen (also noted 2027-01-04 09:14, 2027-01-04 7:14 pm, 2027-01-05 09:14, 2027-01-05 7:14 pm, 09:14)',
+      '- 7:14 pm took 400 mg ibuprofen (also noted 2027-01-07 09:14, 2027-01-07 7:14 pm, 09:14)',
+    ],
+  );
+});
+
+t.test('a log that is added to after it was filed has only the new lines filed', async (t) => {
+  const world = makeWorld(t, { files: { 'memory/daily/2027-01-04.md': 'First.\n' } });
+  await world.do(run, HOUSEKEEPING, '2027-01-05T01:00Z');
+  world.write('memory/daily/2027-01-04.md', 'First.\nSecond.\n');
+  await world.do(run, HOUSEKEEPING);
+  t.same(world.read('memory/weekly/2027-W01.md').match(/First|Second/g), ['First', 'Second']);
 });
 
 t.test('notes go by the local date, and one made after 23:00 is filed too', async (t) => {
