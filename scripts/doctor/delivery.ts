@@ -1,0 +1,29 @@
+// Whether messages and the ping can leave this machine.
+import { request, statusError } from '../../skills/_kit/http.ts';
+import { openChannel } from '../../skills/deliver/open-channel.ts';
+import { channelNames } from '../../skills/deliver/work.ts';
+import type { Session } from '../session.ts';
+import { sendTest } from '../setup/test-message.ts';
+import { attempt, type Result } from './result.ts';
+
+export async function checkPing(session: Session): Promise<Result[]> {
+  const pingUrl = session.secrets.get('DAYBELL_PING_URL') ?? session.settings.ping_url;
+  if (!pingUrl) return [];
+  return attempt(session, 'ping', async () => {
+    const reply = await request(pingUrl);
+    if (!reply.ok) throw statusError(reply, 'Check ping_url');
+    return 'accepted';
+  });
+}
+
+export async function checkChannels(session: Session, send: boolean): Promise<Result[]> {
+  const { settings, secrets } = session;
+  const names = channelNames(settings);
+  if (names.length === 0) {
+    const detail = 'Messages reach only the local inbox. Add a channel with `daybell init`.';
+    return [{ check: 'channels', status: 'note', detail }];
+  }
+  const tryOne = async (name: (typeof names)[number]) =>
+    send ? sendTest(session, name) : (await openChannel(name, settings, secrets)).probe();
+  return (await Promise.all(names.map((name) => attempt(session, name, () => tryOne(name))))).flat();
+}
