@@ -10,7 +10,7 @@ export async function checkPing(session: Session): Promise<Result[]> {
   const pingUrl = session.secrets.get('DAYBELL_PING_URL') ?? session.settings.ping_url;
   if (!pingUrl) return [];
   return attempt(session, 'ping', async () => {
-    const reply = await request(pingUrl);
+    const reply = await request(pingUrl, { acceptsAnyBody: true });
     if (!reply.ok) throw statusError(reply, 'Check ping_url');
     return 'accepted';
   });

@@ -4,6 +4,7 @@ import { codeOf, messageOf } from '../../rules/errors.ts';
 import { SECOND } from '../../rules/time.ts';
 import { isHiddenUrl } from '../../state/config/hidden-urls.ts';
 import { MIB } from '../../state/read-file.ts';
+import { PortalError, rejectPortal } from './portal.ts';
 import { ServiceError } from './service-error.ts';
 
 export interface HttpRequest {
@@ -14,6 +15,10 @@ export interface HttpRequest {
   json?: unknown;
   /** Only a GET follows redirects, and fetch drops its credentials when one leaves the origin. */
   followRedirects?: boolean;
+  /** For a receiver of the owner's choice, whose success may be a web page. */
+  acceptsAnyBody?: boolean;
+  /** What should come back, such as "a calendar", for the error when a web page does. */
+  expected?: string;
   timeLimit?: number;
   sizeLimit?: number;
 }
@@ -34,23 +39,22 @@ function networkError(error: unknown, timeLimit: number): ServiceError {
     return new ServiceError(`no answer within ${timeLimit / SECOND} seconds`, 'passing');
   if (!cause)
     return new ServiceError('its URL or token holds a character that cannot be sent. Check them', 'access');
-  if (/redirect count/.test(messageOf(cause)))
-    return new ServiceError('it redirects in a loop. Check its URL', 'refused');
+  // These two are passing, because a portal may redirect its own page, or present its own certificate.
+  if (/redirect count/.test(messageOf(cause))) return new PortalError('it redirects in a loop');
   const code = codeOf(cause);
-  // Passing, because a hotel's sign-in page also presents the wrong certificate.
   if (/CERT|SSL|TLS|VERIFY/.test(code ?? ''))
     return new ServiceError(`no secure connection could be made (${code}). Check its URL`, 'passing');
   return new ServiceError(`the connection failed${code ? ` (${code})` : ''}`, 'passing');
 }
 
+/** Stops as soon as it has more than `sizeLimit`. */
 async function readBody(response: Response, sizeLimit: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of response.body ?? []) {
     size += chunk.length;
-    if (size > sizeLimit)
-      throw new ServiceError(`its answer is larger than the limit of ${sizeLimit / MIB} MiB`, 'refused');
     chunks.push(chunk);
+    if (size > sizeLimit) break;
   }
   return Buffer.concat(chunks);
 }
@@ -63,7 +67,7 @@ export function isLoopback(hostname: string): boolean {
   return /^(localhost|127(\.\d+){3}|\[?::1\]?)$/.test(hostname);
 }
 
-/** Resolves for any status, and throws a ServiceError when there is no whole answer. */
+/** Resolves for any status, and throws a ServiceError when the service gave no whole answer. */
 export async function request(address: string, options: HttpRequest = {}): Promise<Reply> {
   const { json, timeLimit = TIME_LIMIT, sizeLimit = MIB } = options;
   const body = json === undefined ? options.body : JSON.stringify(json);
@@ -94,12 +98,16 @@ export async function request(address: string, options: HttpRequest = {}): Promi
       redirect,
       signal: AbortSignal.timeout(timeLimit),
     });
-    return {
+    const reply = {
       status: response.status,
       ok: response.ok,
       headers: response.headers,
       body: await readBody(response, sizeLimit),
     };
+    rejectPortal(url, reply, options);
+    if (reply.body.length > sizeLimit)
+      throw new ServiceError(`its answer is larger than the limit of ${sizeLimit / MIB} MiB`, 'refused');
+    return reply;
   } catch (error) {
     throw networkError(error, timeLimit);
   }
@@ -135,6 +143,12 @@ export function statusError(reply: Reply, remedy: string): ServiceError {
   if (status >= 500 || status === 408 || status === 429)
     return new ServiceError(answered, 'passing', retryAfterOf(reply));
   return new ServiceError(`${answered}. ${remedy}`, status === 401 || status === 403 ? 'access' : 'refused');
+}
+
+/** For a service that gives every answer in its own form, when a reply is in some other. */
+export function foreignError(reply: Reply, service: string): ServiceError {
+  const what = `the answer (${reply.status}) was not ${service}’s. Check the network and base_url`;
+  return new ServiceError(what, 'passing', retryAfterOf(reply));
 }
 
 export const isWebUrl = (text: string) => /^https?:\/\//i.test(text) && URL.canParse(text);

@@ -5,7 +5,7 @@ import { SECOND } from '../../rules/time.ts';
 import { oneLine, quote } from '../../rules/wording.ts';
 import type { Button } from '../../state/files/session-state.ts';
 import type { Secrets } from '../../state/secrets.ts';
-import { jsonOf, type Reply, request, statusError } from './http.ts';
+import { foreignError, jsonOf, type Reply, request, statusError } from './http.ts';
 import { faultOf, ServiceError } from './service-error.ts';
 
 export const TELEGRAM_TOKEN = 'DAYBELL_TELEGRAM_TOKEN';
@@ -47,9 +47,7 @@ export class Conflict extends ServiceError {}
 
 export function errorOf(reply: Reply, { token, secrets }: BotApi): ServiceError {
   const { data } = refusal.safeParse(jsonOf(reply));
-  if (!data && reply.ok)
-    return new ServiceError('the answer was not Telegram’s. Check the network and base_url', 'passing');
-  if (!data) return statusError(reply, 'Check base_url');
+  if (!data) return foreignError(reply, 'Telegram');
   const { description, parameters: { retry_after, migrate_to_chat_id } = {} } = data;
   const said = `Telegram answered ${reply.status}, ${quote(secrets.redact(description.replaceAll(token, '[secret]')))}`;
   if (retry_after !== undefined) return new ServiceError(said, 'passing', retry_after * SECOND);

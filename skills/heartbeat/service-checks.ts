@@ -62,7 +62,7 @@ export const ping: Check = async ({ settings, secrets, dryRun }, open) => {
   if (dryRun) return unchanged;
 
   const { request, statusError } = await import('../_kit/http.ts');
-  const reply = await request(url, { timeLimit: 10 * SECOND }).catch(() => undefined);
+  const reply = await request(url, { timeLimit: 10 * SECOND, acceptsAnyBody: true }).catch(() => undefined);
   if (reply?.ok) return [];
   const error = reply && statusError(reply, 'Check ping_url');
   if (!error || error.fault === 'passing') return unchanged;

@@ -43,7 +43,7 @@ t.test('a number at the end is a season, unless it is part of the name', async (
 
 t.test('what cannot be meant is refused, and nothing is stored', async (t) => {
   const w = await makeWatcher(t, SHOWS);
-  w.pages['/page'] = '<html></html>';
+  w.pages['/page'] = 'nonsense';
   const refusals = [
     ['', {}, /Give a show/],
     ['Ferr', {}, /no show called "Ferr".*--id 5/s],

@@ -157,7 +157,7 @@ t.test('a feed that fails changes nothing of its own, and the other is saved', a
   const stored = world.read('state/cfp-state.json');
   for (const [answer, reason] of [
     [answerWith(404), /developers\.events could not be read: the server answered 404\. Check base_url/],
-    [answerWith(200, '<html>'), /not a list of conferences/],
+    [answerWith(200, 'nonsense'), /not a list of conferences/],
     [[{ title: 'A' }, { title: 'B' }], /none of its entries/],
     [Array(100_001).fill(0), /more than 100000 entries/],
     [hangUp, /connection failed/],

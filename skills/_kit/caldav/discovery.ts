@@ -2,6 +2,7 @@
 // swallows errors, and cannot start at a calendar.
 import { propfind } from 'tsdav';
 import { oneLine } from '../../../rules/wording.ts';
+import { PortalError } from '../portal.ts';
 import { faultOf, ServiceError } from '../service-error.ts';
 import { type Connection, notCaldav, WrongUrlError } from './connection.ts';
 import { pathOf, type Resource, resolveHref } from './resources.ts';
@@ -73,8 +74,10 @@ export async function discover(connection: Connection): Promise<Collection[]> {
   try {
     return await discoverFrom(connection, url);
   } catch (error) {
+    // A server's own front page looks like a portal's.
+    const mayBeElsewhere = faultOf(error) === 'refused' || error instanceof PortalError;
     // Only from the root, so that a mistyped calendar does not turn into the whole account.
-    if (url.pathname !== '/' || faultOf(error) !== 'refused') throw error;
+    if (url.pathname !== '/' || !mayBeElsewhere) throw error;
     return discoverFrom(connection, new URL('/.well-known/caldav', url)).catch((second) => {
       // A server without that address says nothing new by refusing it.
       throw second instanceof WrongUrlError ? error : second;

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { quote } from '../../../rules/wording.ts';
 import { isHiddenUrl } from '../../../state/config/hidden-urls.ts';
 import type { ChannelOptions } from '../../../state/config/services.ts';
-import { jsonOf, type Reply, request, statusError } from '../../_kit/http.ts';
+import { foreignError, jsonOf, type Reply, request, statusError } from '../../_kit/http.ts';
 import { requireSecret, ServiceError } from '../../_kit/service-error.ts';
 import type { OpenChannel } from '../channel.ts';
 import { type Limit, split, titleOf } from './split.ts';
@@ -41,18 +41,15 @@ export const open: OpenChannel<ChannelOptions['ntfy']> = (options, secrets) => {
   }
 
   function errorOf(reply: Reply, topic: string): ServiceError {
-    if (reply.ok)
-      return new ServiceError('the answer was not ntfy’s. Check the network and base_url', 'passing');
+    const words = refusal.safeParse(jsonOf(reply)).data?.error;
+    if (reply.ok || !words) return foreignError(reply, 'ntfy');
     const remedy = [401, 403].includes(reply.status)
       ? `Run \`daybell secret set ${TOKEN}\` with a token that may write to the topic`
       : 'Check base_url';
     const error = statusError(reply, remedy);
-    const words = refusal.safeParse(jsonOf(reply)).data?.error;
     // ntfy's own words tell a burst from a spent daily quota.
-    if (words) {
-      const said = quote(secrets.redact(words).replaceAll(topic, '[secret]'));
-      error.message = `ntfy answered ${reply.status}, ${said}${error.fault === 'passing' ? '' : `. ${remedy}`}`;
-    }
+    const said = quote(secrets.redact(words).replaceAll(topic, '[secret]'));
+    error.message = `ntfy answered ${reply.status}, ${said}${error.fault === 'passing' ? '' : `. ${remedy}`}`;
     return error;
   }
 

@@ -45,6 +45,7 @@ export const open: OpenChannel<ChannelOptions['webhook']> = (options, secrets) =
         // An id can hold any character, and a header cannot.
         headers: { ...headers, 'idempotency-key': hash('sha256', id) },
         json: { id, skill, created_at, text },
+        acceptsAnyBody: true,
       });
       if (!reply.ok) throw statusError(reply, remedyFor(reply.status));
     },

@@ -96,7 +96,7 @@ t.test('a failing URL gives its last good copy and its age, and never its secret
     [hangUp, /connection failed/, true],
     [answerWith(200, good.slice(0, 60)), /stopped early/, true],
     [answerWith(404), /answered 404\. Check its URL/, false],
-    [answerWith(200, '<html>Sign in</html>'), /not a calendar/, false],
+    [answerWith(200, '<html>Sign in</html>'), /is a web page/, true],
   ]) {
     site.answer = answer;
     const { titles, problems } = await read(home, sources, NOW + 26 * 3_600_000);

@@ -185,7 +185,7 @@ t.test('a failure at any step is an error, and never an empty calendar', async (
     [answerWith(503, PASSWORD), 'passing', /503/],
     [answerWith(429), 'passing', /429/],
     [hangUp, 'passing', /connection failed/],
-    [answerWith(200, '<html>Sign in</html>'), 'refused', /not answer as a CalDAV server/],
+    [answerWith(200, '<html>Sign in</html>'), 'passing', /is a web page/],
     [answerWith(204), 'refused', /not answer as a CalDAV server/],
     [answerWith(207, '', XML), 'passing', /stops early/],
     [answerWith(207, '<multistatus xmlns="DAV:">', XML), 'passing', /stops early/],

@@ -300,9 +300,9 @@ t.test('one failing calendar costs no other, but a disabled API is one problem',
 t.test('credentials do not follow a redirect to another origin', async (t) => {
   const { google, open } = await setUp(t);
   const elsewhere = await serve(t, answerWith(404));
-  for (const path of ['/token', '/calendarList']) {
+  for (const [path, fault] of Object.entries({ '/token': 'passing', '/calendarList': 'refused' })) {
     google.inject({ status: 307, headers: { location: elsewhere.url } }, { path });
-    await t.rejects(open().calendars(TUESDAY), { fault: 'refused' });
+    await t.rejects(open().calendars(TUESDAY), { fault });
   }
   t.same(
     elsewhere.requests.map(({ headers }) => headers.authorization),

@@ -96,7 +96,7 @@ t.test('every failure is no answer, with a reason', async (t) => {
     [401, /answered 401.*DAYBELL_MODEL_KEY/],
     [{ status: 307, headers: { location: `${site.url}/elsewhere` } }, /answered 307/],
     ['cut-before', /connection failed/],
-    [{ status: 200, body: '<html>' }, /not in the provider’s format/],
+    [{ status: 200, body: 'nonsense' }, /not in the provider’s format/],
     [{ status: 200, body: { choices: [] } }, /empty/],
     [{ status: 200, body: 'x'.repeat(2 ** 21) }, /larger than the limit/],
   ]) {

@@ -92,7 +92,8 @@ t.test('a feed that fails stays as it was, and the others are saved', async (t) 
   const before = stored();
   const faults = [
     [answerWith(500), /answered 500/],
-    ['<html>Sign in</html>', /not a readable RSS or Atom feed/],
+    ['<html>Sign in</html>', /is a web page/],
+    ['nonsense', /not a readable RSS or Atom feed/],
     [rss(item(2)).replace('</channel></rss>', ''), /stopped early/],
     [rss(...Array.from({ length: 10_001 }, (_, id) => item(id))), /more than 10000/],
   ];

@@ -79,7 +79,7 @@ t.test('a failed lookup leaves no stamp, and a server that is down is left alone
   t.same(w.asked(), [7, 1, 2, 3, 4]);
   t.same(await w.list(), before);
   w.site.answer = answer;
-  Object.assign(w.pages, { '/shows/7': answerWith(404), '/shows/6': '<html>' });
+  Object.assign(w.pages, { '/shows/7': answerWith(404), '/shows/6': 'nonsense' });
   await t.rejects(w.run('2027-01-06'), /no show 7.*not what TVmaze sends/);
   t.equal((await w.told()).length, 5);
 });

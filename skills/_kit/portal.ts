@@ -1,0 +1,70 @@
+// Tells a service's own answer from that of a portal: a hotel's sign-in page, a company's filter, or
+// anything else that answers in its place. A portal neither accepts nor refuses a request, so it is a passing fault.
+import type { HttpRequest, Reply } from './http.ts';
+import { ServiceError } from './service-error.ts';
+
+export class PortalError extends ServiceError {
+  constructor(what: string) {
+    super(`${what}. Check the address, and whether this network needs a sign-in`, 'passing');
+  }
+}
+
+const PROXY_LOGIN_REQUIRED = 407;
+const NETWORK_LOGIN_REQUIRED = 511;
+const TEMPORARY_REDIRECTS = [302, 303, 307];
+const BYTES_EXAMINED = 64 * 1024;
+
+// The body decides, because many servers label a plain "OK", or a feed, as text/html.
+const PROLOGUE = /^(\s*(<\?xml[^>]*>|<!--.*?-->))+/s;
+const PAGE_START =
+  /^[^<{["\n]*<(!doctype html|html|head|body|meta|title|script|form|center|div|h1|h2|p|a)[\s>]/i;
+const SIGN_IN_WORDS = /\b(sign|log)[ _-]?(in|on)\b|wi-?fi|hotspot|portal/i;
+const LEADS_ON = /<(a|form|input|button|script|iframe)[\s>]|http-equiv=["']?refresh/i;
+const PASSWORD_FIELD = /type=["']?password/i;
+
+/** The start of the body, if that is a web page. */
+function pageOf({ body }: Reply): string | undefined {
+  const text = body.toString('utf8', 0, BYTES_EXAMINED).replace(PROLOGUE, '').trimStart();
+  return PAGE_START.test(text) ? text : undefined;
+}
+
+function isPortalRedirect(url: URL, target: URL, reply: Reply, { followRedirects }: HttpRequest): boolean {
+  // Over https the certificate vouches for the server, and some redirect a request that they have carried out.
+  if (url.protocol === 'https:') return SIGN_IN_WORDS.test(target.hostname + target.pathname);
+  const isTemporary = TEMPORARY_REDIRECTS.includes(reply.status);
+  const isPage = pageOf(reply) !== undefined;
+  return target.host === url.host
+    ? isTemporary && isPage && followRedirects !== false
+    : isTemporary || isPage;
+}
+
+function isPortalPage(url: URL, reply: Reply, { acceptsAnyBody }: HttpRequest): boolean {
+  const { ok, status, headers } = reply;
+  const page = pageOf(reply);
+  if (page === undefined) return false;
+  // Web servers word these as pages for the services behind them.
+  if (status === 404 || status === 410 || (status === 401 && headers.has('www-authenticate'))) return false;
+  if (!ok || !acceptsAnyBody) return true;
+  // A receiver may well say "OK" in a page. A portal's page asks for something.
+  return url.protocol === 'https:'
+    ? PASSWORD_FIELD.test(page)
+    : LEADS_ON.test(page) || SIGN_IN_WORDS.test(page);
+}
+
+/** Throws if the reply to a request for `url` is plainly not the service's. */
+export function rejectPortal(url: URL, reply: Reply, options: HttpRequest): void {
+  const { status, headers } = reply;
+  if (status === NETWORK_LOGIN_REQUIRED) throw new PortalError('the network asks for a sign-in (511)');
+  if (status === PROXY_LOGIN_REQUIRED)
+    throw new ServiceError('the proxy wants a login (407). Check HTTP_PROXY and HTTPS_PROXY', 'passing');
+  // These pass anyway, and the caller reads their Retry-After.
+  if (status >= 500 || status === 429) return;
+  const location = status >= 300 && status < 400 ? headers.get('location') : null;
+  const target = location ? URL.parse(location, url.href) : null;
+  if (target && isPortalRedirect(url, target, reply, options))
+    throw new PortalError(`the request was redirected to a web page (${status})`);
+  if (!target && isPortalPage(url, reply, options))
+    throw new PortalError(
+      `the answer (${status}) is a web page${options.expected ? `, not ${options.expected}` : ''}`,
+    );
+}
