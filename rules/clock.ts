@@ -9,8 +9,10 @@ import { DAY, MINUTE, SECOND } from './time.ts';
 export const SLACK = 20 * MINUTE;
 /** A clock that has run for this long since a leap is believed. */
 const DOUBTED_FOR = 30 * DAY;
-/** Nothing came before the first reading to show how far ahead it was. */
-const FIRST_LEAP = 400 * DAY;
+/** A new home may have been fast from the start, by this much, with no leap to show for it. */
+const UNSEEN_LEAP = 30 * DAY;
+/** A longer step in a new home is believed once the clock has kept to it for this long. */
+const PROBATION = 2 * DAY;
 /** What an overlapping tick does this soon after a step back is done by the new clock. */
 const SETTLING = 30 * SECOND;
 const LEAPS_KEPT = 8;
@@ -44,7 +46,9 @@ export const isUnfinished = ({ step }: Clock) => step?.stage === 'undo' || step?
 export const isSteppedOver = ({ from, to }: Jump, instant: number) =>
   to + SETTLING < instant && instant <= from + SLACK;
 
-export const hasJumped = ({ at }: Clock, now: number) => Math.abs(now - at) > SLACK;
+const hasJumped = ({ at }: Clock, now: number) => Math.abs(now - at) > SLACK;
+
+const wasNew = ({ since }: Clock, at: number) => since <= at && at < since + DOUBTED_FOR;
 
 function leapsBehind(leaps: readonly Jump[], at: number): Jump[] {
   return leaps.filter(({ to }) => at - DOUBTED_FOR < to && to <= at);
@@ -56,11 +60,10 @@ export function followsLeaps({ leaps }: Clock, step: Jump): boolean {
 }
 
 function afterStep(clock: Clock, now: number): Clock {
-  const { since, at, leaps, step: earlier } = clock;
+  const { at, leaps, step: earlier } = clock;
   const step = { from: at, to: now };
   const size = sizeOf(step);
-  const isNew = since <= at && at < since + DOUBTED_FOR;
-  if (!followsLeaps(clock, step) && !(isNew && size <= FIRST_LEAP))
+  if (!followsLeaps(clock, step) && !(wasNew(clock, at) && size <= UNSEEN_LEAP))
     return { ...clock, at: now, step: earlier ?? { ...step, stage: 'slow', margin: 0 } };
   const misfits = leapsBehind(leaps, at).map((leap) => Math.abs(sizeOf(leap) - size));
   return { ...clock, at: now, step: { ...step, stage: 'undo', margin: Math.min(size / 2, ...misfits) } };
@@ -78,12 +81,29 @@ function afterLeap(clock: Clock, now: number): Clock {
   return { ...clock, at: now, leaps, step: isMistake ? { ...step, stage: 'redo' } : isPast ? null : step };
 }
 
-export function withReading(clock: Clock | undefined, now: number): Clock {
-  if (!clock) return { since: now, at: now, leaps: [], step: null };
+export function newClock(now: number): Clock {
+  return { since: now, at: now, leaps: [], step: null };
+}
+
+export function withReading(clock: Clock, now: number): Clock {
   if (isUnfinished(clock)) return clock;
   if (hasJumped(clock, now)) return now < clock.at ? afterStep(clock, now) : afterLeap(clock, now);
   const step = clock.step && now <= clock.step.from ? clock.step : null;
   return { ...clock, at: Math.max(clock.at, now), step };
+}
+
+/** The clock after the reading that begins a tick, or undefined if that shows nothing worth a write. */
+export function withTick(clock: Clock, now: number): Clock | undefined {
+  const { at, step } = clock;
+  // A clock that returns from the distant past is compared with the time that it left.
+  if (step?.stage === 'slow' && now - at > DOUBTED_FOR)
+    return withReading({ ...clock, at: step.from, step: null }, now);
+  if (step?.stage === 'slow' && wasNew(clock, step.from) && step.to + PROBATION < now && now < step.from)
+    return {
+      ...withReading(clock, now),
+      step: { from: step.from, to: now, stage: 'undo', margin: sizeOf(step) / 2 },
+    };
+  return hasJumped(clock, now) ? withReading(clock, now) : undefined;
 }
 
 export function withStepFinished(clock: Clock): Clock {

@@ -3,18 +3,18 @@
 import {
   type Clock,
   followsLeaps,
-  hasJumped,
   isSteppedOver,
   isUnfinished,
+  newClock,
   type StepBack,
   sizeOf,
-  withReading,
   withStepFinished,
+  withTick,
 } from '../../rules/clock.ts';
 import { formatMoment, formatSpan } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
-import { dropMisses } from '../../state/activity.ts';
+import { dropMisses, readActivity } from '../../state/activity.ts';
 import { claimHealth } from '../../state/claims.ts';
 import { inboxMonths } from '../../state/files/inbox.ts';
 import { enqueue, type Message, messageId, outbox, withoutPremature } from '../../state/files/outbox.ts';
@@ -114,21 +114,28 @@ async function finishStep(session: Session, clock: Clock | undefined): Promise<v
   );
 }
 
+/** Before the first tick, only the activity log can say what time it was. */
+function firstClock(home: string, now: number): Clock {
+  const [last] = readActivity(home, { until: now, limit: 1 });
+  return newClock(last ? Date.parse(last.started_at) : now);
+}
+
 export async function followClock(session: Session): Promise<void> {
   const { asRunner: state } = session;
   const { clock, skills } = await state.read(runs);
   const now = session.clock();
   await finishStep(session, clock);
-  if (clock && !hasJumped(clock, now)) return;
+  if (clock && !withTick(clock, now)) return;
   // A run that began by the other clock has more to change, so the step waits for a later tick.
   const isStillRunning = Object.values(skills).some(
     ({ attempt }) =>
       attempt?.claim && Date.parse(attempt.claim.at) > now && claimHealth(attempt.claim) === 'live',
   );
   if (isStillRunning) return;
-  const { after } = await state.update(runs, (file) => ({
-    ...file,
-    clock: withReading(file.clock, session.clock()),
-  }));
+  const first = clock ?? firstClock(session.home, now);
+  const { after } = await state.update(runs, (file) => {
+    const known = file.clock ?? first;
+    return { ...file, clock: withTick(known, session.clock()) ?? known };
+  });
   await finishStep(session, after.clock);
 }

@@ -184,8 +184,8 @@ export class Runner {
         reportsInBrief && isFailure(outcome) ? (current.last?.in_brief_since ?? ending.at) : undefined;
       const closed = record(current, { ...ending, in_brief_since: failingSince }, result);
       // A step back is left for the start of a tick, when nothing is running.
-      const reading = Math.max(clock(), file.clock?.at ?? now);
-      return { ...withRecord(file, name, closed), clock: withReading(file.clock, reading) };
+      const read = file.clock && withReading(file.clock, Math.max(clock(), file.clock.at));
+      return { ...withRecord(file, name, closed), clock: read };
     });
     const asked: ActivityEvent[] =
       byHand && name === this.#askedFor ? [{ kind: 'command', detail: 'run' }] : [];

@@ -30,6 +30,7 @@ const file = exactly({
   name: z.string(FILE_NAME).check(z.regex(/^[a-z0-9][a-z0-9_-]{0,60}\.json$/, FILE_NAME)),
   holds: z.string('Say in a few words what the file holds.'),
   version: wholeFrom(1, 1000),
+  undo: z.optional(z.literal('never', 'Use "never", or leave it out.')),
   schema: z.custom<z.ZodMiniType>(
     (given) => typeof Object(given).safeParse === 'function',
     'Give a z.object().',
