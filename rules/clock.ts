@@ -66,7 +66,15 @@ function afterStep(clock: Clock, now: number): Clock {
   if (!followsLeaps(clock, step) && !(wasNew(clock, at) && size <= UNSEEN_LEAP))
     return { ...clock, at: now, step: earlier ?? { ...step, stage: 'slow', margin: 0 } };
   const misfits = leapsBehind(leaps, at).map((leap) => Math.abs(sizeOf(leap) - size));
-  return { ...clock, at: now, step: { ...step, stage: 'undo', margin: Math.min(size / 2, ...misfits) } };
+  const margin = Math.min(size / 2, ...misfits);
+  // A step that lands inside a leap may have corrected only a part of it.
+  const rest = leaps.flatMap(({ from, to }) => (from + SLACK < now && now < to ? { from, to: now } : []));
+  return {
+    ...clock,
+    at: now,
+    leaps: [...leaps, ...rest.slice(0, 1)],
+    step: { ...step, stage: 'undo', margin },
+  };
 }
 
 function afterLeap(clock: Clock, now: number): Clock {
