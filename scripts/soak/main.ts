@@ -20,6 +20,8 @@ const PARTS: Record<string, () => Promise<Figure[]>> = {
   signals: () => work('signals'),
   disk: () => work('disk'),
   damage: () => work('damage'),
+  editor: () => work('editor'),
+  upgrade: () => work('upgrade'),
   'no-fence': () => without(REMOVALS.fence, 'suspensions', 'Acknowledged updates lost'),
   'no-keys': async () => [
     ...(await without(REMOVALS.keys, 'kills', 'Briefs doubled')),

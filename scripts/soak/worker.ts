@@ -2,7 +2,9 @@
 import type { Figure, Order } from './figure.ts';
 import { soakDamage } from './processes/damage.ts';
 import { soakDisk } from './processes/disk.ts';
+import { soakEditor } from './processes/editor.ts';
 import { killBriefs, soakSignals, suspendWriters } from './processes/storm.ts';
+import { soakUpgrade } from './processes/upgrade.ts';
 import { soakYear } from './year/play.ts';
 
 const JOBS = {
@@ -11,6 +13,8 @@ const JOBS = {
   signals: soakSignals,
   disk: soakDisk,
   damage: soakDamage,
+  editor: soakEditor,
+  upgrade: soakUpgrade,
   suspensions: suspendWriters,
   kills: killBriefs,
 } satisfies Record<string, (order: Order) => Promise<Figure[]>>;

@@ -16,7 +16,7 @@ t.test(
     t.equal(code, 0, code === 0 ? 'it passes' : stdout + stderr);
     t.same(
       new Set(stdout.match(/^\S+(?= .* met$)/gm)),
-      new Set(['year', 'signals', 'disk', 'damage', 'no-fence', 'no-keys']),
+      new Set(['year', 'signals', 'disk', 'damage', 'editor', 'upgrade', 'no-fence', 'no-keys']),
     );
   },
 );
