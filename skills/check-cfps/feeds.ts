@@ -3,6 +3,7 @@ import { messageOf } from '../../rules/errors.ts';
 import type { Listing } from '../../state/files/cfp-state.ts';
 import { MIB } from '../../state/read-file.ts';
 import { jsonOf, type Reply, request, statusError } from '../_kit/http.ts';
+import { textOf } from '../_kit/reply-text.ts';
 import { confsTechEntry, developersEventsEntry, type EntrySchema } from './entries.ts';
 import type { CfpOptions } from './manifest.ts';
 import { sourceOfTopic } from './topics.ts';
@@ -54,7 +55,7 @@ function filesFor({ topics, base_url }: CfpOptions, today: string): FeedFile[] {
 
 function entriesIn(reply: Reply): unknown[] {
   if (!reply.ok) throw statusError(reply, REMEDY);
-  const entries = jsonOf(reply);
+  const entries = jsonOf({ ...reply, body: Buffer.from(textOf(reply)) });
   if (!Array.isArray(entries)) throw new Error(`its answer is not a list of conferences. ${REMEDY}`);
   if (entries.length > MOST_ENTRIES) throw new Error(`it has more than ${MOST_ENTRIES} entries. ${REMEDY}`);
   return entries;

@@ -251,3 +251,12 @@ t.test('the night feeds the brief, and the built commands decide', async (t) => 
   t.match(await cfp('sent', '[JavaLand-2027]'), { code: 0, stdout: /Marked as sent: JavaLand/ });
   t.same(await world.brief(), []);
 });
+
+t.test('a feed is read in the encoding that it declares', async (t) => {
+  const body = Buffer.from(JSON.stringify([devEvent('Java Süd', { city: 'München' })]), 'latin1');
+  const world = await cfpWorld(t, {
+    [ALL_CFPS]: answerWith(200, body, { 'content-type': 'application/json; charset=iso-8859-1' }),
+  });
+  await world.refresh();
+  t.match(await world.brief(), [/^Java Süd \(München, Germany\)/]);
+});

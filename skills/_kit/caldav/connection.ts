@@ -4,6 +4,7 @@ import type { DAVResponse } from 'tsdav';
 import type { CaldavOptions } from '../../../state/config/services.ts';
 import { MIB } from '../../../state/read-file.ts';
 import { basicAuthorization, type Reply, request, statusError } from '../http.ts';
+import { textOf } from '../reply-text.ts';
 import { ServiceError } from '../service-error.ts';
 import { refusalOf } from './hosts.ts';
 import { type Resource, resolveHref, resourcesOf } from './resources.ts';
@@ -75,7 +76,7 @@ export class Connection {
         reached = last;
         if (!reply.ok) throw this.errorFor(reply.status, reply.headers);
         if (reply.status !== MULTI_STATUS) throw notCaldav();
-        const xml = reply.body.toString();
+        const xml = textOf(reply);
         if (!LAST_TAG.test(xml)) throw new ServiceError('its answer stops early', 'passing');
         return new Response(xml, { status: MULTI_STATUS, headers: { 'content-type': 'text/xml' } });
       },

@@ -7,7 +7,8 @@ import type { SecretSource, UrlSource } from '../../../state/config/settings.ts'
 import { readBytes } from '../../../state/read-file.ts';
 import type { Secrets } from '../../../state/secrets.ts';
 import { copyPath, saveCopy } from '../copies.ts';
-import { request as get, isLoopback, statusError, validatorsOf } from '../http.ts';
+import { request as get, isLoopback, type Reply, statusError, validatorsOf } from '../http.ts';
+import { textOf } from '../reply-text.ts';
 import { requireSecret, ServiceError } from '../service-error.ts';
 import { partProblems, serviceProblem } from '../sources.ts';
 import { type IcsDay, readIcs } from './ics.ts';
@@ -15,7 +16,12 @@ import { type CalendarRequest, LARGEST_CALENDAR, type SourceDay } from './reques
 
 const LIMITS = { sizeLimit: LARGEST_CALENDAR, timeLimit: 30 * SECOND };
 
-const copyDetails = z.object({ checked_at: z.number(), validators: z.record(z.string(), z.string()) });
+const copyDetails = z.object({
+  checked_at: z.number(),
+  validators: z.record(z.string(), z.string()),
+  /** A copy without this holds the bytes as they came. It can stand in, but is fetched again in full. */
+  is_utf8: z.optional(z.boolean()),
+});
 
 interface Copy extends z.output<typeof copyDetails> {
   body: Buffer;
@@ -41,21 +47,28 @@ function httpUrl(url: string): string {
   );
 }
 
+/** As UTF-8. A line may be folded in the middle of a letter, so such folds are undone first. */
+function calendarIn({ body, headers }: Reply): Buffer {
+  const joined = body.toString('latin1').replace(/\r?\n[ \t](?=[\x80-\xff])/g, '');
+  return Buffer.from(textOf({ body: Buffer.from(joined, 'latin1'), headers }));
+}
+
 async function refresh(
   url: string,
   known: ReturnType<typeof readCopy>,
   read: (body: Buffer) => IcsDay,
   now: number,
 ) {
-  const reply = await get(httpUrl(url), { headers: known?.copy.validators, ...LIMITS });
-  const { status, body } = reply;
-  if (status === 304 && known) return { copy: { ...known.copy, checked_at: now }, day: known.day };
+  const headers = known?.copy.is_utf8 ? known.copy.validators : {};
+  const reply = await get(httpUrl(url), { headers, ...LIMITS });
+  if (reply.status === 304 && known) return { copy: { ...known.copy, checked_at: now }, day: known.day };
 
   if (!reply.ok) throw statusError(reply, 'Check its URL');
 
+  const body = calendarIn(reply);
   const day = read(body);
   if (!day.complete) throw new ServiceError('the download stopped early', 'passing');
-  return { copy: { checked_at: now, validators: validatorsOf(reply), body }, day };
+  return { copy: { checked_at: now, validators: validatorsOf(reply), is_utf8: true, body }, day };
 }
 
 function urlOf(feed: UrlSource | SecretSource, secrets: Secrets): string {

@@ -134,3 +134,22 @@ t.test('a download has a time limit and a size cap', async (t) => {
     fault: 'refused',
   });
 });
+
+t.test('a URL is read in the encoding that it declares, and so is its copy', async (t) => {
+  const declaring = (charset, body) =>
+    answerWith(200, body, { 'content-type': `text/calendar; charset=${charset}`, etag: '"v1"' });
+  const site = await serve(t, declaring('ISO-8859-1', Buffer.from(calendar(at('München', '09')), 'latin1')));
+  const home = makeFolder(t);
+  const titles = async () => (await read(home, [{ url: site.url }])).titles;
+  t.same(await titles(), ['München']);
+  for (const status of [304, 503]) {
+    site.answer = answerWith(status);
+    t.same(await titles(), ['München'], `after a ${status}`);
+  }
+
+  const [details] = Object.keys(home.snapshot()).filter((name) => name.endsWith('.json'));
+  home.write(details, JSON.stringify({ checked_at: NOW, validators: { 'if-none-match': '"v1"' } }));
+  site.answer = declaring('utf-8', Buffer.from(calendar(at('K\xc3\r\n \xb6ln', '09')), 'latin1'));
+  t.same(await titles(), ['Köln'], 'a fold inside a letter');
+  t.notOk(site.requests.at(-1).headers['if-none-match'], 'a copy that was never decoded is fetched in full');
+});
