@@ -4,13 +4,15 @@ import { DAY, iso, SECOND } from '../../rules/time.ts';
 import { oneLine, shortened } from '../../rules/wording.ts';
 import type { PendingItem } from '../../state/files/brief-pending.ts';
 import type { FeedEntry } from '../../state/files/watchlist.ts';
-import { decode, MIB } from '../../state/read-file.ts';
+import { MIB } from '../../state/read-file.ts';
 import type { Secrets } from '../../state/secrets.ts';
 import { isWebUrl, request, statusError, validatorsOf } from '../_kit/http.ts';
+import { textOf } from '../_kit/reply-text.ts';
 import { requireSecret, ServiceError } from '../_kit/service-error.ts';
-import { type Check, MOST_LINES, newsItem, remember } from './check.ts';
+import { type Check, MOST_LINES, newsItem } from './check.ts';
 import { type Item, readFeed, textOfHtml } from './parse-feed.ts';
 import { isPrivateUrl } from './private-url.ts';
+import { hasOnlyOldKeys, type Recognition, recognise } from './recognise.ts';
 
 const LIMITS = { timeLimit: 20 * SECOND, sizeLimit: 30 * MIB };
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/xml;q=0.9, */*;q=0.8';
@@ -51,12 +53,11 @@ function mentions({ title, summary }: Item, keyword: string): boolean {
   return before.some((text) => !/^\p{Ll}{2}$/u.test(text.slice(-1) + sought[0]));
 }
 
-function newsOf(feed: FeedEntry, items: readonly Item[]): PendingItem[] {
-  const seen = new Set(feed.seen);
+function newsOf(feed: FeedEntry, items: Recognition['fresh']): PendingItem[] {
   // A feed that starts to list more of its archive has nothing new.
   const isPast = ({ published }: Item) => published < Date.parse(feed.added_at) - DOUBT;
   const fresh = items
-    .filter((item) => !seen.has(item.key) && !isPast(item) && (!feed.keyword || mentions(item, feed.keyword)))
+    .filter((item) => !isPast(item) && (!feed.keyword || mentions(item, feed.keyword)))
     .sort((a, b) => (b.published || 0) - (a.published || 0));
   const isMany = fresh.length > MOST_LINES;
   const more = isMany ? `, and ${fresh.length - 1} more` : '';
@@ -72,20 +73,22 @@ function newsOf(feed: FeedEntry, items: readonly Item[]): PendingItem[] {
 }
 
 export async function checkFeed(feed: FeedEntry, url: string, now: number): Promise<Check<FeedEntry>> {
-  const reply = await request(url, { headers: { accept: ACCEPT, ...feed.validators }, ...LIMITS });
+  // Old keys say little, so they are replaced without waiting for the feed to change.
+  const validators = hasOnlyOldKeys(feed.seen) ? {} : feed.validators;
+  const reply = await request(url, { headers: { accept: ACCEPT, ...validators }, ...LIMITS });
   const checked = { ...feed, checked_at: iso(now) };
   if (reply.status === 304) return { entry: checked, news: [], skipped: 0 };
   if (!reply.ok) throw statusError(reply, 'Check its URL');
 
-  const { title, items, skipped } = readFeed(decode(reply.body));
+  const { title, items, skipped } = readFeed(textOf(reply));
+  const { fresh, seen } = recognise(items, feed.seen, Date.parse(feed.checked_at));
+  // A name with letters that could not be read is taken again.
+  const name = feed.title.includes('\ufffd') ? '' : feed.title;
   const entry = {
     ...checked,
-    title: feed.title || shortTitle(feed, title ?? '') || `Feed ${feed.id}`,
+    title: name || shortTitle(feed, title ?? '') || `Feed ${feed.id}`,
     validators: validatorsOf(reply),
-    seen: remember(
-      feed.seen,
-      items.map(({ key }) => key),
-    ),
+    seen,
   };
-  return { entry, news: newsOf(feed, items), skipped };
+  return { entry, news: newsOf(entry, fresh), skipped };
 }

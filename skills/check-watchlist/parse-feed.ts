@@ -1,12 +1,10 @@
 // RSS, Atom, RDF and JSON feeds as one kind of list.
-import { hash } from 'node:crypto';
 import { type AnyFeed, type AtomFeed, parseFeed } from 'feedsmith';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { ServiceError } from '../_kit/service-error.ts';
 
 export interface Item {
-  /** A hash, because a private feed's ids and links can hold its token. */
-  key: string;
+  id?: string;
   title: string;
   summary: string;
   link?: string;
@@ -99,10 +97,7 @@ function itemOf({ id, title, summary = '', link, date = '' }: Fields): Item | []
   // Many feeds escape a title twice.
   const shown = title?.replace(/&#?\w+;/g, textOfHtml) ?? textOfHtml(summary);
   if (!shown) return [];
-  // Without an id a link is not enough: some feeds give every item the same one.
-  const identity = id ?? `${link?.replace(/\?.*/, '')} ${shown}`;
-  const key = hash('sha256', identity, 'base64url').slice(0, 11);
-  return { key, title: shown, summary, link, published: Date.parse(date) };
+  return { id, title: shown, summary, link, published: Date.parse(date) };
 }
 
 function parse(text: string): AnyFeed {
@@ -122,6 +117,5 @@ export function readFeed(text: string): Feed {
   if (listed.length > MOST_ITEMS)
     throw new ServiceError(`it has more than ${MOST_ITEMS} items. Follow a shorter feed`, 'refused');
   const items = listed.flatMap(itemOf);
-  const distinct = new Map(items.map((item) => [item.key, item]));
-  return { title, items: [...distinct.values()], skipped: listed.length - items.length };
+  return { title, items, skipped: listed.length - items.length };
 }

@@ -1,6 +1,7 @@
 // The worst night: every show is due with all its episodes, and every feed has changed.
 import { DAY, dateOfWall, iso } from '../../../rules/time.ts';
 import { readFeed } from '../../../skills/check-watchlist/parse-feed.ts';
+import { recognise } from '../../../skills/check-watchlist/recognise.ts';
 import { newShow } from '../../../skills/check-watchlist/shows.ts';
 import { type Entry, watchlist } from '../../../state/files/watchlist.ts';
 import { Store } from '../../../state/store.ts';
@@ -57,7 +58,7 @@ export async function workload(home: string, scale: 1 | 10): Promise<Fixture & {
       source: { url: `${url}/feeds/${id}` },
       keyword: null,
       validators: {},
-      seen: readFeed(feedOf(id, 100)).items.map(({ key }) => key),
+      seen: recognise(readFeed(feedOf(id, 100)).items, [], ADDED).seen,
     });
   }
   await new Store(home).update(watchlist, () => ({ entries }));

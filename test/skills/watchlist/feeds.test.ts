@@ -1,7 +1,11 @@
+import { hash } from 'node:crypto';
 import t from 'tap';
 import { seededRandom } from '../../../scripts/bench/random.ts';
 import { remember } from '../../../skills/check-watchlist/check.ts';
 import { isPrivateUrl } from '../../../skills/check-watchlist/private-url.ts';
+import { recognise } from '../../../skills/check-watchlist/recognise.ts';
+import { watchlist } from '../../../state/files/watchlist.ts';
+import { Store } from '../../../state/store.ts';
 import { answerWith } from '../../support/calendars.ts';
 import { item, makeWatcher, rss } from '../../support/watchlist.ts';
 
@@ -160,4 +164,96 @@ t.test('which URLs look private', async (t) => {
 t.test('what a source has dropped is remembered up to a count, newest first', async (t) => {
   const old = Array.from({ length: 2500 }, (_, index) => `${index}`);
   t.same(remember(old, ['new', '2499']), ['new', '2499', ...old.slice(0, 2000)]);
+});
+
+t.test('a feed is read in the encoding that it declares', async (t) => {
+  const post = (bytes) => rss(`<item><title>${bytes}</title></item>`);
+  const declaration = (name) => `<?xml version="1.0" encoding="${name}"?>`;
+  const served = (text, type) => answerWith(200, Buffer.from(text, 'latin1'), { 'content-type': type });
+  const w = await makeWatcher(t);
+  const cases = [
+    ['München', served(declaration('ISO-8859-1') + post('München'), 'application/rss+xml')],
+    ['Köln', served(post('Köln'), 'text/xml; charset="iso-8859-1"')],
+    ['Мир', served(declaration('windows-1251') + post('\xcc\xe8\xf0'), 'not a type')],
+    ['東京', served(declaration('Shift_JIS') + post('\x93\x8c\x8b\x9e'), 'text/xml')],
+    ['Genève', Buffer.from(`\ufeff${post('Genève')}`, 'utf16le')],
+    [
+      'Zürich',
+      rss('<item><title>Zürich</title><description><![CDATA[<meta charset="koi8-r">]]></description></item>'),
+    ],
+  ];
+  for (const [index, [keyword, page]] of cases.entries()) {
+    await w.follow(`/${index}`, rss(), { keyword });
+    w.pages[`/${index}`] = page;
+  }
+  t.same((await w.night('2027-01-05')).sort(), cases.map(([word]) => `Blog: ${word}`).sort());
+});
+
+t.test('each item is told once, whatever a feed does with its ids', async (t) => {
+  const post = (n) => ({
+    id: `${n}`,
+    title: `Post ${n}`,
+    link: `/p/${n}`,
+    published: n + 1,
+    summary: `On ${n}`,
+  });
+  const quirks = {
+    'nothing odd': () => ({}),
+    'no ids': () => ({ id: undefined }),
+    'new ids on each build': ({ n, build }) => ({ id: `${n}-${build}` }),
+    'one id for all': () => ({ id: 'latest' }),
+    'ids by position': ({ position }) => ({ id: `${position}` }),
+  };
+  const habits = {
+    'all fields': () => ({}),
+    'titles and links alone': () => ({ published: Number.NaN, summary: '' }),
+    'titles and dates alone': () => ({ link: undefined, summary: '' }),
+    'one link for all': () => ({ link: '/' }),
+    'one title for all': () => ({ title: 'Daily digest' }),
+    'tracked links': ({ n, build }) => ({ link: `/p/${n}?build=${build}` }),
+    'dates of the build': ({ build }) => ({ published: 100 + build }),
+    'edited titles': ({ n, build }) => ({ title: `Post ${n}, draft ${build}` }),
+  };
+  for (const [quirk, ofIds] of Object.entries(quirks))
+    for (const [habit, ofRest] of Object.entries(habits))
+      for (const length of [1, 4]) {
+        let seen = [];
+        const told = [];
+        // Every second build has a new post.
+        for (let build = 0; build < 8; build++) {
+          const items = Array.from({ length }, (_, position) => {
+            const where = { n: 10 + (build >> 1) - position, build, position };
+            return { n: where.n, ...post(where.n), ...ofIds(where), ...ofRest(where) };
+          });
+          const found = recognise(items, seen, 0);
+          seen = found.seen;
+          if (build > 0) told.push(...found.fresh.map(({ n }) => n));
+        }
+        t.same([told, seen.length], [[11, 12, 13], length + 3], `${quirk}, ${habit}, ${length} listed`);
+      }
+});
+
+t.test('a feed that version 0.1.0 followed tells only what is new', async (t) => {
+  const dated = (id, title, day) =>
+    `<item><guid>${id}</guid><title>${title}</title><pubDate>${day} Jan 2027 09:00 GMT</pubDate></item>`;
+  const unnamed = (title) => `<item><title>${title}</title></item>`;
+  const latin1 = (text) => Buffer.from(`<?xml version="1.0" encoding="ISO-8859-1"?>${text}`, 'latin1');
+  const cases = [
+    [['1', '2'], rss(item(3), item(2), item(1)), ['Blog: Post 3']],
+    [['a1', 'b1'], rss(dated('c2', 'C', 5), dated('b2', 'B', 4), dated('a2', 'A', 3)), ['Blog: C']],
+    [['a1', 'b1'], rss(item('b2'), item('a2')), []],
+    [
+      ['undefined K\ufffdln', 'undefined Bonn'],
+      latin1(rss(...['Fürth', 'Köln', 'Bonn'].map(unnamed))),
+      ['Blog: Fürth'],
+    ],
+  ];
+  for (const [identities, page, news] of cases) {
+    const w = await makeWatcher(t);
+    await w.follow('/feed', rss());
+    const seen = identities.map((identity) => hash('sha256', identity, 'base64url').slice(0, 11));
+    await new Store(w.path).update(watchlist, ({ entries }) => ({ entries: [{ ...entries[0], seen }] }));
+    w.pages['/feed'] = page;
+    t.same([await w.night('2027-01-05'), await w.night('2027-01-06')], [news, []]);
+  }
 });
