@@ -22,8 +22,13 @@ export function routeOf({ host, port, security }: Pick<ImapOptions, 'host' | 'po
 }
 
 // The server's words are not quoted: they can repeat the password in base64.
-function explain(error: unknown, { mailbox }: ImapOptions): string {
+function explain(error: unknown, { mailbox }: ImapOptions, offers: ReadonlySet<string>): string {
   const { authenticationFailed, mailboxMissing, responseStatus } = error as Record<string, unknown>;
+  const takesPasswords = !offers.has('LOGINDISABLED') || offers.has('AUTH=PLAIN') || offers.has('AUTH=LOGIN');
+  if (authenticationFailed && !takesPasswords)
+    return offers.has('STARTTLS')
+      ? 'the server allows no login without encryption (LOGINDISABLED). Set security to starttls'
+      : 'the server has switched off password logins (LOGINDISABLED), as Outlook has, and Daybell cannot sign in with OAuth. Forward order mail to another mailbox, or use folder';
   if (authenticationFailed)
     return `the server refused the login. Check username, and run \`daybell secret set ${PASSWORD}\``;
   if (mailboxMissing) return `the server has no mailbox called ${quote(mailbox)}. Check mailbox`;
@@ -58,7 +63,7 @@ export function connectionTo(options: ImapOptions, secrets: Secrets, timeLimit =
       timer = setTimeout(() => reject(new Error(text)), timeLimit);
     });
     const answer = exchange(client).catch((error) => {
-      throw new Error(explain(error, options));
+      throw new Error(explain(error, options, new Set(client.capabilities.keys())));
     });
     return Promise.race([answer, late]).finally(() => clearTimeout(timer));
   }

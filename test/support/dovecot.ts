@@ -27,8 +27,11 @@ function accounts() {
   return { uid: Number(id('-u')), gid: Number(id('-g')), settings: isRoot ? '' : own };
 }
 
-/** A real Dovecot 2.3 on loopback with one user, stopped when the test ends. With `tls`, it has a certificate. */
-export async function startDovecot(t, { username = 'ada', password = 'correct-horse', tls = false } = {}) {
+/** A real Dovecot 2.3 on loopback with one user, stopped when the test ends. With `tls`, it has a certificate. `extra` is further settings. */
+export async function startDovecot(
+  t,
+  { username = 'ada', password = 'correct-horse', tls = false, extra = '' } = {},
+) {
   let stop = async () => {};
   // The server must stop before its folder goes.
   const folder = makeFolder({ teardown: (remove) => t.teardown(() => stop().then(remove)) });
@@ -56,6 +59,7 @@ protocols = imap
 listen = 127.0.0.1
 ${tls ? `ssl_cert = <${certificate}\nssl_key = <${folder.file('key.pem')}` : 'ssl = no'}
 auth_failure_delay = 0
+${extra}
 first_valid_uid = 1
 mail_location = maildir:${folder.file('mail')}
 passdb {

@@ -140,3 +140,18 @@ t.test('a server that stalls, or announces too much, is given up on', async (t) 
     server.close();
   }
 });
+
+t.test('a server that takes no passwords is named as the cause', needsDovecot, async (t) => {
+  for (const [offered, cause] of [
+    // As outlook.office365.com answers.
+    ['AUTH=XOAUTH2 LOGINDISABLED', /switched off password logins \(LOGINDISABLED\).*another mailbox/],
+    ['STARTTLS LOGINDISABLED', /no login without encryption.*Set security to starttls/],
+  ]) {
+    const extra = `auth_mechanisms = xoauth2\nimap_capability = IMAP4rev1 ${offered}`;
+    const error = await worldFor(t, await startDovecot(t, { extra }))
+      .check(0)
+      .catch((error) => error);
+    t.match(error.message, cause);
+    t.notMatch(error.message, /secret set|username/);
+  }
+});
