@@ -9,7 +9,8 @@ import { Connection } from './connection.ts';
 import { type Collection, discover } from './discovery.ts';
 import { eventsIn } from './events.ts';
 import { type CalendarObject, type Component, fetchObjects } from './objects.ts';
-import { taskOf } from './todos.ts';
+import { withoutPlaceholders } from './placeholders.ts';
+import { todoOf } from './todos.ts';
 
 interface Fetched {
   name: string;
@@ -71,7 +72,10 @@ export const openCaldav: OpenAccount<CaldavOptions> = (options, secrets) => {
       const fetched = await fetchAll('VTODO');
       return fetched.map(({ objects, ...list }) => ({
         ...list,
-        tasks: objects.map((object) => taskOf(object, zone)),
+        tasks: withoutPlaceholders(
+          list.name,
+          objects.map((object) => todoOf(object, zone)),
+        ),
       }));
     },
   };

@@ -10,6 +10,7 @@ import { instantOf, parseStamp } from '../calendar/stamp.ts';
 import { CalendarZones } from '../calendar/zones.ts';
 import type { TaskLine } from '../tasks/line.ts';
 import type { CalendarObject } from './objects.ts';
+import type { Todo } from './placeholders.ts';
 
 // By PRIORITY, where 0 means none.
 const PRIORITIES = [undefined, ...'AAAABCCCC'];
@@ -34,7 +35,7 @@ function dateOf(todo: Properties, name: string, zones: CalendarZones, zone: stri
   return stamp.offsets ? localDate(instantOf(stamp, stamp.offsets), zone) : dateOfWall(stamp.wall);
 }
 
-function readTodo(bytes: Buffer, zone: string): TaskLine {
+function readTodo(bytes: Buffer, zone: string): Todo {
   const text = undecoded(bytes);
   const todo = todoIn(text);
   const zones = new CalendarZones(scan(text).calendars[0]?.zones ?? [], '', zone, calendarBudget());
@@ -52,11 +53,11 @@ function readTodo(bytes: Buffer, zone: string): TaskLine {
   } catch (error) {
     if (!task.done) task.fault = messageOf(error);
   }
-  return task;
+  return { task, notes: todo.text('DESCRIPTION') };
 }
 
-export function taskOf({ file, bytes }: CalendarObject, zone: string): TaskLine {
-  const unread = (fault: string) => ({ title: oneLine(file), done: false, fault });
+export function todoOf({ file, bytes }: CalendarObject, zone: string): Todo {
+  const unread = (fault: string) => ({ task: { title: oneLine(file), done: false, fault }, notes: '' });
   if (!bytes) return unread('the server did not hand it over');
   try {
     return readTodo(bytes, zone);

@@ -127,6 +127,36 @@ t.test('with Radicale', needs('radicale'), async (t) => {
       t.strictSame(task, { title: task.title, done: false, ...cases[task.title][1] });
   });
 
+  await t.test('iCloud’s placeholders are left out, and to-dos that resemble them stay', async (t) => {
+    const link = 'DESCRIPTION:https://support.apple.com/HT210220';
+    const lists = {
+      English: [
+        ['Where are my reminders?'],
+        ['The creator of this list has upgraded these reminders.'],
+        ['Where are my reminders for the vet?'],
+      ],
+      'Rappels ⚠️': [['Où sont mes rappels ?', link]],
+      Familia: [['¿Dónde están mis recordatorios?', link], ['Se han actualizado', link], ['Pan']],
+      Reading: [
+        ['Read about the upgrade', link],
+        ['Where are my reminders?', 'DUE;VALUE=DATE:20270105'],
+      ],
+    };
+    const found = [];
+    for (const [name, todos] of Object.entries(lists)) {
+      const list = await radicale.addCalendar(name, ['VTODO']);
+      for (const [index, lines] of todos.entries()) await list.put(`item-${index}`, todo(...lines));
+      const [{ tasks }] = await open(t, list.url).taskLists('UTC');
+      found.push(tasks.map(({ title }) => title).sort());
+    }
+    t.strictSame(found, [
+      ['Where are my reminders for the vet?'],
+      [],
+      ['Pan'],
+      ['Read about the upgrade', 'Where are my reminders?'],
+    ]);
+  });
+
   await t.test('a wrong password, a wrong calendar and a stopped server are errors', async (t) => {
     const remedy = /401.*`daybell secret set DAYBELL_WORK_PASSWORD`.*app-specific/;
     await fails(t, open(t, radicale.url, { password: 'wrong' }).calendars(MONDAY), 'access', remedy);
