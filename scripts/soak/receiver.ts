@@ -16,7 +16,11 @@ export interface Receipt extends Letter {
 }
 
 export const OUTAGES = ['error', 'busy', 'cut before', 'cut after'] as const;
-export type Outage = (typeof OUTAGES)[number];
+/** A captive portal answers in the channel's place, with a page and one of these statuses. */
+export const PORTALS = [302, 403, 200] as const;
+export type Outage = (typeof OUTAGES)[number] | (typeof PORTALS)[number];
+
+const SIGN_IN_PAGE = '<!DOCTYPE html><html><body><h1>Sign in to the hotel Wi-Fi</h1></body></html>';
 
 export async function serveReceiver(moment: () => { at: number; outage?: Outage } = () => ({ at: 0 })) {
   const receipts: Receipt[] = [];
@@ -28,6 +32,10 @@ export async function serveReceiver(moment: () => { at: number; outage?: Outage 
       receipts.push({ ...letter, at, acknowledged: !outage });
     if (outage === 'error') response.writeHead(503).end();
     else if (outage === 'busy') response.writeHead(429, { 'retry-after': '120' }).end();
+    else if (typeof outage === 'number')
+      response
+        .writeHead(outage, { 'content-type': 'text/html', ...(outage === 302 && { location: '/sign-in' }) })
+        .end(SIGN_IN_PAGE);
     else if (outage) response.destroy();
     else response.end();
   });

@@ -25,9 +25,11 @@ function firstChances(moments: readonly Moment[]): Moment[] {
 
 export function judgeBriefs({ plan, moments, letters }: Past): Figure[] {
   const briefs = letters.filter(({ date }) => date);
-  // No program can know that its clock is wrong. A brief that is days early does not stand for the real one.
-  const standing = briefs.filter(({ made }) => Math.abs(made.clock - made.at) < 2 * DAY);
-  const madeAt = new Map(standing.map(({ date, made }) => [date, made.at]));
+  const standing = briefs.filter(({ isVoid }) => !isVoid);
+  const madeAt = new Map(
+    standing.toSorted((a, b) => b.made.at - a.made.at).map(({ date, made }) => [date, made.at]),
+  );
+  const certain = briefs.filter(({ doubtedAt }) => !doubtedAt);
   const chances = firstChances(moments);
   const missed = chances.filter(({ date }) => !madeAt.has(date));
   const late = chances.filter(({ date, at }) => (madeAt.get(date) ?? at) > at);
@@ -39,9 +41,13 @@ export function judgeBriefs({ plan, moments, letters }: Past): Figure[] {
   return [
     atLeast('Briefs that could be sent', chances.length, Math.floor((plan.to - plan.from) / DAY / 3)),
     none('Briefs missed', missed.map(show)),
-    none('Briefs doubled', repeatsIn(standing.map(({ date = '' }) => date))),
+    none('Briefs doubled', repeatsIn(certain.map(({ date = '' }) => date))),
     none('Briefs later than their first chance', late.map(show)),
     none('Briefs outside 08:00–18:00 of their day', untimely.map(titleOf)),
-    counted('Briefs for a far-off day, under a wrong clock', briefs.length - standing.length),
+    counted('Briefs that a fast clock sent, and so were owed again', briefs.length - standing.length),
+    counted(
+      'Briefs repeated after a step that could have been a correction',
+      repeatsIn(standing.map(({ date }) => date)).length,
+    ),
   ];
 }

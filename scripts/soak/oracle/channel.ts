@@ -44,7 +44,8 @@ export function judgeChannel({ plan, moments, letters }: Past, receipts: readonl
       const chance = firstChance(moments, letter);
       const copies = receipts.filter(({ id, text }) => id === letter.id && text === letter.text);
       const arrived = copies.find(({ acknowledged }) => acknowledged);
-      const isOwed = chance < endOfUse(plan, letter) && !isReplaced(letter, letters, chance);
+      const isTakenBack = (letter.doubtedAt ?? Infinity) <= chance;
+      const isOwed = chance < endOfUse(plan, letter) && !isTakenBack && !isReplaced(letter, letters, chance);
       return { ...letter, chance, copies, arrived, isOwed };
     });
   const ids = new Set(letters.map(({ id }) => id));
@@ -58,6 +59,6 @@ export function judgeChannel({ plan, moments, letters }: Past, receipts: readonl
     none('Messages lost on the channel', lost.map(titleOf)),
     none('Messages later than their first chance', late.map(titleOf)),
     none('Messages repeated once acknowledged', repeated.map(titleOf)),
-    counted('Messages that expired or were replaced before any chance', expired.length),
+    counted('Messages that expired, or were replaced or taken back, before any chance', expired.length),
   ];
 }

@@ -10,14 +10,12 @@ interface News extends Happening {
 
 export function judgeNews({ plan, moments, letters }: Past): Figure[] {
   const from = (sender: string, words: string) =>
-    letters.filter(({ skill, text }) => skill === sender && text.includes(words));
+    letters.filter(({ skill, text, isVoid }) => skill === sender && text.includes(words) && !isVoid);
   const wasUp = (start: number, end: number) =>
     moments.some(({ at, isFair }) => isFair && start <= at && at < end);
   const always = (happenings: readonly Happening[], sender: string) =>
     happenings.map((it) => ({ ...it, told: from(sender, it.name), isOwed: true }));
 
-  const endedEarly = (name: string) =>
-    from('watch-prs', name).some(({ text, made }) => text.includes('its end date') && made.clock > made.at);
   const chore = (date: string) => from('plants', date);
   const choreTimes = moments.filter(({ isFair, hour }) => isFair && hour >= CHORE_HOUR);
   const chores = [...new Map(choreTimes.map(({ date, at }) => [date, at]))].slice(1).map(([date, at]) => ({
@@ -30,24 +28,26 @@ export function judgeNews({ plan, moments, letters }: Past): Figure[] {
     ),
   }));
 
+  const errands = always(plan.errands, 'reminders');
   const news: News[] = [
     ...chores,
     ...plan.merges.map((it) => ({
       ...it,
       told: from('watch-prs', it.name).filter(({ text }) => text.includes('merged into')),
-      isOwed: !endedEarly(it.name),
+      isOwed: true,
     })),
     ...plan.meetings.map((it) => ({
       ...it,
       told: from('check-calendar', `Reminder: ${it.name}`),
       isOwed: wasUp(it.at - 15 * MINUTE, it.at),
     })),
-    ...always(plan.errands, 'reminders'),
+    ...errands,
     ...always(plan.releases, 'morning-brief'),
   ];
-  // One that a wrong clock sent early is rightly sent again.
-  const onTime = ({ told }: News) => told.filter(({ made }) => made.clock === made.at);
-  const doubled = news.filter((it) => onTime(it).length > 1);
+  const doubled = news.filter(({ told }) => told.filter(({ doubtedAt }) => !doubtedAt).length > 1);
+  const late = errands.filter(
+    ({ at, told }) => told.length > 0 && told.every(({ made }) => wasUp(at, made.at)),
+  );
   // A wrong clock also moves the owner there and back, so a landing may be told of more than once.
   const landings = plan.stays
     .filter((stay) => stay.from > plan.from)
@@ -64,10 +64,14 @@ export function judgeNews({ plan, moments, letters }: Past): Figure[] {
     counted('Reminders and news owed', owed.length),
     none('Reminders and news lost', owed.filter(({ told }) => told.length === 0).map(show)),
     none('Reminders and news doubled', doubled.map(show)),
-
+    none('Reminders later than their first chance', late.map(show)),
     counted(
-      'Watches that a fast clock ended, with a notice',
-      plan.merges.filter(({ name }) => endedEarly(name)).length,
+      'Messages that a fast clock sent, and so were void',
+      letters.filter(({ isVoid }) => isVoid).length,
+    ),
+    counted(
+      'Reminders and news repeated after a step that could have been a correction',
+      news.filter(({ told }) => told.length > 1).length,
     ),
   ];
 }

@@ -1,6 +1,6 @@
 // What the year held, counted from the ticks themselves.
 import { atLeast, counted, type Figure } from '../figure.ts';
-import { localAt, type Plan } from './plan.ts';
+import { HOUR, localAt, type Plan } from './plan.ts';
 import { isSouthern } from './route.ts';
 
 // In minutes. A shift of more than half a day is the date line.
@@ -49,7 +49,15 @@ export function coverageOf(plan: Plan, flights: number): Figure[] {
       'Jumps to a wrong clock',
       skews.filter((skew, index) => skew !== 0 && skew !== skews[index - 1]),
     ),
+    some(
+      '… fast by 5 hours or more',
+      skews.filter((skew, index) => skew >= 5 * HOUR && skew !== skews[index - 1]),
+    ),
     some('Outages', outages),
+    some(
+      '… behind a captive portal',
+      outages.filter(({ kind }) => typeof kind === 'number'),
+    ),
     some(
       'Ticks whose skills crashed',
       ticks.filter(({ crash }) => crash),

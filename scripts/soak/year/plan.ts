@@ -2,7 +2,7 @@
 import { DateTime } from 'luxon';
 import { seededRandom } from '../../bench/random.ts';
 import { pick } from '../chance.ts';
-import { OUTAGES, type Outage } from '../receiver.ts';
+import { OUTAGES, type Outage, PORTALS } from '../receiver.ts';
 import { HOME_ZONE, ROUTE, type Stretch } from './route.ts';
 
 export const MINUTE = 60_000;
@@ -56,7 +56,13 @@ export interface Plan extends Span {
 
 // Nothing goes wrong in the last days, so whatever is still owed by then has been lost.
 const CALM = 2 * DAY;
-const LEAPS = [365 * DAY, -365 * DAY, DAY, -DAY, 30 * DAY];
+const YEAR = 365 * DAY;
+/** How wrong the clock is for one tick. The last takes it back to 1970. */
+const LEAPS = [20 * DAY, -YEAR, 5 * HOUR, DAY, YEAR, -DAY, -57 * YEAR];
+/** How fast it is for hours on end. */
+const FAST_SPELLS = [DAY, 5 * HOUR, 20 * DAY, YEAR];
+
+const inTurn = <Item>(items: readonly Item[], turn: number) => items[turn % items.length] as Item;
 // No tick with a right clock has seconds, so a message's time names its tick.
 const WRONG_SECONDS = 7000;
 
@@ -103,10 +109,18 @@ export function makePlan(seed: number, stretch: Stretch): Plan {
   ];
   const outages = SERVICES.flatMap((service) =>
     [...flown.filter(({ isAsleep }) => !isAsleep), ...spans(5, 5, 480), ...spans(60, 1440, 2880)].map(
-      (span) => ({ from: span.from, to: span.to, service, kind: pick(OUTAGES, random) }),
+      (span, index) => ({
+        from: span.from,
+        to: span.to,
+        service,
+        kind: service === 'channel' && index % 2 === 1 ? inTurn(PORTALS, index) : pick(OUTAGES, random),
+      }),
     ),
   );
-  const drifts = spans(20, 30, 360).map((span) => ({ ...span, by: minutes(2, 180) * pick([1, -1], random) }));
+  const drifts = [
+    ...spans(25, 240, 900).map((span, index) => ({ ...span, by: inTurn(FAST_SPELLS, index) })),
+    ...spans(20, 30, 360).map((span) => ({ ...span, by: minutes(2, 180) * pick([1, -1], random) })),
+  ];
   const [meetings, errands] = [named('Meeting', 2), named('Errand', 3)];
 
   const instants = new Set<number>();
@@ -149,7 +163,7 @@ export function makePlan(seed: number, stretch: Stretch): Plan {
         candidate.at < calm &&
         (index % 2 === 1 || (candidate.down.channel && !ticks[place + 1]?.down.channel)),
     );
-    if (tick) tick.clock = tick.at + (LEAPS[index % LEAPS.length] as number) + WRONG_SECONDS;
+    if (tick) tick.clock = tick.at + inTurn(LEAPS, index) + WRONG_SECONDS;
   }
   const releases = named('Release', 5);
   const merges = named('Change', 10 / trouble).flatMap(({ name, at: soonest }) => {
