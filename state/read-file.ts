@@ -7,6 +7,8 @@ export const MIB = 1024 * 1024;
 
 /** How many milliseconds a file that has been emptied is taken to be in the middle of a save. */
 const LONGEST_SAVE = 500;
+/** The same for one that has gone. */
+const LONGEST_ABSENCE = 60;
 
 /** Undefined if nothing is there. What lies behind a broken link is unknown, so that is an error. */
 function statOf(path: string): Stats | undefined {
@@ -39,10 +41,26 @@ function isBeingSaved(path: string): boolean {
 export function readBytes(path: string, limit = Infinity): Buffer | undefined {
   let bytes = readOnce(path, limit);
   for (let waited = 0; bytes?.length === 0 && waited < LONGEST_SAVE && isBeingSaved(path); waited += 2) {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    block(2);
     bytes = readOnce(path, limit);
   }
   return bytes;
+}
+
+/** For a file that editors save, and that is seldom missing. Vim and Emacs move it away to write a new one. */
+export function readExpected(path: string, limit = Infinity): Buffer | undefined {
+  for (let waited = 0; ; waited += 2) {
+    const bytes = readBytes(path, limit);
+    const isSteady = bytes
+      ? bytes.length === statOf(path)?.size
+      : Math.abs(Date.now() - (statOf(dirname(path))?.mtimeMs ?? 0)) > LONGEST_ABSENCE;
+    if (isSteady || waited >= LONGEST_ABSENCE) return bytes;
+    block(2);
+  }
+}
+
+function block(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
 function readOnce(path: string, limit: number): Buffer | undefined {

@@ -9,7 +9,7 @@ import { codeOf } from '../../rules/errors.ts';
 import { SECOND } from '../../rules/time.ts';
 import { PRIVATE_FOLDER } from '../home.ts';
 import { acquire, pause } from '../lock.ts';
-import { MIB, readBytes } from '../read-file.ts';
+import { MIB, readBytes, readExpected } from '../read-file.ts';
 import { writeFailure } from '../transaction.ts';
 import { isOpenForWriting } from './open-elsewhere.ts';
 import { toBytes, toText } from './text.ts';
@@ -62,9 +62,16 @@ async function awaitOthers(write: Write, busyUntil: number): Promise<void> {
   const isAsLeft = () => (readBytes(path) ?? NOTHING).equals(write.left);
   await sleep(SHORTEST_WATCH);
   while (performance.now() < busyUntil && isAsLeft()) await sleep(SHORTEST_WATCH);
-  // A program that saves in place empties the file first.
-  const giveUpAt = performance.now() + SECOND;
-  while (write.lateVersion()?.length === 0 && performance.now() < giveUpAt) await sleep(SHORTEST_WATCH);
+}
+
+/** A program that saves in place empties the file first, and a busy disk can hold it up for seconds. */
+async function onceSaved<Version extends Buffer | undefined>(read: () => Version): Promise<Version> {
+  const giveUpAt = performance.now() + PATIENCE / 2;
+  for (;;) {
+    const version = read();
+    if (version?.length !== 0 || performance.now() > giveUpAt) return version;
+    await sleep(SHORTEST_WATCH);
+  }
 }
 
 /** Brings back what was written to the displaced file, and says whether the edit still stands. */
@@ -72,11 +79,12 @@ async function reconcile(write: Write): Promise<boolean> {
   const { found, left, edit } = write;
   const { path } = edit;
   const standsIn = (current: Buffer) => !isUndone(found, left, current);
-  const late = write.lateVersion();
+  const late = await onceSaved(() => write.lateVersion());
+  const readCurrent = () => (left.length > 0 ? onceSaved(() => readExpected(path)) : readExpected(path));
   const lateLines = late && addition(found, late);
   if (late) {
     await retrying(async () => {
-      const before = readBytes(path);
+      const before = await readCurrent();
       const current = before ?? NOTHING;
       const after = lateLines
         ? Buffer.concat([current, lateLines])
@@ -84,9 +92,10 @@ async function reconcile(write: Write): Promise<boolean> {
       await writeAll([{ path, before, after }], new Set([write.realPath]));
     });
   }
-  const current = readBytes(path) ?? NOTHING;
+  if (edit.after === null) return true;
+  const current = (await readCurrent()) ?? NOTHING;
   if (!late && current.equals(left)) ownChanges.set(write.realPath, changedAt(path));
-  return edit.after === null || standsIn(current);
+  return standsIn(current);
 }
 
 /** `unheld` has the files that no other program was found to hold open. */
@@ -148,7 +157,7 @@ export async function editText(
   change: (text: string | undefined) => string | undefined,
 ): Promise<void> {
   await editFiles(realPathOf(path), () => {
-    const before = readBytes(path, limit);
+    const before = readExpected(path, limit);
     const text = before && toText(before);
     const changed = change(text);
     if (changed === undefined || changed === text) return [];

@@ -19,13 +19,43 @@ function difference(before: Buffer, after: Buffer): Map<string, number> {
   return new Map(counts.entries().filter(([, count]) => count !== 0));
 }
 
-export function endsLine(bytes: Buffer): boolean {
+function endsLine(bytes: Buffer): boolean {
   return bytes.length === 0 || bytes.at(-1) === NEW_LINE;
 }
 
 /** What `after` has at its end, if that is its only change. */
 export function addition(before: Buffer, after: Buffer): Buffer | undefined {
   return after.subarray(0, before.length).equals(before) ? after.subarray(before.length) : undefined;
+}
+
+/** The whole lines of `before` from its first change to its last, and what `after` has in their place. */
+function changedLines(before: Buffer, after: Buffer): [Buffer, Buffer] {
+  const shortest = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shortest && before[head] === after[head]) head++;
+  head = before.subarray(0, head).lastIndexOf(NEW_LINE) + 1;
+  let tail = 0;
+  while (tail < shortest - head && before[before.length - 1 - tail] === after[after.length - 1 - tail])
+    tail++;
+  const tailStartsLine = (bytes: Buffer) => endsLine(bytes.subarray(0, bytes.length - tail));
+  while (tail > 0 && !(tailStartsLine(before) && tailStartsLine(after))) tail--;
+  return [before.subarray(head, before.length - tail), after.subarray(head, after.length - tail)];
+}
+
+/** `current` with the change from `before` to `after`, unless the lines that it touches have changed too. */
+export function rebase(before: Buffer, after: Buffer, current: Buffer): Buffer | undefined {
+  if (![before, after, current].every(endsLine)) return undefined;
+  const ours = addition(before, after);
+  if (ours) return current.length > 0 ? Buffer.concat([current, ours]) : undefined;
+  const theirs = addition(before, current);
+  if (theirs) return Buffer.concat([after, theirs]);
+
+  const [old, changed] = changedLines(before, after);
+  const at = current.indexOf(old);
+  const isUnique = (bytes: Buffer) => bytes.indexOf(old) === bytes.lastIndexOf(old);
+  if (at < 0 || !endsLine(current.subarray(0, at)) || !isUnique(before) || !isUnique(current))
+    return undefined;
+  return Buffer.concat([current.subarray(0, at), changed, current.subarray(at + old.length)]);
 }
 
 /** Whether `current` shows no trace of the change from `before` to `after`. */

@@ -1,7 +1,6 @@
 // One write to one of the owner's files, made only if the file is still as it was read.
 import {
   accessSync,
-  appendFileSync,
   chmodSync,
   chownSync,
   closeSync,
@@ -30,7 +29,7 @@ import { PRIVATE_FILE, PRIVATE_FOLDER } from '../home.ts';
 import { isPresent } from '../read-file.ts';
 import { syncToDisk } from '../transaction.ts';
 import { uniqueId } from '../unique-id.ts';
-import { addition, endsLine } from './versions.ts';
+import { addition, rebase } from './versions.ts';
 
 export interface Edit {
   path: string;
@@ -55,9 +54,16 @@ export const NOTHING = Buffer.alloc(0);
 
 // A longer append could be cut short by a crash.
 const LONGEST_APPEND = 4096;
+const MOST_REBASES = 20;
 
 export function realPathOf(path: string): string {
-  return isPresent(path) ? realpathSync(path) : path;
+  try {
+    return realpathSync(path);
+  } catch {
+    // This throws if the path cannot be reached.
+    isPresent(path);
+    return path;
+  }
 }
 
 function readAll(descriptor: number): Buffer {
@@ -69,7 +75,7 @@ export class Write implements Disposable {
   readonly edit: Edit;
   readonly realPath: string;
   readonly stats: Stats | undefined;
-  /** The file just before the write, and just after. They hold any lines added since it was read. */
+  /** The file just before the write, and just after. They hold any outside change since it was read. */
   found: Buffer = NOTHING;
   left: Buffer = NOTHING;
   readonly #appended: Buffer | undefined;
@@ -132,30 +138,30 @@ export class Write implements Disposable {
     if (made.mode !== mode) chmodSync(this.#staged, mode);
   }
 
-  /** Opens the file as it is now, and returns the lines added to it since it was read. */
+  /** Opens the file as it is now, and returns what it is to become. */
   check(): Buffer {
     const { path, before = NOTHING, after, isDocument } = this.edit;
-    if (!this.stats) return NOTHING;
+    if (!this.stats) return after ?? NOTHING;
     this.#close();
     this.#descriptor = openSync(this.realPath, this.#appended ? constants.O_RDWR | constants.O_APPEND : 'r');
     this.found = readAll(this.#descriptor);
-    const theirs = addition(before, this.found);
-    const canKeep = after && !isDocument && [before, after, this.found].every(endsLine);
-    if (!theirs || (theirs.length > 0 && !canKeep)) throw new Conflict(path);
-    return theirs;
+    if (this.found.equals(before)) return after ?? NOTHING;
+    const rebased = after && !isDocument && rebase(before, after, this.found);
+    if (!rebased) throw new Conflict(path);
+    return rebased;
   }
 
   commit(): void {
     const { path, after } = this.edit;
-    const theirs = this.check();
+    this.left = this.check();
     if (!after) unlinkSync(path);
-    else if (!this.stats) this.#create(after);
+    else if (!this.stats) this.#create();
     else if (this.#appended) this.#append(this.#descriptor as number, this.#appended);
-    else this.#replace(this.#descriptor as number, after, theirs);
+    else this.#replace(after);
     syncToDisk(dirname(after ? this.realPath : path));
   }
 
-  #create(bytes: Buffer): void {
+  #create(): void {
     try {
       // Unlike a rename, a link fails if a file has appeared.
       linkSync(this.#staged, this.realPath);
@@ -166,7 +172,6 @@ export class Write implements Disposable {
       // FAT and some network disks have no links.
       renameSync(this.#staged, this.realPath);
     }
-    this.left = bytes;
   }
 
   #append(descriptor: number, bytes: Buffer): void {
@@ -176,26 +181,32 @@ export class Write implements Disposable {
       throw Object.assign(new Error('short write'), { code: 'ENOSPC' });
     }
     fsyncSync(descriptor);
-    this.left = Buffer.concat([this.found, bytes]);
   }
 
-  #replace(descriptor: number, bytes: Buffer, theirs: Buffer): void {
-    if (theirs.length > 0) {
-      // The usual flag for appending would make a new file if this one had been fenced out.
-      const staged = openSync(this.#staged, constants.O_WRONLY | constants.O_APPEND);
-      try {
-        appendFileSync(staged, theirs);
-      } finally {
-        closeSync(staged);
+  #replace(after: Buffer): void {
+    // Without O_CREAT, since a writer that has been fenced out must not make the file again.
+    const staged = openSync(this.#staged, constants.O_WRONLY | constants.O_APPEND);
+    try {
+      let synced = after;
+      for (let rebases = 0; !addition(synced, this.left); rebases++) {
+        if (rebases === MOST_REBASES) throw new Conflict(this.edit.path);
+        synced = this.left;
+        ftruncateSync(staged);
+        writeFileSync(staged, synced);
+        fsyncSync(staged);
+        this.left = this.check();
       }
+      // Lines that have only just been added are synced afterwards, or more would have come meanwhile.
+      writeFileSync(staged, this.left.subarray(synced.length));
+      const { ino } = fstatSync(this.#descriptor as number);
+      // This changes nothing, but it waits for any rename that is under way in the folder.
+      renameSync(this.#staged, this.#staged);
+      if (statSync(this.realPath).ino !== ino) throw new Conflict(this.edit.path);
+      renameSync(this.#staged, this.realPath);
+      fsyncSync(staged);
+    } finally {
+      closeSync(staged);
     }
-    const { ino } = fstatSync(descriptor);
-    // This changes nothing, but it waits for any rename that is under way in the folder.
-    renameSync(this.#staged, this.#staged);
-    if (statSync(this.realPath).ino !== ino) throw new Conflict(this.edit.path);
-    renameSync(this.#staged, this.realPath);
-    if (theirs.length > 0) syncToDisk(this.realPath);
-    this.left = Buffer.concat([bytes, theirs]);
   }
 
   /** What the displaced file holds now, if a program that had it open has written to it since. */

@@ -25,7 +25,7 @@ import { readTasks } from '../../skills/_kit/tasks/lists.ts';
 import { editConfig } from '../../state/config/edit.ts';
 import { editText } from '../../state/owner-files/edit.ts';
 import { toBytes, toText } from '../../state/owner-files/text.ts';
-import { carryOver } from '../../state/owner-files/versions.ts';
+import { carryOver, rebase } from '../../state/owner-files/versions.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
 import { makeFolder } from '../support/home.ts';
 import { SAVES, startEditor } from '../support/outside-editor.ts';
@@ -78,7 +78,7 @@ for (const [how, save] of Object.entries(SAVES)) {
       if (text === 'a\n') save(folder.file('list'), 'b\n');
       return text.toUpperCase();
     });
-    t.same(folder.snapshot(), { list: 'A\nB\n' });
+    t.same(folder.snapshot(), { list: how === 'adds at the top' ? 'B\nA\n' : 'A\nB\n' });
   });
 }
 
@@ -112,6 +112,14 @@ t.test('what a program writes to the file that was just replaced is brought back
     await editText(folder.file('list'), LIST, (text) => text.replace(/^a$/m, 'A'));
     t.same(folder.snapshot(), { list: expected });
   }
+});
+
+t.test('a change is made in a newer version only if its own lines are there once, untouched', async (t) => {
+  const inVersion = (current) =>
+    rebase(latin1('a\nb\nc\n'), latin1('a\nx b\nc\n'), latin1(current))?.toString();
+  t.equal(inVersion('top\na\nb\nC\n'), 'top\na\nx b\nC\n');
+  for (const current of ['a\nb!\nc\n', 'a\nbob\nc\n', 'a\nnot b\nc\n', 'b\na\nb\nc\n', 'a\nb', ''])
+    t.equal(inVersion(current), undefined, JSON.stringify(current));
 });
 
 t.test('a change is carried over into another version, each line in its place', async (t) => {

@@ -10,6 +10,7 @@ export const SAVES = {
     writeFileSync(`${path}.new`, readFileSync(path, 'latin1') + line, 'latin1');
     renameSync(`${path}.new`, path);
   },
+  'adds at the top': (path, line) => writeFileSync(path, line + readFileSync(path, 'latin1'), 'latin1'),
 };
 
 /** Returns what stops it, which gives the lines that it wrote. */

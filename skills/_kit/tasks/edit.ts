@@ -4,7 +4,7 @@ import { UsageError } from '../../../rules/errors.ts';
 import { oneLine, quote } from '../../../rules/wording.ts';
 import { editText } from '../../../state/owner-files/edit.ts';
 import { asRead } from '../../../state/owner-files/text.ts';
-import { decode, isPresent, LINE_BREAK, listFolder, readBytes } from '../../../state/read-file.ts';
+import { decode, isPresent, LINE_BREAK, listFolder, readExpected } from '../../../state/read-file.ts';
 import { CHECKBOX, parseTaskLine } from './line.ts';
 import { isUndated, LARGEST_LIST, parseTasks, type Task, type TaskList } from './lists.ts';
 
@@ -62,7 +62,7 @@ export async function addTask(list: TaskList, { text, due, priority }: NewTask):
     return { text: start + line + lineBreak, line: start.split(LINE_BREAK).length };
   });
   // Its line is its id, and another program may have put lines before it.
-  const lines = decode(readBytes(list.path) ?? new Uint8Array()).split(LINE_BREAK);
+  const lines = decode(readExpected(list.path) ?? new Uint8Array()).split(LINE_BREAK);
   return lines[(added.line ?? 0) - 1] === line
     ? added
     : { ...added, line: lines.lastIndexOf(line) + 1 || added.line };

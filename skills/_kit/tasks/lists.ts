@@ -3,7 +3,7 @@ import { messageOf } from '../../../rules/errors.ts';
 import { quote } from '../../../rules/wording.ts';
 import type { FileSource } from '../../../state/config/settings.ts';
 import { homePaths, resolveSource } from '../../../state/home.ts';
-import { decode, LINE_BREAK, MIB, NOT_UTF8, readBytes } from '../../../state/read-file.ts';
+import { decode, LINE_BREAK, MIB, NOT_UTF8, readExpected } from '../../../state/read-file.ts';
 import { codeFenceTracker, commentTracker } from '../markdown.ts';
 import { partProblems, type SourceProblem, shortPath } from '../sources.ts';
 import { parseTaskLine, type TaskFormat, type TaskLine } from './line.ts';
@@ -64,7 +64,7 @@ export function readTasks(
 ): { tasks: Task[]; problems: SourceProblem[] } {
   const read = taskLists(home, sources).map((list) => {
     try {
-      const bytes = readBytes(list.path, LARGEST_LIST);
+      const bytes = readExpected(list.path, LARGEST_LIST);
       if (!bytes && !list.optional)
         throw new Error(`${list.path} does not exist. Check its path in config.yaml.`);
       const { tasks, faults } = parseTasks(list, bytes ? decode(bytes) : '');
