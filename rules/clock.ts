@@ -118,3 +118,12 @@ export function withStepFinished(clock: Clock): Clock {
   const { step } = clock;
   return { ...clock, step: step?.stage === 'undo' ? { ...step, stage: 'undone' } : null };
 }
+
+/** A clock that stands still while the given one is behind its latest reading. */
+export function neverBack(read: () => number): () => number {
+  let latest = -Infinity;
+  return () => {
+    latest = Math.max(latest, read());
+    return latest;
+  };
+}

@@ -19,7 +19,7 @@ import { claimHealth } from '../../state/claims.ts';
 import { inboxMonths } from '../../state/files/inbox.ts';
 import { enqueue, type Message, messageId, outbox, withoutPremature } from '../../state/files/outbox.ts';
 import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
-import { runs } from '../../state/files/runs.ts';
+import { runs, withoutSuccesses } from '../../state/files/runs.ts';
 import { revert } from '../../state/revert.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { dropEntries, logChange, readUndoLog, type UndoEntry } from '../../state/undo-log.ts';
@@ -95,6 +95,12 @@ async function undo(session: Session, clock: Clock, step: StepBack): Promise<voi
     dropMisses(home, step);
   }
   await takeBack(session, (entry) => entry.step === undefined && isEarly(entry.at), stamp);
+  // The log of runs is the first to fill, and a success that it no longer holds must not use up its day.
+  await store.update(
+    runs,
+    (file) => withoutSuccesses(file, isEarly),
+    (update) => logChange(home, runs, update, stamp),
+  );
   await store.update(
     outbox,
     (box) => withoutPremature(box, delivered, isEarly),

@@ -1,4 +1,5 @@
 // One pass over the schedule: runs what is due, in order, and delivers what is queued.
+import { neverBack } from '../../rules/clock.ts';
 import { judge } from '../../rules/due.ts';
 import { aFewAtOnce } from '../../rules/lanes.ts';
 import { isFailure, type RunRecord } from '../../rules/run-record.ts';
@@ -46,6 +47,8 @@ async function runDue(session: Session, runner: Runner, skills: readonly Skill[]
     if (!(await isDue(session, skill, records[skill.name]))) return;
     const first = (skill.after ?? []).filter((name) => !records[name]?.attempt?.failures);
     await Promise.allSettled(first.map((name) => started.get(name)));
+    // A slow clock may have been put right while they ran.
+    await followClock(session);
     // Another process is running one of them, and will come to this skill next.
     const { skills: latest } = await session.asRunner.read(runs);
     if (first.some((name) => holdsUp(session, name, latest[name]))) return;
@@ -94,7 +97,9 @@ async function speakForHeartbeat(
   await state.update(runs, (file) => ({ ...file, heartbeat_incident: incident }));
 }
 
-export async function tick(session: Session): Promise<Report[]> {
+export async function tick(opened: Session): Promise<Report[]> {
+  // If the clock is put back meanwhile, the tick ends by the old one, and the next takes it back whole.
+  const session = { ...opened, clock: neverBack(opened.clock) };
   const runner = new Runner(session);
   const { reports } = runner;
   const heartbeat = findSkill(session, 'heartbeat');
@@ -107,7 +112,7 @@ export async function tick(session: Session): Promise<Report[]> {
   await followClock(session);
   const records = await closeLeftovers(session);
   const beat = (await isDue(session, heartbeat, records[heartbeat.name]))
-    ? await runner.runIfDue(heartbeat, runOthers)
+    ? await runner.runIfDue(heartbeat, () => followClock(session).then(runOthers))
     : undefined;
   if (beat) await conclude(beat);
   else {

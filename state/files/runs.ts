@@ -71,3 +71,14 @@ export function withRecord(
 ): ValueOf<typeof runs> {
   return { ...file, skills: { ...file.skills, [skill]: changed } };
 }
+
+export function withoutSuccesses(
+  file: ValueOf<typeof runs>,
+  isEarly: (instant: number) => boolean,
+): ValueOf<typeof runs> {
+  const records = Object.entries(file.skills).map(([skill, record]) => [
+    skill,
+    { ...record, done: record.done.filter(({ at }) => !isEarly(Date.parse(at))) },
+  ]);
+  return { ...file, skills: Object.fromEntries(records) };
+}

@@ -1,16 +1,20 @@
 // A clock that is wrong for a while, and is then put right.
+import { rmSync } from 'node:fs';
 import t from 'tap';
 import { approve, listApprovals } from '../../scripts/operations/approvals.ts';
 import { addReminder, cancelReminder, listReminders } from '../../scripts/operations/reminders.ts';
 import { addTask } from '../../scripts/operations/tasks.ts';
 import { cancelWatch } from '../../scripts/operations/watches.ts';
+import { hostJob } from '../../scripts/runner/host.ts';
+import { tick } from '../../scripts/runner/tick.ts';
+import { openSession } from '../../scripts/session.ts';
 import { Store } from '../../state/store.ts';
 import { calendar, event } from '../support/calendars.ts';
 import { watchingWorld } from '../support/github.ts';
 import { makeHome } from '../support/home.ts';
 import { cliFor } from '../support/processes.ts';
 import { makeWatcher, season, show } from '../support/watchlist.ts';
-import { DAY, HOUR, MINUTE, makeWorld } from '../support/world.ts';
+import { DAY, HOUR, MINUTE, makeWorld, skillsWith } from '../support/world.ts';
 
 const at = (time) => Date.parse(`2027-01-${time}Z`);
 const TEN = at('04T10:00');
@@ -150,6 +154,35 @@ for (const [name, steps] of Object.entries({
     t.equal((await world.texts('morning-brief')).filter((text) => /4 January 2027/.test(text)).length, 1);
     t.equal(world.runs('morning-brief').filter(([date]) => date === '2027-01-04').length, 1);
   });
+
+t.test('a brief is owed again even if the log no longer holds its run', async (t) => {
+  const world = await morning(t);
+  await world.tick(TEN + DAY);
+  rmSync(world.file('state/undo'), { recursive: true });
+  for (const time of ['04T10:01', '05T08:00']) await world.tick(at(time));
+  t.same(await sent(world, 'morning-brief', [TEN + DAY]), ['04T08:00', '05T08:00']);
+});
+
+/** A tick in which the clock jumps as that skill ends. */
+async function tickAcrossJump(world, skill, from, to) {
+  let now = from;
+  const skills = skillsWith(skill, (context, run) => run(context).finally(() => (now = to)));
+  const startHost = () => ({ run: (job) => hostJob(skills, job), dismiss() {} });
+  await tick(await openSession({ home: world.path, mode: 'schedule', startHost, clock: () => now }));
+}
+
+t.test('a fast clock is put right in the middle of a tick', async (t) => {
+  const world = await morning(t);
+  await tickAcrossJump(world, 'morning-brief', TEN + DAY, TEN + MINUTE);
+  await restOfTheDay(t, world, [TEN + DAY]);
+});
+
+t.test('a slow clock is put right in the middle of a tick', async (t) => {
+  const world = await morning(t);
+  await world.tick(at('04T12:00'));
+  await tickAcrossJump(world, 'tz-sync', at('04T07:01'), at('04T12:01'));
+  t.same([await sent(world, 'reminders'), await sent(world, 'morning-brief')], [['04T12:00'], ['04T08:00']]);
+});
 
 t.test('a home that began a year fast has that day’s brief when it comes', async (t) => {
   const world = makeWorld(t);

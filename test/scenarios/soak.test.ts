@@ -77,6 +77,35 @@ t.test('the oracle sees each kind of miss', async (t) => {
   t.same(missesOf(right, [...right, brief('03:00')].map(taken)), ['Messages that the inbox lacks']);
 });
 
+t.test('the oracle wants again what a fast clock sent, and nothing twice after a slow one', async (t) => {
+  const at = (time) => Date.parse(`2027-01-04T${time}Z`);
+  const [from, to] = [at('00:00'), at('24:00')];
+  const missesOf = (clocks, sentAt) => {
+    const ticks = ['00:00', '01:00', '02:00', '03:00'].map((time) => ({
+      at: at(time),
+      clock: clocks[time] ?? at(time),
+      down: {},
+    }));
+    const errands = [{ name: 'Errand', at: at(clocks['01:00'] ? '03:00' : '01:00') }];
+    const stays = [{ zone: 'UTC', from, to }];
+    const plan = { from, to, stays, ticks, errands, meetings: [], releases: [], merges: [] };
+    const inbox = sentAt.map((time) => ({
+      id: time,
+      skill: 'reminders',
+      text: 'Reminder: Errand',
+      created_at: new Date(at(time)).toISOString(),
+    }));
+    return judgeYear(plan, inbox, []).flatMap(({ name, misses }) =>
+      name.startsWith('Reminders') && misses.length > 0 ? name : [],
+    );
+  };
+  const fast = { '01:00': at('06:00') };
+  t.same(missesOf(fast, ['06:00']), ['Reminders and news lost']);
+  t.same(missesOf(fast, ['06:00', '03:00']), []);
+  t.same(missesOf({ '02:00': 7000 }, ['01:00', '03:00']), ['Reminders and news doubled']);
+  t.same(missesOf({}, ['02:00']), ['Reminders later than their first chance']);
+});
+
 t.test('a build fails if the safeguard that it should take out is not there', async (t) => {
   const removal = { ...REMOVALS.fence, find: 'no such code' };
   await t.rejects(buildWorker(makeFolder(t).path, removal), /transaction\.ts does not hold "no such code"/);
