@@ -39,7 +39,7 @@ const files: Record<string, string> = {
   // For code that Daybell does not host, such as a skill's own tests.
   'api.js': await bundle({
     absWorkingDir: ROOT,
-    entryPoints: ['skills/_kit/api.ts'],
+    entryPoints: ['skills/_kit/published.ts'],
     bundle: true,
     platform: 'node',
     format: 'esm',

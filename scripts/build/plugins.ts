@@ -25,7 +25,7 @@ export const onlyStartUpLibraries: Plugin = {
     onResolve({ filter: /^[^./]/ }, ({ path, importer }) => {
       if (isBuiltin(path) || importer.includes('/node_modules/')) return undefined;
       // The owner's skills get all of zod, which is ten times what Daybell uses of it.
-      const isBundled = START_UP_LIBRARIES.has(packageOf(path)) && !importer.endsWith('/_kit/api.ts');
+      const isBundled = START_UP_LIBRARIES.has(packageOf(path)) && !importer.endsWith('/_kit/published.ts');
       return isBundled ? undefined : { path, external: true };
     });
     onResolve({ filter: /\/real-import\.cjs$/ }, () => ({ path: './real-import.cjs', external: true }));

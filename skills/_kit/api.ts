@@ -1,5 +1,4 @@
-// What `import … from 'daybell'` gives: the same functions that the built-in skills are written with.
-export * as z from 'zod/mini';
+// The functions that the owner's skills share with the built-in ones.
 export { codeOf, messageOf, UsageError } from '../../rules/errors.ts';
 export { formatDate, localDate, localTime } from '../../rules/local-time.ts';
 export type { Schedule } from '../../rules/schedule.ts';

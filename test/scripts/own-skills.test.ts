@@ -3,7 +3,7 @@ import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
-import * as api from '../../skills/_kit/api.ts';
+import * as api from '../../skills/_kit/published.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
 import { cliFor, DAYBELL, isGone, ROOT, startNode, until } from '../support/processes.ts';
 

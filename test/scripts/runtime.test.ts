@@ -46,6 +46,18 @@ t.test('each library that is loaded when needed is a dependency, and loads in si
   t.match(await startNode(t, ['-e', script, DAYBELL]).ended, { code: 0, stderr: /^$/ });
 });
 
+t.test('status and an idle tick load no library from outside the bundle', async (t) => {
+  const home = makeHome(t, {
+    files: { 'list.cjs': `process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')));` },
+  });
+  const where = ['--home', home.path, '--now', '2027-01-04T06:00Z'];
+  await startNode(t, [DAYBELL, 'tick', ...where]).ended;
+  for (const command of ['status', 'tick']) {
+    const { stderr } = await startNode(t, ['-r', home.file('list.cjs'), DAYBELL, command, ...where]).ended;
+    t.strictSame(stderr.trim().split('\n'), [home.file('list.cjs'), DAYBELL], command);
+  }
+});
+
 t.test('an older Node gets one sentence', async (t) => {
   const folder = makeFolder(t, {
     'old.cjs': `Object.defineProperty(process.versions, 'node', { value: '24.16.0' });`,

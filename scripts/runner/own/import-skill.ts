@@ -5,7 +5,7 @@ import { registerHooks } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { codeOf, messageOf } from '../../../rules/errors.ts';
-import * as api from '../../../skills/_kit/api.ts';
+import * as api from '../../../skills/_kit/published.ts';
 import { SKILL_FILE } from './folders.ts';
 import { realImport } from './real-import.cjs';
 
