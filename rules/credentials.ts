@@ -1,4 +1,25 @@
 // What a password, token or key looks like. Commit hashes and ordinary links must pass.
+import type { Span } from './secret-filter.ts';
+
+/** Whole tokens of shapes so particular that they can be blanked wherever they are found. */
+const TOKEN = new RegExp(
+  [
+    /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]+(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?/,
+    /\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|npm_|hf_|pypi-|tk_|[sr]k_(?:live|test)_|whsec_|sk-)(?=[\w-]{0,60}[\dA-Z])[\w-]{20,}/,
+    /(?:\b(?:AIza|GOCSPX-|ya29\.|AGE-SECRET-KEY-)|\b1\/\/0)[\w-]{16,}/,
+    /\bA[KS]IA[A-Z\d]{16}\b/,
+    /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+    /(?<!\d)\d{6,16}:AA[\w-]{28,}/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+export function tokenSpans(text: string): Span[] {
+  return Array.from(text.matchAll(TOKEN), ({ index, 0: token }) => [index, index + token.length]);
+}
+
 const ISSUED = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/,
   /\b(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|npm_|hf_|pypi-|tk_|[sr]k_(live|test)_|whsec_)[\w-]{16}/,

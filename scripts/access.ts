@@ -13,6 +13,7 @@ import { ordersByOwner } from '../state/files/orders.ts';
 import { addMessages, manageDeliveries } from '../state/files/outbox.ts';
 import { ownSkills } from '../state/files/own-skills.ts';
 import { remindersByOwner } from '../state/files/reminders.ts';
+import { removals } from '../state/files/removals.ts';
 import { runs } from '../state/files/runs.ts';
 import { setPlace, taskTz } from '../state/files/task-tz.ts';
 import { travelBookingsByOwner } from '../state/files/travel-bookings.ts';
@@ -41,6 +42,7 @@ export const OWNER = {
     memoryByOwner,
     approvalsByOwner,
     remindersByOwner,
+    wholeFile(removals),
   ],
 } as const;
 

@@ -10,6 +10,7 @@ import { openState, type StateOf } from '../state/contract.ts';
 import { taskTz } from '../state/files/task-tz.ts';
 import { homePaths } from '../state/home.ts';
 import { itineraryOf } from '../state/itinerary.ts';
+import { markingRemovals } from '../state/removals.ts';
 import { type Secrets, secretsOf } from '../state/secrets.ts';
 import { Store } from '../state/store.ts';
 import { undoable } from '../state/undo-log.ts';
@@ -41,6 +42,8 @@ export interface Session extends SessionOptions {
   /** What is wrong with config.yaml, when `settings` is its last good version. */
   configError?: string;
   configErrorChanged: boolean;
+  /** The text that `settings` came from, unless it is the last good version. */
+  configText?: string;
   secrets: Secrets;
   store: Store;
   asOwner: StateOf<typeof OWNER>;
@@ -79,7 +82,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   const load = (ownNames: string[]) =>
     loadConfig(home, schemaFor(builtIn, ownNames), openState(configStore, RUNNER));
   // A time that is still set for a skill that has been removed must not stop the others.
-  const { settings, error, errorChanged } = await load(folder.names).catch(() =>
+  const { settings, text, error, errorChanged, mayHaveNewSecrets } = await load(folder.names).catch(() =>
     load([...folder.names, ...listOwnFolder(homePaths(home).state).names]),
   );
 
@@ -93,6 +96,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   const itinerary = async () => itineraryOf(settings, await asRunner.read(taskTz));
   const learning = { ...options, settings, store };
   const { skills, own } = await rosterOf(builtIn, folder, learning);
+  if (mode === 'schedule' && mayHaveNewSecrets) await (await import('../state/sweep.ts')).sweep(store, own);
   const keepsHomeTime = skills.some(({ schedule }) => fixedZoneOf(schedule) === 'home');
   const homeZone = keepsHomeTime ? (await itinerary()).home : undefined;
   return {
@@ -108,10 +112,11 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     },
     settings,
     configError: error,
+    configText: text,
     configErrorChanged: errorChanged,
     secrets: secretsOf(home, settings),
     store,
-    asOwner: openState(store, OWNER),
+    asOwner: markingRemovals(openState(store, OWNER)),
     asRunner,
     itinerary,
     zone: async (now) => whereabouts(await itinerary(), now).zone,

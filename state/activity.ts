@@ -7,6 +7,7 @@ import { OUTCOMES } from '../rules/run-record.ts';
 import { iso } from '../rules/time.ts';
 import { activityFiles, fileFor, linesOf, replace } from './activity-files.ts';
 import { PRIVATE_FILE } from './home.ts';
+import { Secrets } from './secrets.ts';
 import { instantField } from './state-file.ts';
 
 export const EVENT_KINDS = ['check', 'failure', 'retry', 'notification', 'approval', 'command'] as const;
@@ -66,7 +67,7 @@ function isWorthKeeping(line: string): boolean {
 export function logActivity(home: string, run: ActivityEntry): void {
   const path = fileFor(home, run.started_at.slice(0, 7), isWorthKeeping);
   // The break goes first, so a line torn by a full disk cannot swallow the next.
-  appendFileSync(path, `\n${JSON.stringify(run)}`, { mode: PRIVATE_FILE });
+  appendFileSync(path, `\n${new Secrets(home).filter().json(run)}`, { mode: PRIVATE_FILE });
 }
 
 export interface ActivitySpan {

@@ -1,9 +1,12 @@
 // Tokens, passwords and secret URLs: from the environment, else from secrets.env in the home.
-import { secretsIn } from './config/hidden-urls.ts';
+import { SecretFilter } from '../rules/secret-filter.ts';
+import { formsOf, formsOfTopic } from '../rules/secret-forms.ts';
+import { formsInConfig, secretsIn } from './config/secrets-in-config.ts';
+import { configTextIfAny } from './config/text.ts';
 import { parseLine, readLines, SECRET_NAME } from './secrets-file.ts';
 
-// A shorter value would be found inside ordinary words.
-const SHORTEST_REDACTED = 4;
+// Finding every form of every secret costs more than reading the files that they are in.
+let last: { sources: string; filter: SecretFilter } | undefined;
 
 export class Secrets {
   readonly #home: string;
@@ -45,28 +48,34 @@ export class Secrets {
     return this.#onTrial[name] || process.env[name] || this.inFile().get(name) || undefined;
   }
 
-  /** Every secret in each form that it may be quoted in, longest first. */
-  values(): string[] {
-    const values = [...this.#alsoHidden, ...Object.values(this.#onTrial), ...this.inEnvironment().values()];
+  #stored(): [name: string, value: string][] {
+    const stored = [...Object.entries(this.#onTrial), ...this.inEnvironment()];
     try {
-      values.push(...this.inFile().values());
+      // Every line counts, even one that a later line overrides.
+      const inFile = readLines(this.#home).map(parseLine);
+      return [...stored, ...inFile.filter((entry) => entry !== undefined)];
     } catch {
       // A file that cannot be read has given nothing away.
+      return stored;
     }
-    // Through bytes, as a URL goes: half a surrogate pair cannot be encoded.
-    const encoded = (value: string) => encodeURIComponent(Buffer.from(value).toString());
-    return values.flatMap((value) => [value, encoded(value)]).sort((a, b) => b.length - a.length);
   }
 
-  /** For text that came from a library or a server, which may quote what it was sent, or only a URL's path. */
+  /** For the secrets as they are at this moment, whether or not config.yaml is valid. */
+  filter(): SecretFilter {
+    const [stored, config] = [this.#stored(), configTextIfAny(this.#home)];
+    const sources = JSON.stringify([stored, this.#alsoHidden]) + config;
+    if (last?.sources === sources) return last.filter;
+    const filter = new SecretFilter([
+      ...stored.flatMap(([name, value]) => (name.endsWith('_TOPIC') ? formsOfTopic(value) : formsOf(value))),
+      ...this.#alsoHidden.flatMap(formsOfTopic),
+      ...formsInConfig(config, (name) => stored.some(([other]) => other === name)),
+    ]);
+    last = { sources, filter };
+    return filter;
+  }
+
   redact(text: string): string {
-    const values = this.values();
-    const parts = values.flatMap((value) =>
-      URL.canParse(value) ? [new URL(value).pathname.slice(1), new URL(value).password] : [],
-    );
-    return [...values, ...parts]
-      .filter((value) => value.length >= SHORTEST_REDACTED)
-      .reduce((clean, value) => clean.replaceAll(value, '[secret]'), text);
+    return this.filter().text(text);
   }
 }
 

@@ -3,6 +3,7 @@ import { nameDamagedCopy } from './damage.ts';
 import { OWN_FOLDER } from './files/own-skills.ts';
 import { homePaths } from './home.ts';
 import { readBytes } from './read-file.ts';
+import { Secrets } from './secrets.ts';
 import { deserialise, isOfThisVersion, type StateFile, serialise } from './state-file.ts';
 import type { FileChange } from './transaction.ts';
 
@@ -45,7 +46,7 @@ export class Store {
 
   /**
    * `change` must be synchronous and pure: it runs under the lock, and again if the lock was lost.
-   * So does `beforeWrite`, with what is about to be stored.
+   * So does `beforeWrite`, with what is about to be stored. Secrets are taken out of that.
    */
   async update<Value>(
     file: StateFile<string, Value>,
@@ -56,15 +57,18 @@ export class Store {
     let result!: Update<Value>;
     const plan = (): FileChange[] => {
       const { value: before, repair } = this.#load(file, { mayTrust: false });
-      const after = file.schema.safeParse(change(structuredClone(before)));
+      const filter = new Secrets(this.home).filter();
+      const changed = file.schema.safeParse(change(structuredClone(before)));
+      const clean = filter.data(changed.data);
+      const after = clean === changed.data ? changed : file.schema.safeParse(clean);
       if (!after.success)
         throw new Error(
-          `A change to ${name} was refused: "${after.error.issues[0]?.path.join('.')}" would be invalid.`,
+          `A change to ${name} was refused: "${after.error.issues[0]?.path.join('.')}" would be invalid${changed.success ? ' without the secret in it' : ''}.`,
         );
       result = { before, after: after.data };
       const content = serialise(file, result.after);
       if (repair.length === 0 && content === serialise(file, before)) return [];
-      if (!this.preview) beforeWrite?.(result);
+      if (!this.preview) beforeWrite?.({ ...result, before: filter.data(before) });
       return [...repair, { path: lastGood, content }, { path, content }];
     };
 

@@ -8,7 +8,7 @@ import { json } from 'node:stream/consumers';
 import { parse, stringify } from 'yaml';
 import { SECOND } from '../../rules/time.ts';
 import { TELEGRAM_TOKEN } from '../../skills/_kit/telegram.ts';
-import { readText } from '../../state/config/load.ts';
+import { readText } from '../../state/config/text.ts';
 import { homePaths } from '../../state/home.ts';
 import { auditPath } from '../../state/household/audit.ts';
 import { TIERS_FILE } from '../../state/household/document.ts';

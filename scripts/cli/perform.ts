@@ -29,18 +29,26 @@ export async function perform(
   const signal = runsSkills ? stopSignal() : undefined;
   const startHost = inChildProcess([program]);
   const session = await openSession({ home, mode, startHost, signal, clock: () => pretendNow ?? Date.now() });
-  const { configError, store } = session;
+  const { configError, store, secrets } = session;
   if (configError && whenConfigIsBroken === 'refuse') throw new UsageError(configError);
   if (configError) warnOfBrokenConfig(configError);
 
-  const { warnings = [], failures = [], ...answer } = await operation(session, input);
+  const {
+    warnings = [],
+    failures = [],
+    ...answer
+  } = await operation(session, input).catch((error) => {
+    if (error instanceof Error) error.message = secrets.redact(error.message);
+    throw error;
+  });
+  const filter = secrets.filter();
   if (loggedAs) await logCommand(session, loggedAs, { subject: answer.subject });
-  print(json ? JSON.stringify(answer.json) : answer.text());
+  print(json ? filter.json(answer.json) : filter.text(answer.text()));
   if (mode === 'preview') {
     for (const name of store.damaged)
       warn(`state/${name} is damaged, so its last good version was used. Daybell repairs it by itself.`);
   }
-  for (const line of [...warnings, ...failures]) warn(line);
+  for (const line of [...warnings, ...failures]) warn(filter.text(line));
   if (configError && whenConfigIsBroken === 'fail') return 2;
   return failures.length > 0 || signal?.aborted ? 1 : 0;
 }

@@ -6,6 +6,7 @@ import { dismiss } from '../operations/dismiss.ts';
 import type { Operation } from '../operations/operation.ts';
 import { retryOutbox } from '../operations/outbox.ts';
 import { pauseWatch, resumeWatch } from '../operations/watches.ts';
+import type { Session } from '../session.ts';
 import type { OpenSession } from './readings.ts';
 
 interface Action {
@@ -35,8 +36,13 @@ export interface Notice {
 
 export async function act(open: OpenSession, name: keyof typeof ACTIONS, form: object): Promise<Notice> {
   const action: Action = ACTIONS[name];
+  let session: Session | undefined;
+  const notice = (succeeded: boolean, text: string) => ({
+    succeeded,
+    text: session?.secrets.redact(text) ?? text,
+  });
   try {
-    const session = await open('write');
+    session = await open('write');
     if (session.configError && !action.bearsBrokenConfig) throw new UsageError(session.configError);
     const {
       text,
@@ -45,8 +51,8 @@ export async function act(open: OpenSession, name: keyof typeof ACTIONS, form: o
       failures = [],
     } = await action.operation(session, { ...form, ...action.fixed });
     await logCommand(session, `${name} (dashboard)`, { subject });
-    return { succeeded: failures.length === 0, text: [text(), ...warnings, ...failures].join('\n') };
+    return notice(failures.length === 0, [text(), ...warnings, ...failures].join('\n'));
   } catch (error) {
-    return { succeeded: false, text: messageOf(error) };
+    return notice(false, messageOf(error));
   }
 }

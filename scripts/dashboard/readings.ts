@@ -42,7 +42,7 @@ export async function reading<Value>(
   files: readonly StateFile[] = [],
 ): Promise<Reading<Value>> {
   try {
-    const value = await read();
+    const value = secrets.filter().data(await read());
     const damaged = files.find(({ name }) => store.damaged.has(name));
     return damaged
       ? { fault: `state/${damaged.name} is damaged. The next heartbeat repairs it.` }

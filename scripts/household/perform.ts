@@ -67,7 +67,9 @@ export async function perform(
       : { text: answer.text(), json: answer.json };
     const [warnings, failures] = [told(answer.warnings), told(answer.failures)];
     const whole = [text, ...new Set([...warnings, ...failures])].join('\n\n');
-    return { outcome: 'done', text: whole, json, warnings, failures, subject: answer.subject };
+    const filter = secrets.filter();
+    const shown = { text: filter.text(whole), json: JSON.parse(filter.json(json ?? null)) };
+    return { outcome: 'done', ...shown, warnings, failures, subject: answer.subject };
   } catch (error) {
     const isUsage = error instanceof UsageError;
     const fault = secrets.redact(messageOf(error));

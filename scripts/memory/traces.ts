@@ -1,7 +1,7 @@
 // The copies of a fact outside the store: those that forgetting removes, and those that it can only name.
 import { join } from 'node:path';
 import { count, firstThree } from '../../rules/wording.ts';
-import { filesUnder } from '../../skills/backup/coverage.ts';
+import { filesUnder } from '../../skills/backup/folders.ts';
 import { TAG } from '../../skills/nightly-housekeeping/importance.ts';
 import { type Fact, memory } from '../../state/files/memory.ts';
 import { sessionState } from '../../state/files/session-state.ts';

@@ -3,6 +3,7 @@ import { UsageError } from '../../rules/errors.ts';
 import { TOKEN as GITHUB_TOKEN } from '../../skills/watch-prs/github.ts';
 import { secret } from '../../state/config/services.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
+import { sweep } from '../../state/sweep.ts';
 import { operation, table } from './operation.ts';
 
 const named = z.object({ name: secret });
@@ -12,6 +13,7 @@ export const setSecret = operation(named, async (session, { name }) => {
   const { home, secrets } = session;
   const { readSecretValue } = await import('../setup/prompts.ts');
   await saveSecret(home, name, await readSecretValue(name));
+  await sweep(session.store, session.ownSkills);
   if (name === GITHUB_TOKEN) await (await import('./watches.ts')).recheckBlockedWatches(session);
   return {
     json: { name },

@@ -5,8 +5,11 @@ import { lastGoodOf, OWN_STATE, stateName } from '../../skills/backup/coverage.t
 import type { Repository } from '../../skills/backup/git.ts';
 import { openState } from '../../state/contract.ts';
 import { memory } from '../../state/files/memory.ts';
+import { removals } from '../../state/files/removals.ts';
 import { homePaths, PRIVATE_FOLDER } from '../../state/home.ts';
+import { editFiles } from '../../state/owner-files/edit.ts';
 import { readBytes } from '../../state/read-file.ts';
+import { withoutRemoved } from '../../state/removals.ts';
 import type { Store } from '../../state/store.ts';
 import { transact } from '../../state/transaction.ts';
 import { uniqueId } from '../../state/unique-id.ts';
@@ -14,6 +17,8 @@ import { RESTORER } from '../access.ts';
 import { mergeState } from './merge.ts';
 import type { Plan } from './plan.ts';
 import { fetchInto } from './snapshot.ts';
+
+export const unplacedPath = (kept: string, name: string) => join(kept, 'from-backup', name);
 
 /** Returns the folder that holds what was replaced. With `fetched`, its history becomes the home's. */
 export async function applyRestore(
@@ -39,6 +44,9 @@ export async function applyRestore(
       return content ? { path: join(kept, name), content } : [];
     }),
   );
+  await transact(kept, () =>
+    plan.unplaced.map(({ name, content }) => ({ path: unplacedPath(kept, name), content })),
+  );
   if (fetched) {
     mkdirSync(kept, PRIVATE_FOLDER);
     if (existsSync(backup)) renameSync(backup, join(kept, 'backup'));
@@ -46,13 +54,24 @@ export async function applyRestore(
   }
 
   const state = openState(store, RESTORER);
+  const removed = new Set((await state.read(removals)).removed);
   for (const { file, saved } of plan.state)
-    await state.update(file, (current) => mergeState(file, saved, current, now));
-  const inMemory = plan.files.filter(({ name }) => name.startsWith('memory/'));
-  await transact(homePaths(home).memoryLock, () => inMemory);
-  for (const file of plan.files.filter(({ name }) => !name.startsWith('memory/'))) {
-    const copy = OWN_STATE.test(file.name) ? [{ ...file, path: lastGoodOf(home, file.name) }] : [];
-    await transact(file.path, () => [...copy, file]);
+    await state.update(file, (current) =>
+      mergeState(file, withoutRemoved(file, saved, removed), current, now),
+    );
+  const overwriting = (files: Plan['files']) => () =>
+    files.flatMap(({ path, content: after }) => {
+      const before = readBytes(path);
+      return (after ? before?.equals(after) : !before) ? [] : { path, before, after, isDocument: true };
+    });
+  const { inMemory = [], others = [] } = Object.groupBy(plan.files, ({ name }) =>
+    name.startsWith('memory/') ? 'inMemory' : 'others',
+  );
+  await editFiles(homePaths(home).memoryLock, overwriting(inMemory));
+  for (const file of others) {
+    if (OWN_STATE.test(file.name))
+      await transact(file.path, () => [{ ...file, path: lastGoodOf(home, file.name) }, file]);
+    else await editFiles(file.path, overwriting([file]));
   }
   return kept;
 }

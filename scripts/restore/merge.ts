@@ -72,7 +72,8 @@ const RULES = new Map([
   }),
   rule(taskTz, (saved, present) => {
     const { current_tz, revision } = present.current_tz ? present : saved;
-    return { ...saved, current_tz, revision, skills: { ...saved.skills, ...present.skills } };
+    const place = { pin: present.pin ?? saved.pin, position: present.position ?? saved.position };
+    return { ...saved, ...place, current_tz, revision, skills: { ...saved.skills, ...present.skills } };
   }),
   rule(health, (saved, present) => (present.revision ? present : { ...saved, reported_damage: [] })),
   // A look from before the backup would report again whatever has changed since.

@@ -1,19 +1,26 @@
 // What a restore would change. Everything is read and checked here, before anything is written.
+
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { coveredFiles, coveredTasks, OUTSIDE, OWN_STATE, stateName } from '../../skills/backup/coverage.ts';
-import { hiddenLines, revealInText } from '../../state/config/hidden-urls.ts';
-import { readText } from '../../state/config/load.ts';
+import { BLANK } from '../../rules/secret-filter.ts';
+import { configCopy, LEFT_OUT } from '../../skills/backup/config-copy.ts';
+import { coveredTasks, OUTSIDE, OWN_STATE, stateName } from '../../skills/backup/coverage.ts';
+import { fileCopy } from '../../skills/backup/file-copy.ts';
+import { filesUnder } from '../../skills/backup/folders.ts';
+import { hasHiddenUrls, revealInText } from '../../state/config/hidden-urls.ts';
 import { parseConfig } from '../../state/config/parse.ts';
 import type { Settings } from '../../state/config/settings.ts';
+import { configTextIfAny } from '../../state/config/text.ts';
 import { inboxOf } from '../../state/files/inbox.ts';
 import { STATE_FILES } from '../../state/files/index.ts';
 import { outbox, plainMessage } from '../../state/files/outbox.ts';
 import { homePaths } from '../../state/home.ts';
 import { TIERS_FILE, tiersPath } from '../../state/household/document.ts';
 import { decode, readBytes } from '../../state/read-file.ts';
+import { Secrets } from '../../state/secrets.ts';
 import { deserialise, type StateFile } from '../../state/state-file.ts';
 import { schemaFor } from '../session.ts';
+import { fillBlanks } from './blanks.ts';
 import type { Snapshot } from './snapshot.ts';
 import { hasUsableTiers, TIERS_KEPT, TIERS_RESTORED } from './tiers.ts';
 
@@ -23,12 +30,18 @@ export interface Plan {
   state: { file: StateFile; saved: unknown }[];
   /** The lines of config.yaml that lack their secret. */
   hiddenLines: number[];
+  /** The lines of other files that will have a blank where a secret stood. */
+  blanks: { name: string; lines: number[] }[];
+  /** Task lists from outside the home, when the saved configuration does not say where they belong. */
+  unplaced: { name: string; content: Buffer }[];
   /** What the owner should know once it is done. */
   remarks: string[];
 }
 
 // A backup from a remote is not trusted to name these.
 const NEVER_WRITTEN = new RegExp(`^(secrets\\.env$|(state|backup|replaced|cache|${OUTSIDE})/)`, 'i');
+
+const CONFIG_BROKEN = 'The backup’s config.yaml has a mistake. `daybell doctor` names the line.';
 
 function savedState({ files }: Snapshot): Plan['state'] {
   const months = [...files.keys()].flatMap(
@@ -54,7 +67,7 @@ function savedState({ files }: Snapshot): Plan['state'] {
   ];
 }
 
-function settingsIn(config: string, { files }: Snapshot): Settings {
+function settingsIn(config: string, { files }: Snapshot): Settings | undefined {
   // The configuration may set a time for one of the owner's skills.
   const ownNames = new Set(
     [...files.keys()].flatMap((name) => /^(?:state\/)?skills\/([^/]+)\//.exec(name)?.[1] ?? []),
@@ -62,15 +75,31 @@ function settingsIn(config: string, { files }: Snapshot): Settings {
   try {
     return parseConfig('config.yaml', config, schemaFor(undefined, [...ownNames])).settings;
   } catch {
-    // It was broken when it was saved. It comes back as it was, and says so itself.
-    return parseConfig('config.yaml', '', schemaFor()).settings;
+    return undefined;
   }
 }
 
+/** The saved config.yaml, with each secret that the present one still has. */
+function savedConfig(home: string, { files }: Snapshot, secrets: Secrets): string {
+  const present = configTextIfAny(home);
+  const saved = revealInText(decode(files.get('config.yaml') ?? new Uint8Array()), present);
+  const asSaved = () => Buffer.from(revealInText(configCopy(present, {}, secrets), present));
+  return String(fillBlanks(Buffer.from(saved), Buffer.from(present), asSaved).content);
+}
+
+function linesLackingSecrets(config: string): number[] {
+  const lacksOne = (line: string) => hasHiddenUrls(line) || line.includes(LEFT_OUT) || line.includes(BLANK);
+  return config
+    .split('\n')
+    .flatMap((line, index) => (lacksOne(line.replace(/(^|\s)#.*/, '')) ? index + 1 : []));
+}
+
 export async function planRestore(home: string, snapshot: Snapshot): Promise<Plan> {
-  const present = readText(homePaths(home).config);
-  const config = await revealInText(decode(snapshot.files.get('config.yaml') ?? new Uint8Array()), present);
-  const settings = settingsIn(config, snapshot);
+  const secrets = new Secrets(home);
+  const config = savedConfig(home, snapshot, secrets);
+  const savedSettings = settingsIn(config, snapshot);
+  // An earlier release saved config.yaml even with a mistake in it.
+  const settings = savedSettings ?? parseConfig('config.yaml', '', schemaFor()).settings;
   const tasks = new Map(coveredTasks(home, settings).map(({ name, path }) => [name, path]));
 
   const inContract = new Set(STATE_FILES.map(stateName));
@@ -85,15 +114,16 @@ export async function planRestore(home: string, snapshot: Snapshot): Promise<Pla
     const path = pathOf(name);
     // The activity log only grows, so a month that is here is at least as whole as its copy.
     if (!path || (name.startsWith('logs/') && (readBytes(path)?.length ?? 0) >= bytes.length)) return [];
-    return {
-      name,
-      path: existsSync(path) ? realpathSync(path) : path,
-      content: name === 'config.yaml' ? Buffer.from(config) : bytes,
-    };
+    const filled =
+      name === 'config.yaml'
+        ? { content: Buffer.from(config), blankLines: [] }
+        : fillBlanks(bytes, readBytes(path), (present) => fileCopy(name, present, secrets.filter()));
+    return { name, path: existsSync(path) ? realpathSync(path) : path, ...filled };
   });
-  const newer = coveredFiles(home, settings).filter(
-    ({ name }) => name.startsWith('memory/') && !snapshot.files.has(name),
-  );
+  // Nothing is removed from behind a link, where other programs may keep their own files.
+  const newer = filesUnder(homePaths(home).memory, 'memory/')
+    .filter((name) => !snapshot.files.has(name))
+    .map((name) => ({ name, path: join(home, name) }));
   const changed = saved.filter(({ path, content }) => !readBytes(path)?.equals(content));
   const tiers = changed.find(({ name }) => name === TIERS_FILE);
   const keepsTiers = tiers && (await hasUsableTiers({ home, settings }));
@@ -103,7 +133,16 @@ export async function planRestore(home: string, snapshot: Snapshot): Promise<Pla
       ...newer.map((file) => ({ ...file, content: null })),
     ],
     state: savedState(snapshot),
-    hiddenLines: hiddenLines(config),
-    remarks: tiers ? [keepsTiers ? TIERS_KEPT : TIERS_RESTORED] : [],
+    hiddenLines: linesLackingSecrets(config),
+    blanks: changed.flatMap(({ name, blankLines: lines }) =>
+      lines.length > 0 && !name.startsWith('logs/') ? { name, lines } : [],
+    ),
+    unplaced: [...snapshot.files].flatMap(([name, content]) =>
+      name.startsWith(`${OUTSIDE}/`) && !tasks.has(name) ? { name, content } : [],
+    ),
+    remarks: [
+      ...(savedSettings ? [] : [CONFIG_BROKEN]),
+      ...(tiers ? [keepsTiers ? TIERS_KEPT : TIERS_RESTORED] : []),
+    ],
   };
 }

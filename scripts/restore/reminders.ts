@@ -1,5 +1,7 @@
 import { messageId, outbox } from '../../state/files/outbox.ts';
 import { type Reminder, reminders } from '../../state/files/reminders.ts';
+import { removals } from '../../state/files/removals.ts';
+import { withoutRemoved } from '../../state/removals.ts';
 import type { ValueOf } from '../../state/state-file.ts';
 import type { Store } from '../../state/store.ts';
 import { fellDue } from './decisions.ts';
@@ -11,7 +13,8 @@ export async function unsentReminders(store: Store, { state }: Plan, now: number
   const waiting = new Set((await store.read(reminders)).reminders.map(({ id }) => id));
   const { settled, queued } = await store.read(outbox);
   const sent = [...settled, ...queued.map(({ id }) => id)];
-  return saved.reminders.filter(
+  const removed = new Set((await store.read(removals)).removed);
+  return withoutRemoved(reminders, saved, removed).reminders.filter(
     (reminder) =>
       fellDue(reminder, now) &&
       !waiting.has(reminder.id) &&

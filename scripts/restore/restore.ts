@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { messageOf, UsageError } from '../../rules/errors.ts';
 import { formatMoment, localDate } from '../../rules/local-time.ts';
+import { BLANK } from '../../rules/secret-filter.ts';
 import { iso } from '../../rules/time.ts';
 import { parseMoment } from '../../rules/typed-dates.ts';
 import { count } from '../../rules/wording.ts';
@@ -21,7 +22,7 @@ import { Store } from '../../state/store.ts';
 import type { Invocation } from '../cli/invocation.ts';
 import { print, warn } from '../cli/output.ts';
 import { parseInput } from '../operations/operation.ts';
-import { applyRestore } from './apply.ts';
+import { applyRestore, unplacedPath } from './apply.ts';
 import { type Plan, planRestore } from './plan.ts';
 import { unsentReminders } from './reminders.ts';
 import { fetchInto, readSnapshot, type Snapshot } from './snapshot.ts';
@@ -44,6 +45,21 @@ function describe({ files }: Plan, when: string): string {
     ...more,
   ].join('\n');
 }
+
+/** What the backup does not give back. It is said before the owner is asked, and again afterwards. */
+function leftOut({ hiddenLines, blanks }: Plan): string[] {
+  const inConfig = `Secrets are not backed up. Put them back in config.yaml, at line ${hiddenLines.join(', ')}.`;
+  return [
+    ...(hiddenLines.length > 0 ? [inConfig] : []),
+    ...blanks.map(
+      ({ name, lines }) =>
+        `A secret was left out of ${name}, so the restored file has ${BLANK} at line ${lines.join(', ')}.`,
+    ),
+  ];
+}
+
+const STOP_THE_OTHER =
+  'If Daybell still runs on the machine that made this backup, stop it there with `daybell service uninstall`, or end `daybell start`. Otherwise every brief and reminder will come twice.';
 
 /** A date means the owner's, and on a lost home only the backup knows where that is. */
 function ownerZone(home: string, { files }: Snapshot): string {
@@ -81,9 +97,12 @@ async function restoreWith(
     ? await readSnapshot(fetched ?? local, before, zone, join(scratch, 'chosen'))
     : latest;
   const when = `${formatMoment(snapshot.at, zone)} (${zone})`;
+  const isOwn = local.exists && (await local.commits()).some(({ id }) => id === latest.id);
+  const cautions = isOwn ? [] : [STOP_THE_OTHER];
 
   if (!yes) {
-    const preview = describe(await planRestore(home, snapshot), when);
+    const planned = await planRestore(home, snapshot);
+    const preview = [describe(planned, when), ...leftOut(planned), ...cautions].join('\n');
     if (!process.stdin.isTTY)
       throw new UsageError(`${preview}\nNothing was changed. Add --yes to restore it.`);
     warn(preview);
@@ -101,19 +120,20 @@ async function restoreWith(
     files: plan.files.map(({ name }) => name),
     replaced: kept,
     hidden_lines: plan.hiddenLines,
+    blanks: plan.blanks,
+    not_placed: plan.unplaced.map(({ name }) => unplacedPath(kept, name)),
     reminders_not_sent: unsent.map(({ text, due_at }) => ({ text, due_at })),
   };
   print(json ? JSON.stringify(answer) : `Restored the backup of ${when}. What it replaced is in ${kept}`);
-  if (plan.hiddenLines.length > 0)
-    warn(
-      `Secret URLs are not backed up. Put them back in config.yaml, at line ${plan.hiddenLines.join(', ')}.`,
-    );
-  for (const remark of plan.remarks) warn(remark);
+  for (const remark of [...leftOut(plan), ...plan.remarks]) warn(remark);
+  for (const path of answer.not_placed)
+    warn(`The backup does not say where this task list belongs. Move it there yourself: ${path}`);
   for (const { text, due_at } of unsent)
     warn(
       `A reminder fell due on ${formatMoment(Date.parse(due_at), zone)}, and may not have reached you: ${text}`,
     );
-  if (fetched) warn('Secrets are not backed up. `daybell doctor` names any that are missing.');
+  if (fetched) warn('secrets.env is not backed up. `daybell doctor` names any secret that is missing.');
+  for (const caution of cautions) warn(caution);
 }
 
 export async function restore(invocation: Invocation, options: object): Promise<number> {

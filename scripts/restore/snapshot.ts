@@ -3,11 +3,12 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UsageError } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
-import { filesUnder } from '../../skills/backup/coverage.ts';
+import { filesUnder } from '../../skills/backup/folders.ts';
 import { BRANCH, Repository } from '../../skills/backup/git.ts';
 import { PRIVATE_FOLDER } from '../../state/home.ts';
 
 export interface Snapshot {
+  id: string;
   at: number;
   files: Map<string, Buffer>;
 }
@@ -49,7 +50,7 @@ export async function readSnapshot(
     GIT_INDEX_FILE: join(scratch, 'index'),
   });
   return {
-    at: commit.at,
+    ...commit,
     files: new Map(filesUnder(tree).map((name) => [name, readFileSync(join(tree, name))])),
   };
 }

@@ -12,6 +12,7 @@ export interface Job {
   now: number;
   zone: string;
   settings: Settings;
+  configText?: string;
   dryRun: boolean;
   byHand?: boolean;
   runKey: string;

@@ -162,7 +162,7 @@ export class Runner {
     const byHand = occurrence === 'manual';
     const job = { skill: name, own, ownSkills, home, now, zone, settings, dryRun, byHand, steps, ...run };
     const started = performance.now();
-    const result = await crew.own.run(job, timeLimit, signal);
+    const result = await crew.own.run({ ...job, configText: this.#session.configText }, timeLimit, signal);
     const duration = Math.round(performance.now() - started);
 
     const { outcome } = result;

@@ -1,6 +1,7 @@
 // What a skill may do with memory. Its manifest needs `offerFacts` in `writes`.
 import { looksLikeCredential } from '../../rules/credentials.ts';
 import { gistOf, LONGEST_FACT, PROPOSAL_LIFE, standingOf } from '../../rules/memory.ts';
+import { BLANK } from '../../rules/secret-filter.ts';
 import { iso } from '../../rules/time.ts';
 import { oneLine, shortened } from '../../rules/wording.ts';
 import type { State } from '../../state/contract.ts';
@@ -24,7 +25,7 @@ export interface Offer {
 }
 
 export function holdsCredential(secrets: Secrets, ...texts: string[]): boolean {
-  return texts.some((text) => secrets.redact(text) !== text || looksLikeCredential(text));
+  return texts.some((text) => secrets.redact(text).includes(BLANK) || looksLikeCredential(text));
 }
 
 export function factId(...origin: string[]): string {

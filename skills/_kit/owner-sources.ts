@@ -1,4 +1,5 @@
 // Everything that the owner has configured, read together. Nothing here throws for a source: it is named.
+// Secrets are taken out here as well as on the way out, so that what is read matches what was stored of it.
 import type { Settings } from '../../state/config/settings.ts';
 import { accountsOf } from './accounts.ts';
 import { type Agenda, joinDays, readSources } from './calendar/agenda.ts';
@@ -31,7 +32,7 @@ export async function readAllEvents(
     readSources(settings.calendars, request),
     ...accounts.map((account) => reader?.readAccountCalendars(account, request) ?? []),
   ]);
-  return joinDays(read.flat());
+  return context.secrets.filter().data(joinDays(read.flat()));
 }
 
 /** The events that the owner means to attend. */
@@ -49,5 +50,8 @@ export async function readAllTasks(
     accounts.flatMap((account) => reader?.readAccountTasks(account, zone, requestOf(context)) ?? []),
   );
   const read = [readTasks(context.home, context.settings.tasks), ...remote];
-  return { tasks: read.flatMap(({ tasks }) => tasks), problems: read.flatMap(({ problems }) => problems) };
+  return {
+    tasks: context.secrets.filter().data(read.flatMap(({ tasks }) => tasks)),
+    problems: read.flatMap(({ problems }) => problems),
+  };
 }

@@ -136,6 +136,8 @@ export interface Context<Skill extends Manifest = Manifest> {
   /** Where the owner is. */
   zone: string;
   settings: Settings;
+  /** The text that `settings` came from. Absent while config.yaml is broken. */
+  configText?: string;
   options: z.output<NonNullable<Skill['options']>>;
   /** State and messages are already kept from the disk. A skill must hold back any other effect. */
   dryRun: boolean;

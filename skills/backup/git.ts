@@ -38,6 +38,8 @@ function remoteSettings(remote: string, base: string): Record<string, string> {
   };
 }
 
+const datedAt = (now: number) => ({ GIT_AUTHOR_DATE: iso(now), GIT_COMMITTER_DATE: iso(now) });
+
 export class Repository {
   readonly path: string;
   readonly #env: NodeJS.ProcessEnv;
@@ -110,13 +112,17 @@ export class Repository {
   }
 
   commit(message: string, now: number): Promise<string> {
-    return this.git(['commit', '--quiet', '--message', message], {
-      GIT_AUTHOR_DATE: iso(now),
-      GIT_COMMITTER_DATE: iso(now),
-    });
+    return this.git(['commit', '--quiet', '--message', message], datedAt(now));
   }
 
-  /** Newest first. */
+  /** Makes a commit of what is staged, on no branch, and gives its id. */
+  async commitIndex(message: string, parent: string | undefined, now: number): Promise<string> {
+    const tree = (await this.git(['write-tree'])).trim();
+    const args = ['commit-tree', tree, '-m', message, ...(parent ? ['-p', parent] : [])];
+    return (await this.git(args, datedAt(now))).trim();
+  }
+
+  /** Newest first, with those that were folded into one for pushing. */
   async commits(): Promise<{ id: string; at: number }[]> {
     const log = await this.git(['log', '--format=%H %ct', `--branches=${BRANCH}*`]);
     return [...log.matchAll(/^(\w+) (\d+)$/gm)].map(([, id = '', seconds]) => ({

@@ -2,17 +2,14 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../rules/errors.ts';
-import { hideInText, withoutScheme } from '../../state/config/hidden-urls.ts';
-import { homePaths, PRIVATE_FILE, PRIVATE_FOLDER } from '../../state/home.ts';
-import { decode, MIB, readBytes } from '../../state/read-file.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../state/home.ts';
+import { MIB, readBytes } from '../../state/read-file.ts';
 import type { Context } from '../_kit/skill.ts';
-import { type Covered, coveredFiles, coveredState, coveredTasks, filesUnder, stateName } from './coverage.ts';
+import { coveredFiles, coveredState, coveredTasks, stateName } from './coverage.ts';
+import { fileCopy } from './file-copy.ts';
+import { filesUnder, isInside } from './folders.ts';
 
 const LARGEST_FILE = 64 * MIB;
-// A shorter secret could be an ordinary word in a note.
-const SHORTEST_SOUGHT = 10;
-
-type Source = Pick<Context, 'home' | 'settings' | 'secrets' | 'dryRun'>;
 
 export interface Mirrored {
   changed: string[];
@@ -20,68 +17,59 @@ export interface Mirrored {
   faults: string[];
 }
 
-/** The owner may have pasted a secret into a note or a task. Other bytes stay exactly as they are. */
-function withoutSecrets(bytes: Buffer, secrets: readonly string[]): Buffer {
-  const found = secrets
-    .filter((secret) => bytes.includes(secret))
-    .map((secret) => Buffer.from(secret).toString('latin1'));
-  if (found.length === 0) return bytes;
-  return Buffer.from(
-    found.reduce((text, secret) => text.replaceAll(secret, '[secret]'), bytes.toString('latin1')),
-    'latin1',
-  );
-}
-
-async function contentOf(
-  { path }: Covered,
-  { home, settings }: Source,
-  secrets: readonly string[],
-): Promise<Buffer | undefined> {
-  const bytes = readBytes(path, LARGEST_FILE);
-  if (!bytes) return undefined;
-  return withoutSecrets(
-    path === homePaths(home).config ? Buffer.from(await hideInText(decode(bytes), settings)) : bytes,
-    secrets,
-  );
-}
-
-export async function mirror(tree: string, source: Source): Promise<Mirrored> {
-  const { home, settings, dryRun } = source;
-  const secrets = source.secrets
-    .values()
-    .flatMap((secret) => [secret, withoutScheme(secret)])
-    .filter((secret) => secret.length >= SHORTEST_SOUGHT);
+/** `config` is the text to save as config.yaml, with its secrets already left out. */
+export function mirror(
+  tree: string,
+  config: string,
+  { home, settings, secrets, dryRun }: Pick<Context, 'home' | 'settings' | 'secrets' | 'dryRun'>,
+): Mirrored {
+  const filter = secrets.filter();
+  const { files, unreachable } = coveredFiles(home, settings);
   const state = coveredState(home).map((file) => ({
     name: stateName(file),
     path: join(home, stateName(file)),
   }));
-  // A list or a whole folder that is missing is more likely unmounted than deleted.
-  const kept = new Set(coveredTasks(home, settings).map(({ name }) => name));
-  const isFolderMissing = (name: string) =>
-    /^(memory|calendars|skills)\//.test(name) && !existsSync(join(home, name.split('/')[0] ?? ''));
+  const changed: string[] = [];
+  const faults = unreachable.map(
+    (name) => `${name} cannot be reached. Check that what it links to is there, and may be read.`,
+  );
+  const saved = new Set<string>();
+  const save = (name: string, content: Buffer) => {
+    const copy = join(tree, name);
+    saved.add(name);
+    if (readBytes(copy)?.equals(content)) return;
+    changed.push(name);
+    if (dryRun) return;
+    mkdirSync(dirname(copy), PRIVATE_FOLDER);
+    writeFileSync(copy, content, { mode: PRIVATE_FILE });
+  };
 
-  const result: Mirrored = { changed: [], faults: [] };
-  for (const file of [...state, ...coveredFiles(home, settings)]) {
+  // A list or a whole folder that is missing is more likely unmounted than deleted.
+  const unknown = [
+    ...unreachable,
+    ...coveredTasks(home, settings).map(({ name }) => name),
+    ...['memory', 'calendars', 'skills'].filter((folder) => !existsSync(join(home, folder))),
+  ];
+  save('config.yaml', Buffer.from(config));
+  for (const { name, path } of [...state, ...files]) {
     try {
-      const content = await contentOf(file, source, secrets);
-      if (!content) continue;
-      kept.add(file.name);
-      const copy = join(tree, file.name);
-      if (readBytes(copy)?.equals(content)) continue;
-      result.changed.push(file.name);
-      if (dryRun) continue;
-      mkdirSync(dirname(copy), PRIVATE_FOLDER);
-      writeFileSync(copy, content, { mode: PRIVATE_FILE });
+      const bytes = readBytes(path, LARGEST_FILE);
+      if (bytes) save(name, fileCopy(name, bytes, filter));
     } catch (error) {
       // A copy that was cut short by a full disk must not be committed.
       if ((error as NodeJS.ErrnoException).syscall === 'write') throw error;
-      kept.add(file.name);
-      result.faults.push(messageOf(error));
+      unknown.push(name);
+      faults.push(messageOf(error));
     }
   }
-  for (const name of filesUnder(tree).filter((name) => !kept.has(name) && !isFolderMissing(name))) {
-    result.changed.push(name);
-    if (!dryRun) rmSync(join(tree, name));
+  for (const name of filesUnder(tree).filter((name) => !saved.has(name))) {
+    const copy = unknown.some((kept) => isInside(kept, name)) && readBytes(join(tree, name));
+    // A copy that stays may hold a secret that has been stored since.
+    if (copy) save(name, fileCopy(name, copy, filter));
+    else {
+      changed.push(name);
+      if (!dryRun) rmSync(join(tree, name));
+    }
   }
-  return result;
+  return { changed, faults };
 }

@@ -5,28 +5,37 @@ import { messageOf } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
+import { configTextIfAny } from '../../state/config/text.ts';
 import { backupState } from '../../state/files/backup-state.ts';
+import { configState } from '../../state/files/config-state.ts';
 import { homePaths } from '../../state/home.ts';
 import { acquire } from '../../state/lock.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
+import { configCopy, lastGoodText } from './config-copy.ts';
 import { coveredState, isBookkeeping } from './coverage.ts';
 import { BRANCH, Repository } from './git.ts';
 import type { backup } from './manifest.ts';
-import { mirror } from './mirror.ts';
+import { type Mirrored, mirror } from './mirror.ts';
+import { push } from './push.ts';
 
 type Backing = Context<typeof backup>;
 
 // What a git that was killed leaves. Only this skill runs git here, and it holds the lock.
 const GIT_LOCKS = ['index.lock', 'HEAD.lock', 'config.lock', `refs/heads/${BRANCH}.lock`];
 
-async function commitChanges(
-  repository: Repository,
-  context: Backing,
-): Promise<{ changed: string[]; faults: string[] }> {
+const CONFIG_BROKEN = 'config.yaml has a mistake, so its last good settings were backed up in its place.';
+
+async function savedConfig({ home, configText, settings, secrets, state }: Backing): Promise<string> {
+  const text =
+    configText ?? lastGoodText((await state.read(configState)).last_good ?? '{}', configTextIfAny(home));
+  return configCopy(text, settings, secrets);
+}
+
+async function commitChanges(repository: Repository, context: Backing): Promise<Mirrored> {
   const { state, now, zone } = context;
   for (const lock of GIT_LOCKS) rmSync(join(repository.path, '.git', lock), { force: true });
   await repository.create();
-  const { faults } = await mirror(repository.path, context);
+  const { faults } = mirror(repository.path, await savedConfig(context), context);
   await repository.git(['add', '--all', '--force']);
   // Asked of git, not of the mirror, in case an earlier run copied and did not commit.
   const staged = await repository.git(['diff', '--cached', '--name-only', '--no-renames', '-z']);
@@ -41,7 +50,7 @@ async function commitChanges(
 async function reachRemote(action: Promise<unknown>): Promise<void> {
   await action.catch((cause) => {
     const remedy = /\[rejected\]/.test(messageOf(cause))
-      ? 'It holds backups that this home lacks. Take them with `daybell restore --from`, or name an empty remote.'
+      ? 'It holds backups that this home lacks. If Daybell also runs on another machine, stop one of the two. Then take them with `daybell restore --from`, or name an empty remote.'
       : 'Check backup.remote, and that git can reach it without asking for a password.';
     throw new Error(`The backup could not be pushed: ${messageOf(cause)} ${remedy}`, { cause });
   });
@@ -57,18 +66,20 @@ export async function run(context: Backing): Promise<SkillResult> {
   // So that a damaged file is repaired, not saved. One that cannot be read at all is named by the mirror.
   for (const file of coveredState(home)) await state.verify(file).catch(() => {});
 
-  let result: { changed: string[]; faults: string[] };
+  let result: Mirrored;
   if (dryRun) {
-    const { changed, faults } = await mirror(repository.path, context);
+    const { changed, faults } = mirror(repository.path, await savedConfig(context), context);
     result = { changed: changed.filter((name) => !isBookkeeping(name)), faults };
     await reachRemote(new Repository(tmpdir(), remote).git(remote ? ['ls-remote', 'backup'] : ['version']));
   } else {
     const release = await acquire(repository.path);
-    result = await commitChanges(repository, context).finally(release);
-    if (remote) {
-      await reachRemote(repository.git(['push', '--quiet', 'backup', `${BRANCH}:refs/heads/${BRANCH}`]));
-      await state.update(backupState, (known) => ({ ...known, pushed_at: iso(now) }));
+    try {
+      result = await commitChanges(repository, context);
+      if (remote) await reachRemote(push(repository, result.changed.length > 0, now));
+    } finally {
+      await release();
     }
+    if (remote) await state.update(backupState, (known) => ({ ...known, pushed_at: iso(now) }));
   }
 
   const { changed, faults } = result;
@@ -86,5 +97,6 @@ export async function run(context: Backing): Promise<SkillResult> {
       committed: !dryRun && changed.length > 0,
       pushed: !dryRun && !!remote,
     },
+    warnings: context.configText === undefined ? [CONFIG_BROKEN] : [],
   };
 }

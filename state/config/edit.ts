@@ -5,9 +5,9 @@ import { homePaths } from '../home.ts';
 import { editText } from '../owner-files/edit.ts';
 import { strayBytes, wouldSpoil } from '../owner-files/text.ts';
 import { looseKey } from './fields.ts';
-import { LARGEST_CONFIG, readText } from './load.ts';
 import { parseConfig, readYaml } from './parse.ts';
 import type { Settings } from './settings.ts';
+import { LARGEST_CONFIG, readText } from './text.ts';
 
 export class ConfigDraft {
   readonly #document: Document;

@@ -13,6 +13,7 @@ import { orders } from './orders.ts';
 import { outbox } from './outbox.ts';
 import { ownSkills } from './own-skills.ts';
 import { reminders } from './reminders.ts';
+import { removals } from './removals.ts';
 import { runs } from './runs.ts';
 import { sessionState } from './session-state.ts';
 import { taskTz } from './task-tz.ts';
@@ -39,6 +40,7 @@ export const STATE_FILES: readonly StateFile[] = [
   runs,
   health,
   dismissals,
+  removals,
   configState,
   ownSkills,
 ];

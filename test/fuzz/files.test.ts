@@ -8,6 +8,7 @@ import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { readIcs } from '../../skills/_kit/calendar/ics.ts';
 import { addTask, completeTask, setDueDate } from '../../skills/_kit/tasks/edit.ts';
 import { isUndated, parseTasks, taskLists } from '../../skills/_kit/tasks/lists.ts';
+import { configCopy } from '../../skills/backup/config-copy.ts';
 import { findRepeats } from '../../skills/nightly-housekeeping/duplicates.ts';
 import { entriesOf, joinLog, parseLog, withEntry } from '../../skills/nightly-housekeeping/log.ts';
 import { pack, unpack } from '../../skills/pet/bundle.ts';
@@ -15,7 +16,8 @@ import { timeInRow } from '../../skills/pet/owner-activity.ts';
 import { natureOf } from '../../skills/pet/species.ts';
 import { readActivity, readActivityAsJson } from '../../state/activity.ts';
 import { editConfig } from '../../state/config/edit.ts';
-import { hideInText, revealInText, withoutUrls } from '../../state/config/hidden-urls.ts';
+import { revealInText } from '../../state/config/hidden-urls.ts';
+import { withoutSecrets } from '../../state/config/last-good.ts';
 import { loadConfig } from '../../state/config/load.ts';
 import { parseConfig } from '../../state/config/parse.ts';
 import { configState } from '../../state/files/config-state.ts';
@@ -112,22 +114,24 @@ holds('a remembered configuration equals one read afresh', 150, [configs], async
   const state = { read: async () => stored, update: async (_, change) => (stored = change(stored)) };
   home.write('config.yaml', text);
   const fresh = await unlessRefused(() => loadConfig(home.path, schema, state));
-  if (fresh) assert.deepEqual(await loadConfig(home.path, schema, state), fresh);
+  if (fresh) assert.deepEqual((await loadConfig(home.path, schema, state)).settings, fresh.settings);
 });
 
 holds('a copy of a configuration holds no secret', 150, [mutated(samples.PRIVATE_CONFIG)], async (text) => {
   const { settings, data } = (await readConfig(text)) ?? {};
   if (!settings) return;
-  const hidden = await hideInText(text, settings);
+  home.write('config.yaml', text);
+  const secrets = secretsOf(home.path, settings);
+  const hidden = configCopy(text, settings, secrets);
   const { calendars = [], ping_url, channels } = settings;
   const kept = [...calendars.map(({ url }) => url), ping_url, channels?.ntfy?.topic].filter(Boolean);
   for (const secret of kept.filter((value) => value.includes('s3cr3t'))) {
-    assert(!(await withoutUrls(data)).includes(secret));
+    assert(!withoutSecrets(data, secrets.filter()).includes(secret));
     assert(!hidden.includes(secret));
-    assert(!secretsOf(home.path, settings).redact(`got ${secret}`).includes(secret));
+    assert(!secrets.redact(`got ${secret}`).includes(secret));
   }
   if (kept.every((secret) => /^[\w:/.?=-]+$/.test(secret) && text.includes(secret)))
-    assert.deepEqual((await readConfig(await revealInText(hidden, text)))?.settings, settings);
+    assert.deepEqual((await readConfig(revealInText(hidden, text)))?.settings, settings);
 });
 
 holds('setting one key leaves the other settings', 50, [configs], async (text) => {

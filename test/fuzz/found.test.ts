@@ -9,11 +9,12 @@ import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { readIcs } from '../../skills/_kit/calendar/ics.ts';
 import { scan } from '../../skills/_kit/calendar/scan.ts';
 import { codeFenceTracker } from '../../skills/_kit/markdown.ts';
+import { configCopy } from '../../skills/backup/config-copy.ts';
 import { readHtml } from '../../skills/check-orders/html.ts';
 import { textOfHtml } from '../../skills/check-watchlist/parse-feed.ts';
 import { parseLog, withEntry } from '../../skills/nightly-housekeeping/log.ts';
 import { editConfig } from '../../state/config/edit.ts';
-import { hideInText, revealInText } from '../../state/config/hidden-urls.ts';
+import { revealInText } from '../../state/config/hidden-urls.ts';
 import { parseConfig } from '../../state/config/parse.ts';
 import { changeEntry } from '../../state/household/edit.ts';
 import { parseTiers } from '../../state/household/parse.ts';
@@ -75,13 +76,13 @@ t.test('a configuration of any shape gets an answer', async (t) => {
 
 t.test('a bare scheme does not spoil the other URLs of a copy', async (t) => {
   const text = 'calendars: [{ name: "webcal://", url: "https://example.com/a.ics" }]';
-  t.equal(await revealInText(await hideInText(text, settingsOf(text)), text), text);
+  t.equal(revealInText(configCopy(text, settingsOf(text), new Secrets(makeFolder(t).path)), text), text);
 });
 
 t.test('a secret comes back where no space follows its comma', async (t) => {
   const text = `calendars: [{url: https://example.com/a.ics,name: Work}]
 channels: {ntfy: {topic: mine,base_url: "http://127.0.0.1:9"}}`;
-  t.equal(await revealInText(await hideInText(text, settingsOf(text)), text), text);
+  t.equal(revealInText(configCopy(text, settingsOf(text), new Secrets(makeFolder(t).path)), text), text);
 });
 
 t.test('the tiers, too deep or not in UTF-8', async (t) => {

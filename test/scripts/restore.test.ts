@@ -2,12 +2,20 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import t from 'tap';
 import { approve, deny, listApprovals, revoke } from '../../scripts/operations/approvals.ts';
+import { dismiss } from '../../scripts/operations/dismiss.ts';
 import { addMemory, correctMemory, forgetMemory, listMemory } from '../../scripts/operations/memory.ts';
-import { addReminder, listReminders } from '../../scripts/operations/reminders.ts';
+import { addReminder, cancelReminder, listReminders } from '../../scripts/operations/reminders.ts';
 import { run } from '../../scripts/operations/running.ts';
+import { removeFromWatchlist } from '../../scripts/operations/watchlist.ts';
 import { pinZone } from '../../scripts/operations/zone.ts';
 import { mergeState } from '../../scripts/restore/merge.ts';
+import { cfpState } from '../../state/files/cfp-state.ts';
+import { dismissals } from '../../state/files/dismissals.ts';
+import { orders } from '../../state/files/orders.ts';
+import { travelBookings } from '../../state/files/travel-bookings.ts';
 import { watches } from '../../state/files/watches.ts';
+import { watchlist } from '../../state/files/watchlist.ts';
+import { Store } from '../../state/store.ts';
 import { makeFolder } from '../support/home.ts';
 import { cliFor } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
@@ -113,6 +121,57 @@ t.test(
     t.ok(existsSync(world.file('state/last-good/skills/plants/water.json')));
   },
 );
+
+t.test('what the owner took back stays so, though what was merely lost returns', async (t) => {
+  const world = makeWorld(t, { config: 'backup:' });
+  const store = new Store(world.path);
+  const feed = (id) => ({
+    id,
+    title: id,
+    added_at: '2027-01-01T00:00:00Z',
+    checked_at: '2027-01-01T00:00:00Z',
+    source: { secret: 'DAYBELL_NEWS' },
+    keyword: null,
+    validators: {},
+    seen: [],
+  });
+  await store.update(watchlist, () => ({ entries: [feed('dropped'), feed('lost')] }));
+  await store.update(dismissals, () => ({ dismissed: [{ problem: 'disk', until: null }] }));
+  for (const text of ['tomorrow 9am call the vet', 'friday 6pm buy hay', 'friday 7pm feed the cat'])
+    await world.do(addReminder, { text }, '2027-01-04T12:00Z');
+  await world.do(pinZone, { zone: 'Europe/London' });
+  await world.do(run, { skill: 'backup' });
+
+  for (const id of ['vet', 'hay']) await world.do(cancelReminder, { id });
+  await world.do(removeFromWatchlist, { entry: 'dropped' });
+  await world.do(dismiss, { problem: 'disk', undo: true });
+  await cliFor(world).json('tz', 'auto', '--now', '2027-01-04T13:00Z');
+  for (const name of ['reminders', 'watchlist']) rmSync(world.file(`state/${name}.json`));
+  t.match(await restore(world), { code: 0, stderr: /^$/ });
+  t.same(await each(world, listReminders, 'text'), ['feed the cat']);
+  t.same((await store.read(watchlist)).entries, [feed('lost')]);
+  t.same(await store.read(dismissals), { dismissed: [] });
+  t.equal(world.json('state/task-tz-state.json').pin, null);
+});
+
+t.test('a decision on an order, a trip or a call outlasts a restore', async (t) => {
+  const both = (later) => [{ id: 'a', ...later }, { id: 'b' }];
+  for (const [file, list, later] of [
+    [orders, 'orders', { acknowledged: 'ordered' }],
+    [travelBookings, 'decisions', { snoozed_until: LATER }],
+  ]) {
+    const [saved, present] = [both(), both(later).slice(0, 1)].map((items) => ({
+      ...file.empty,
+      [list]: items,
+    }));
+    t.same(mergeState(file, saved, present, 0)[list], both(later));
+  }
+  const [saved, present] = [{ a: 'approved', b: 'approved' }, { a: 'sent' }].map((decisions) => ({
+    calls: [],
+    decisions,
+  }));
+  t.same(mergeState(cfpState, saved, present, 0).decisions, { a: 'sent', b: 'approved' });
+});
 
 t.test('a watch that was cancelled stays so, one that was lost returns, and none is doubled', async (t) => {
   const watch = (id, url, status = 'active') => ({ id, url, status, ended: null, claim: null });

@@ -1,5 +1,5 @@
 // Each folder in fixtures/homes is a home as a release wrote it. None may be edited: a new format adds
-// a folder, and a migration for those that are there.
+// a folder, and a migration for those that are there. `next` has only the formats that are not yet released.
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
@@ -10,6 +10,7 @@ import { listWatches } from '../../scripts/operations/watches.ts';
 import { filesOf, partiesWith } from '../../scripts/parties.ts';
 import { SKILLS } from '../../skills/index.ts';
 import { inbox, inboxMonths } from '../../state/files/inbox.ts';
+import { removals } from '../../state/files/removals.ts';
 import { Store } from '../../state/store.ts';
 import { cliFor, ROOT } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
@@ -36,7 +37,7 @@ t.test('every state file, at its present version, is in some stored home', async
 t.test('0.1.0 opens whole', async (t) => {
   const world = open(t, '0.1.0');
   const store = new Store(world.path, { preview: true });
-  for (const file of [...FILES, ...inboxMonths(world.path)]) {
+  for (const file of [...FILES.filter((file) => file !== removals), ...inboxMonths(world.path)]) {
     const { schema_version, ...stored } = world.json(`state/${file.path ?? file.name}`);
     t.has(await store.read(file), stored, file.name);
   }

@@ -12,8 +12,7 @@ export function cleanerFor({
   home: string;
   settings: Settings;
 }): (text: string) => string {
-  // A URL in a command is hidden in copies of the configuration, but its words may well be in the output.
-  const secrets = secretsOf(home, { ...settings, commands: undefined });
+  const secrets = secretsOf(home, settings);
   return (text) =>
     secrets.redact(
       stripVTControlCharacters(text)

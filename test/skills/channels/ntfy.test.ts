@@ -1,6 +1,6 @@
 import t from 'tap';
 import { open } from '../../../skills/deliver/channels/ntfy.ts';
-import { withoutUrls } from '../../../state/config/hidden-urls.ts';
+import { standInFor } from '../../../state/config/hidden-urls.ts';
 import { Secrets } from '../../../state/secrets.ts';
 import { makeFolder } from '../../support/home.ts';
 import { serveNtfy } from '../../support/ntfy.ts';
@@ -36,7 +36,7 @@ t.test('numbered parts keep within both the messageâ€™s limit and the JSON bodyâ
 });
 
 t.test('nothing is published without a real topic', async (t) => {
-  const hidden = JSON.parse(await withoutUrls({ topic: 'my-topic' }));
+  const hidden = { topic: standInFor('my-topic') };
   const cases = [
     [{ options: hidden }, { fault: 'passing', message: /config\.yaml, which is broken/ }],
     [{ options: {} }, { fault: 'access', message: /DAYBELL_NTFY_TOPIC is not set/ }],

@@ -1,0 +1,50 @@
+// Takes a secret out of what was stored before it was known to be one.
+import { join } from 'node:path';
+import { activityFiles, linesOf, replace } from './activity-files.ts';
+import { listDamage } from './damage.ts';
+import { inboxMonths } from './files/inbox.ts';
+import { STATE_FILES } from './files/index.ts';
+import { type OwnFile, placedFile, withoutSchema } from './files/own-skills.ts';
+import { homePaths } from './home.ts';
+import { readBytes } from './read-file.ts';
+import { Secrets } from './secrets.ts';
+import type { StateFile } from './state-file.ts';
+import type { Store } from './store.ts';
+import { dropEntries, readUndoLog } from './undo-log.ts';
+
+export async function sweep(
+  store: Store,
+  ownSkills: readonly { name: string; files: OwnFile[] }[],
+): Promise<void> {
+  const { home } = store;
+  const filter = new Secrets(home).filter();
+  if (filter.isEmpty) return;
+  const { state, damaged } = homePaths(home);
+  const holdsSecret = (text: string) => filter.spans(text).length > 0;
+  const textOf = (path: string) => String(readBytes(path) ?? '');
+
+  const sweepFile = async (file: StateFile) => {
+    // The store filters all that it writes.
+    if (holdsSecret(textOf(join(state, file.path ?? file.name)))) await store.update(file, (same) => same);
+    const isTainted = (entry: object) => filter.data(entry) !== entry;
+    if (readUndoLog(home, file).some(isTainted)) await dropEntries(home, file, isTainted);
+  };
+  const sweepLines = async (path: string) => {
+    if (holdsSecret(textOf(path)))
+      replace(
+        path,
+        linesOf(path)
+          .map((line) => filter.jsonText(line))
+          .join('\n'),
+      );
+  };
+  const ownFiles = ownSkills.flatMap(({ name, files }) =>
+    files.map((file) => withoutSchema(placedFile(name, file))),
+  );
+  // A file that cannot be read or written must not stop a tick. The heartbeat names it.
+  for (const file of [...STATE_FILES, ...inboxMonths(home), ...ownFiles])
+    await sweepFile(file).catch(() => {});
+  const logs = activityFiles(home).map(({ path }) => path);
+  for (const path of [...logs, ...listDamage(home).map(({ keptAs }) => join(damaged, keptAs))])
+    await sweepLines(path).catch(() => {});
+}
