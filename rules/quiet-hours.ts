@@ -1,4 +1,5 @@
-import { localTime } from './local-time.ts';
+import { localDate, localTime, whenClocksReach } from './local-time.ts';
+import { addDays } from './time.ts';
 
 /** From one time of day up to another, across midnight if need be. */
 export interface Hours {
@@ -14,6 +15,26 @@ export function isWithin({ from, to }: Hours, now: number, zone: string): boolea
 /** An alert can wait for morning. A timely message, such as the brief, cannot. */
 export type Urgency = 'alert' | 'timely';
 
-export function isHeld(urgency: Urgency, quietHours: Hours | undefined, now: number, zone: string): boolean {
-  return urgency === 'alert' && quietHours !== undefined && isWithin(quietHours, now, zone);
+function nextEnd({ to }: Hours, now: number, zone: string): number {
+  const today = localDate(now, zone);
+  return whenClocksReach(localTime(now, zone) < to ? today : addDays(today, 1), to, zone);
+}
+
+interface Waiting {
+  urgency: Urgency;
+  lines?: { needed_by: string; expires_at: string }[];
+}
+
+/** An alert is not held if any of its news would come too late in the morning. */
+export function isHeld(
+  { urgency, lines = [] }: Waiting,
+  quietHours: Hours | undefined,
+  now: number,
+  zone: string,
+): boolean {
+  if (urgency === 'timely' || !quietHours || !isWithin(quietHours, now, zone)) return false;
+  return !lines.some(
+    (line) =>
+      now < Date.parse(line.expires_at) && Date.parse(line.needed_by) < nextEnd(quietHours, now, zone),
+  );
 }

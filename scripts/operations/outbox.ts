@@ -3,7 +3,7 @@ import { UsageError } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
 import { HOUR, iso } from '../../rules/time.ts';
 import { count, quote } from '../../rules/wording.ts';
-import { isReady, type Moment } from '../../skills/deliver/work.ts';
+import { type Moment, readyAmong } from '../../skills/deliver/work.ts';
 import { type Delivery, newDelivery, type Outbox, outbox, plainMessage } from '../../state/files/outbox.ts';
 import { Runner } from '../runner/runner.ts';
 import type { Session } from '../session.ts';
@@ -13,7 +13,12 @@ import { failuresIn, warningsIn } from './running.ts';
 /** Everything that has not yet reached the inbox or one of its channels. */
 export function undelivered(box: Outbox, moment: Moment) {
   const forInbox = box.queued.map((message) => newDelivery('inbox', message));
-  return [...box.deliveries, ...forInbox].map(({ message, ...delivery }) => {
+  const entries = [...box.deliveries, ...forInbox];
+  const ready = readyAmong(
+    entries.map(({ message }) => message),
+    moment,
+  );
+  return entries.map(({ message, ...delivery }) => {
     const isPending = delivery.status === 'pending';
     const pause = box.channels[delivery.channel]?.paused_until;
     const waits = [delivery.retry_at, pause].flatMap((until) =>
@@ -22,7 +27,7 @@ export function undelivered(box: Outbox, moment: Moment) {
     return {
       ...plainMessage(message),
       ...delivery,
-      held: isPending && !isReady(message, moment),
+      held: isPending && !ready.has(message),
       retry_at: waits.length > 0 ? iso(Math.max(...waits)) : null,
     };
   });

@@ -1,4 +1,4 @@
-import { iso, MINUTE } from '../../rules/time.ts';
+import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import { calendarState, type SeenEvent } from '../../state/files/calendar-state.ts';
 import { uniqueId } from '../../state/unique-id.ts';
@@ -6,12 +6,10 @@ import { readWithRevision } from '../_kit/revision.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
 import { troublesAfter } from '../_kit/sources.ts';
 import type { checkCalendar } from './manifest.ts';
+import { endOf, noticeOf } from './notice.ts';
 import { needsReminder } from './reminders.ts';
 import { digest, isCurrent, stampOf } from './stamp.ts';
-import { changesText, reminderText } from './wording.ts';
-
-// A reminder for an event of no length is of use for this long.
-const SHORTEST_EVENT = 5 * MINUTE;
+import { reminderText } from './wording.ts';
 
 function reminderKey({ start, uid, title }: SeenEvent): string {
   return `reminder:${iso(start)}:${digest(uid)}${digest(title)}`;
@@ -39,10 +37,10 @@ export async function run(context: Context<typeof checkCalendar>): Promise<Skill
               (event.uid === old.uid || event.title === old.title),
           ),
       ) ?? [];
-    const text = changesText(reported, zone);
+    const notice = noticeOf(reported, now, zone);
     await send({
-      key: `changes:${stored.revision}:${digest(text)}`,
-      text,
+      key: `changes:${stored.revision}:${digest(notice.text)}`,
+      ...notice,
       urgency: 'alert',
       supersedes: stale.map(reminderKey),
     });
@@ -54,7 +52,7 @@ export async function run(context: Context<typeof checkCalendar>): Promise<Skill
       key,
       text: reminderText(event, zone),
       urgency: 'timely',
-      expiresAt: Math.max(event.end, event.start + SHORTEST_EVENT),
+      expiresAt: endOf(event, zone),
     });
   }
 

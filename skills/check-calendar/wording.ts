@@ -4,8 +4,6 @@ import { oneLine } from '../../rules/wording.ts';
 import { titleOf } from '../_kit/calendar/wording.ts';
 import type { Change, Timing } from './look.ts';
 
-const MOST_LISTED = 30;
-
 const placeOf = ({ place }: Timing) => (oneLine(place) ? ` · ${oneLine(place)}` : '');
 
 // Dates are spelled out, because quiet hours may hold the message until "tomorrow" is today.
@@ -17,22 +15,13 @@ function when({ allDay, start, end }: Timing, zone: string): string {
   return `${formatDate(date)}, ${days > 1 ? `${days} days` : 'all day'}`;
 }
 
-function changeLine(change: Change, zone: string): string {
+export function changeLine(change: Change, zone: string): string {
   const { event } = change;
   if (change.kind === 'moved')
     return `Moved: ${titleOf(event)}, from ${when(change.from, zone)} to ${when(event, zone)}`;
   return change.kind === 'added'
     ? `Added: ${titleOf(event)}, ${when(event, zone)}${placeOf(event)}`
     : `Cancelled: ${titleOf(event)}, ${when(event, zone)}`;
-}
-
-export function changesText(changes: readonly Change[], zone: string): string {
-  const lines = changes
-    .toSorted((a, b) => a.event.start - b.event.start)
-    .map((change) => changeLine(change, zone));
-  const more =
-    lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more changes: daybell agenda`] : [];
-  return [...lines.slice(0, MOST_LISTED), ...more].join('\n');
 }
 
 /** It gives the time and not "in 15 minutes", which a delayed delivery would make false. */

@@ -13,7 +13,7 @@ import {
 } from '../../state/files/outbox.ts';
 import type { Context } from '../_kit/skill.ts';
 import type { deliver } from './manifest.ts';
-import { channelNames, expiredEarly, expiredForItsAge, isReady, lapse } from './work.ts';
+import { channelNames, expiredEarly, expiredForItsAge, lapse, readyAmong } from './work.ts';
 
 // One write settles a batch, and every key in it has to fit among those remembered.
 const BATCH = REMEMBERED_KEYS / 2;
@@ -64,7 +64,7 @@ export async function fanOut(
 ): Promise<{ delivered: Message[]; held: number }> {
   const { state, settings } = context;
   const { queued } = await state.read(outbox);
-  const ready = queued.filter((message) => isReady(message, context));
+  const ready = [...readyAmong(queued, context)];
   const batch = ready.slice(0, BATCH).map(plainMessage);
 
   // Inbox first: a run that dies before settling adds nothing the second time.

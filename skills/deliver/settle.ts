@@ -29,9 +29,10 @@ function withDelivery(
   return { ...box, deliveries: box.deliveries.flatMap((other) => (isIt(other) ? change(other) : other)) };
 }
 
+/** The rest of a message is cut from the same text as the part that went. */
 export function acknowledged(box: Outbox, delivery: Delivery, partsSent: number, parts: number): Outbox {
   const settled = withDelivery(box, delivery, (current) =>
-    partsSent >= parts ? [] : { ...current, parts_sent: partsSent },
+    partsSent >= parts ? [] : { ...current, message: delivery.message, parts_sent: partsSent },
   );
   // A part that follows may still be refused, so only a whole message shows that the channel is well.
   return partsSent >= parts

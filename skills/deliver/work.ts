@@ -15,8 +15,21 @@ export function channelNames({ channels = {} }: Context['settings']): ChannelNam
   return (Object.keys(channels) as ChannelName[]).filter((name) => channels[name]);
 }
 
-export function isReady({ urgency }: QueuedMessage, { settings, now, zone }: Moment): boolean {
-  return !isHeld(urgency, settings.quiet_hours, now, zone);
+/**
+ * Those of `messages`, oldest first, that quiet hours do not hold. A list of changes that cannot wait
+ * takes its skill's earlier lists along, or they would contradict it in the morning.
+ */
+export function readyAmong(
+  messages: readonly QueuedMessage[],
+  { settings, now, zone }: Moment,
+): Set<QueuedMessage> {
+  const isFree = (message: QueuedMessage) => !isHeld(message, settings.quiet_hours, now, zone);
+  const lastFreeList = new Map(
+    messages.flatMap((message, index) => (message.lines && isFree(message) ? [[message.skill, index]] : [])),
+  );
+  const isTakenAlong = ({ lines, skill }: QueuedMessage, index: number) =>
+    lines && index < (lastFreeList.get(skill) ?? 0);
+  return new Set(messages.filter((message, index) => isFree(message) || isTakenAlong(message, index)));
 }
 
 const OUTLIVED = 'it was of no more use';
@@ -42,15 +55,30 @@ export function lapse({ message, channel, status }: Delivery, { settings, now }:
   return now >= endOfUse(message) ? OUTLIVED : undefined;
 }
 
+/** A message that has begun to go keeps its text, or its parts would shift. */
+function withoutExpiredLines(delivery: Delivery, now: number): Delivery {
+  const { lines, text } = delivery.message;
+  if (!lines || delivery.parts_sent > 0) return delivery;
+  const hasExpired = lines.map(({ expires_at }) => Date.parse(expires_at) <= now);
+  // Only the owner's own retry sends a message of which nothing is left.
+  if (hasExpired.every(Boolean)) return delivery;
+  const isLive = (_: unknown, index: number) => !hasExpired[index];
+  const live = { text: text.split('\n').filter(isLive).join('\n'), lines: lines.filter(isLive) };
+  return { ...delivery, message: { ...delivery.message, ...live } };
+}
+
 /** Oldest first. */
 export function sendable({ deliveries }: Outbox, name: string, moment: Moment): Delivery[] {
-  return deliveries.filter(
-    (delivery) =>
-      delivery.channel === name &&
-      delivery.status === 'pending' &&
-      !lapse(delivery, moment) &&
-      isReady(delivery.message, moment),
+  const waiting = deliveries.filter(
+    (delivery) => delivery.channel === name && delivery.status === 'pending' && !lapse(delivery, moment),
   );
+  const ready = readyAmong(
+    waiting.map(({ message }) => message),
+    moment,
+  );
+  return waiting
+    .filter(({ message }) => ready.has(message))
+    .map((delivery) => withoutExpiredLines(delivery, moment.now));
 }
 
 /** One message whose time has come wakes the channel, and those before it then go first. */
@@ -65,7 +93,7 @@ export function isChannelDue(box: Outbox, name: string, moment: Moment): boolean
 
 export function hasWork(box: Outbox, moment: Moment): boolean {
   return (
-    box.queued.some((message) => isReady(message, moment)) ||
+    readyAmong(box.queued, moment).size > 0 ||
     box.deliveries.some((delivery) => lapse(delivery, moment) || expiredEarly(delivery, moment)) ||
     channelNames(moment.settings).some((name) => isChannelDue(box, name, moment))
   );

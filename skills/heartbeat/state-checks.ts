@@ -66,9 +66,9 @@ export const checkRuns: Check = async ({ state, zone, ownSkills }, open) => {
 
 export const checkDeliveries: Check = async ({ state, settings, now, zone }) => {
   const stuck = (await state.read(outbox)).queued.filter(
-    ({ created_at, urgency }) =>
-      Date.parse(created_at) <= now - DELIVERY_PATIENCE &&
-      ![now, now - DELIVERY_PATIENCE].some((instant) => isHeld(urgency, settings.quiet_hours, instant, zone)),
+    (message) =>
+      Date.parse(message.created_at) <= now - DELIVERY_PATIENCE &&
+      ![now, now - DELIVERY_PATIENCE].some((instant) => isHeld(message, settings.quiet_hours, instant, zone)),
   );
   if (!stuck[0]) return [];
   const age = formatSpan(now - Date.parse(stuck[0].created_at));

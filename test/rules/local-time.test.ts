@@ -76,7 +76,7 @@ t.test('the zone is the pin, else the stay, else the journey, else home', async 
 
 t.test('quiet hours hold alerts only, and may cross midnight', async (t) => {
   const held = (from, to, time, urgency = 'alert') =>
-    isHeld(urgency, { from, to }, Date.parse(`2027-01-04T${time}Z`), 'UTC');
+    isHeld({ urgency }, { from, to }, Date.parse(`2027-01-04T${time}Z`), 'UTC');
   t.same(
     ['22:59', '23:00', '06:59', '07:00'].map((time) => held('23:00', '07:00', time)),
     [false, true, true, false],
