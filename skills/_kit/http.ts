@@ -4,8 +4,11 @@ import { codeOf, messageOf } from '../../rules/errors.ts';
 import { SECOND } from '../../rules/time.ts';
 import { isHiddenUrl } from '../../state/config/hidden-urls.ts';
 import { MIB } from '../../state/read-file.ts';
+import { overHttp1, prepareNetwork } from './network.ts';
 import { PortalError, rejectPortal } from './portal.ts';
 import { ServiceError } from './service-error.ts';
+
+export { isLoopback } from './network.ts';
 
 export interface HttpRequest {
   method?: string;
@@ -21,6 +24,8 @@ export interface HttpRequest {
   expected?: string;
   timeLimit?: number;
   sizeLimit?: number;
+  /** Ends the request early. */
+  signal?: AbortSignal;
 }
 
 export interface Reply {
@@ -37,10 +42,14 @@ function networkError(error: unknown, timeLimit: number): ServiceError {
   const { name, cause } = error as Error;
   if (name === 'TimeoutError')
     return new ServiceError(`no answer within ${timeLimit / SECOND} seconds`, 'passing');
+  if (name === 'AbortError') return new ServiceError('the request was stopped', 'passing');
   if (!cause)
     return new ServiceError('its URL or token holds a character that cannot be sent. Check them', 'access');
   // These two are passing, because a portal may redirect its own page, or present its own certificate.
   if (/redirect count/.test(messageOf(cause))) return new PortalError('it redirects in a loop');
+  const refusal = /^Proxy .*\((\d+)\)/.exec(messageOf((cause as Error).cause ?? cause))?.[1];
+  if (refusal)
+    return new ServiceError(`the proxy answered ${refusal}. Check HTTP_PROXY and HTTPS_PROXY`, 'passing');
   const code = codeOf(cause);
   if (/CERT|SSL|TLS|VERIFY/.test(code ?? ''))
     return new ServiceError(`no secure connection could be made (${code}). Check its URL`, 'passing');
@@ -63,10 +72,6 @@ export function basicAuthorization(user: string, password: string): string {
   return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
 }
 
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[?::1\]?)$/.test(hostname);
-}
-
 /** Resolves for any status, and throws a ServiceError when the service gave no whole answer. */
 export async function request(address: string, options: HttpRequest = {}): Promise<Reply> {
   const { json, timeLimit = TIME_LIMIT, sizeLimit = MIB } = options;
@@ -74,6 +79,8 @@ export async function request(address: string, options: HttpRequest = {}): Promi
   const { method = body === undefined ? 'GET' : 'POST', followRedirects = true } = options;
   if (isHiddenUrl(address))
     throw new ServiceError('its address is missing from config.yaml. Put it back there', 'passing');
+  const late = AbortSignal.timeout(timeLimit);
+  const signal = options.signal ? AbortSignal.any([options.signal, late]) : late;
   try {
     const url = new URL(address);
     const headers = new Headers({
@@ -91,12 +98,14 @@ export async function request(address: string, options: HttpRequest = {}): Promi
       url.password = '';
     }
     const redirect = method === 'GET' && followRedirects ? 'follow' : 'manual';
+    prepareNetwork(url.hostname);
     const response = await fetch(url, {
       method,
       headers,
       body,
       redirect,
-      signal: AbortSignal.timeout(timeLimit),
+      signal,
+      dispatcher: overHttp1,
     });
     const reply = {
       status: response.status,

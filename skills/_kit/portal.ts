@@ -9,7 +9,6 @@ export class PortalError extends ServiceError {
   }
 }
 
-const PROXY_LOGIN_REQUIRED = 407;
 const NETWORK_LOGIN_REQUIRED = 511;
 const TEMPORARY_REDIRECTS = [302, 303, 307];
 const BYTES_EXAMINED = 64 * 1024;
@@ -55,8 +54,6 @@ function isPortalPage(url: URL, reply: Reply, { acceptsAnyBody }: HttpRequest): 
 export function rejectPortal(url: URL, reply: Reply, options: HttpRequest): void {
   const { status, headers } = reply;
   if (status === NETWORK_LOGIN_REQUIRED) throw new PortalError('the network asks for a sign-in (511)');
-  if (status === PROXY_LOGIN_REQUIRED)
-    throw new ServiceError('the proxy wants a login (407). Check HTTP_PROXY and HTTPS_PROXY', 'passing');
   // These pass anyway, and the caller reads their Retry-After.
   if (status >= 500 || status === 429) return;
   const location = status >= 300 && status < 400 ? headers.get('location') : null;

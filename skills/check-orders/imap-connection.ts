@@ -6,6 +6,7 @@ import { quote } from '../../rules/wording.ts';
 import { MIB } from '../../state/read-file.ts';
 import type { Secrets } from '../../state/secrets.ts';
 import { isLoopback } from '../_kit/http.ts';
+import { prepareNetwork } from '../_kit/network.ts';
 import { requireSecret } from '../_kit/service-error.ts';
 import type { ImapOptions } from './manifest.ts';
 
@@ -41,6 +42,7 @@ function explain(error: unknown, { mailbox }: ImapOptions, offers: ReadonlySet<s
 
 export function connectionTo(options: ImapOptions, secrets: Secrets, timeLimit = TIME_LIMIT) {
   const { port, security } = routeOf(options);
+  prepareNetwork();
   const client = new ImapFlow({
     host: options.host,
     port,

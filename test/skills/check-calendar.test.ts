@@ -194,7 +194,7 @@ t.test(
     t.match(await world.texts(), {
       length: 4,
       0: /^Reminder: A/,
-      1: /^Work: it is not a calendar/,
+      1: /^Work: .* is a web page, not a calendar/,
       2: /^Cancelled: B.*\nAdded: C/,
       3: /^Cleared: Work/,
     });

@@ -16,6 +16,9 @@ import { type CalendarRequest, LARGEST_CALENDAR, type SourceDay } from './reques
 
 const LIMITS = { sizeLimit: LARGEST_CALENDAR, timeLimit: 30 * SECOND };
 
+const AS_A_BROWSER =
+  'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/139.0.0.0 Safari/537.36 Daybell';
+
 const copyDetails = z.object({
   checked_at: z.number(),
   validators: z.record(z.string(), z.string()),
@@ -53,14 +56,22 @@ function calendarIn({ body, headers }: Reply): Buffer {
   return Buffer.from(textOf({ body: Buffer.from(joined, 'latin1'), headers }));
 }
 
+/** Some Microsoft 365 tenants answer with an error page unless the client names a browser. */
+function userAgentFor(url: string): Record<string, string> {
+  const isOutlook = /^https?:\/\/outlook\.|\/owa\/calendar\//i.test(url);
+  return isOutlook ? { 'user-agent': AS_A_BROWSER } : {};
+}
+
 async function refresh(
   url: string,
   known: ReturnType<typeof readCopy>,
   read: (body: Buffer) => IcsDay,
   now: number,
 ) {
-  const headers = known?.copy.is_utf8 ? known.copy.validators : {};
-  const reply = await get(httpUrl(url), { headers, ...LIMITS });
+  const validators = known?.copy.is_utf8 ? known.copy.validators : {};
+  const address = httpUrl(url);
+  const headers = { ...validators, ...userAgentFor(address) };
+  const reply = await get(address, { headers, expected: 'a calendar', ...LIMITS });
   if (reply.status === 304 && known) return { copy: { ...known.copy, checked_at: now }, day: known.day };
 
   if (!reply.ok) throw statusError(reply, 'Check its URL');

@@ -6,7 +6,7 @@ import { SECOND } from '../../../rules/time.ts';
 import { escapeMarkup, oneLine, quote } from '../../../rules/wording.ts';
 import type { ChannelOptions } from '../../../state/config/services.ts';
 import type { Secrets } from '../../../state/secrets.ts';
-import { isLoopback } from '../../_kit/http.ts';
+import { ADDRESS_TIME_LIMIT, isLoopback } from '../../_kit/network.ts';
 import { requireSecret, ServiceError } from '../../_kit/service-error.ts';
 import type { OpenChannel } from '../channel.ts';
 import { split, utf16Units } from './split.ts';
@@ -70,7 +70,7 @@ async function withServer(options: Options, secrets: Secrets, work: (mail: Trans
   const { port, security } = routeOf(options);
   const [{ createTransport }, { connect }] = await Promise.all([import('nodemailer'), import('node:net')]);
   const signal = AbortSignal.timeout(TIME_LIMIT);
-  const connection = connect({ host, port, signal });
+  const connection = connect({ host, port, signal, autoSelectFamilyAttemptTimeout: ADDRESS_TIME_LIMIT });
   const broken = new Promise((_, reject) => connection.on('error', reject));
   try {
     await Promise.race([once(connection, 'connect'), broken]);
