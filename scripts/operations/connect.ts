@@ -1,12 +1,10 @@
 import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
+import { formatMoment } from '../../rules/local-time.ts';
 import { CLIENT_SECRET } from '../../skills/_kit/google/oauth.ts';
-import { editConfig } from '../../state/config/edit.ts';
 import { resolveSource } from '../../state/home.ts';
 import { decode, MIB, readBytes } from '../../state/read-file.ts';
-import { saveSecret } from '../../state/secrets-file.ts';
 import { warn } from '../cli/output.ts';
-import { schemaFor } from '../session.ts';
 import { connectGoogle } from '../setup/connect-google.ts';
 import { operation } from './operation.ts';
 
@@ -30,33 +28,37 @@ const input = z.object({
   browser: z.boolean(),
 });
 
-export const google = operation(input, async ({ home, settings, secrets }, { browser, ...given }) => {
+export const google = operation(input, async (session, { browser, ...given }) => {
+  const { home, settings, secrets, clock } = session;
   const client = given.clientFile ? readClient(given.clientFile) : undefined;
   const id = client?.client_id ?? given.clientId ?? settings.google?.client_id;
   if (!id)
     throw new UsageError(
       'Give the client that you downloaded from Google with --client-file. docs/google.md has the steps.',
     );
-  if (client) await saveSecret(home, CLIENT_SECRET, client.client_secret);
-  else if (!secrets.get(CLIENT_SECRET) && process.stdin.isTTY) {
-    await saveSecret(
-      home,
-      CLIENT_SECRET,
-      await (await import('../setup/prompts.ts')).askHidden('The client’s secret'),
-    );
-  }
+  const isAnotherClient = !!settings.google && settings.google.client_id !== id;
+  const mustAsk = !client && process.stdin.isTTY && (isAnotherClient || !secrets.get(CLIENT_SECRET));
+  const clientSecret = mustAsk
+    ? await (await import('../setup/prompts.ts')).askHidden('The client’s secret')
+    : client?.client_secret;
 
-  const options = { ...settings.google, client_id: id };
-  const { scopes } = await connectGoogle({
+  const connected = await connectGoogle({
     home,
-    options,
+    options: { ...settings.google, client_id: id },
     secrets,
+    clientSecret,
+    clock,
     say: warn,
     input: process.stdin,
     openBrowser: browser,
   });
-  // Only now, so that a failed attempt leaves no account that cannot be read.
-  if (id !== settings.google?.client_id)
-    await editConfig(home, schemaFor(), (draft) => draft.set(['google', 'client_id'], id));
-  return { json: { scopes }, text: () => 'Google is connected. `daybell doctor` shows what it can read.' };
+  const { access_ends: ends } = connected;
+  const lines = ['Google is connected. `daybell doctor` shows what it can read.'];
+  if (ends)
+    lines.push(
+      `Google will end this access on ${formatMoment(Date.parse(ends), await session.zone(clock()))}, ` +
+        'as it does while an app is in Testing. Daybell will warn you two days before.',
+      'To make it last, publish the app and connect again. docs/google.md has the steps.',
+    );
+  return { json: connected, text: () => lines.join('\n') };
 });

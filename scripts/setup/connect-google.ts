@@ -2,19 +2,24 @@
 import { spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { messageOf } from '../../rules/errors.ts';
-import { MINUTE } from '../../rules/time.ts';
+import { iso, MINUTE } from '../../rules/time.ts';
 import { SCOPES } from '../../skills/_kit/google/endpoints.ts';
-import { beginConsent, REFRESH_TOKEN } from '../../skills/_kit/google/oauth.ts';
+import { beginConsent, CLIENT_SECRET, REFRESH_TOKEN } from '../../skills/_kit/google/oauth.ts';
 import { RECONNECT } from '../../skills/_kit/google/refusals.ts';
+import { editConfig } from '../../state/config/edit.ts';
 import type { GoogleOptions } from '../../state/config/services.ts';
-import type { Secrets } from '../../state/secrets.ts';
+import { Secrets } from '../../state/secrets.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
+import { schemaFor } from '../session.ts';
 import { awaitRedirect } from './loopback-redirect.ts';
 
 export interface Connection {
   home: string;
   options: GoogleOptions;
   secrets: Secrets;
+  /** One that is not stored yet. */
+  clientSecret?: string;
+  clock?: () => number;
   say(text: string): void;
   /** The lines that the owner types. */
   input: Readable;
@@ -35,7 +40,11 @@ function launchBrowser(url: string): void {
     .unref();
 }
 
-async function obtainGrant({ options, secrets, say, input, openBrowser, signal }: Connection) {
+async function obtainGrant(connection: Connection) {
+  const { home, options, clientSecret, say, input, openBrowser, signal } = connection;
+  const secrets = clientSecret
+    ? new Secrets(home, [], { [CLIENT_SECRET]: clientSecret })
+    : connection.secrets;
   const consent = await beginConsent(options, secrets);
   const invite = (redirectUri: string) => {
     const url = consent.url(redirectUri);
@@ -55,25 +64,42 @@ async function obtainGrant({ options, secrets, say, input, openBrowser, signal }
     timeLimit: TIME_LIMIT,
     signal,
   });
-  const { refreshToken, scopes } = await consent.redeem(answer, redirectUri);
+  const { refreshToken, scopes, lifetime } = await consent.redeem(answer, redirectUri);
   if (!READS.some(({ api }) => scopes.includes(SCOPES[api])))
     throw new Error(`neither Calendar nor Tasks was allowed. ${RECONNECT} and tick their boxes`);
   if (!refreshToken) throw new Error('no refresh token came. Check that the client is a Desktop app');
-  return { refreshToken, scopes };
+  return { refreshToken, scopes, lifetime };
 }
 
-/** A failure leaves any earlier grant in place. */
-export async function connectGoogle(connection: Connection): Promise<{ scopes: string[] }> {
-  const { home, options, secrets, say } = connection;
-  const { refreshToken, scopes } = await obtainGrant(connection).catch((cause) => {
+function saveAccount(home: string, clientId: string, accessEnds: string | undefined): Promise<void> {
+  return editConfig(home, schemaFor(), (draft) => {
+    if (draft.get('google', 'client_id') !== clientId) draft.set(['google', 'client_id'], clientId);
+    if (accessEnds) draft.set(['google', 'access_ends'], accessEnds);
+    else if (draft.open(['google']).delete('access_ends')) draft.isEdited = true;
+  });
+}
+
+/** Nothing is saved until consent has succeeded, so a failure leaves any earlier connection working. */
+export async function connectGoogle(
+  connection: Connection,
+): Promise<{ scopes: string[]; access_ends?: string }> {
+  const { home, options, secrets, clientSecret, say, clock = Date.now } = connection;
+  const { refreshToken, scopes, lifetime } = await obtainGrant(connection).catch((cause) => {
     throw new Error(`Google was not connected: ${messageOf(cause)}.`, { cause });
   });
+  const accessEnds = lifetime ? iso(clock() + lifetime) : undefined;
+  // The configuration goes first, since only it can be refused as invalid.
+  await saveAccount(home, options.client_id, accessEnds);
+  if (clientSecret) await saveSecret(home, CLIENT_SECRET, clientSecret);
   await saveSecret(home, REFRESH_TOKEN, refreshToken);
 
   for (const { api, key } of READS)
     if (!scopes.includes(SCOPES[api]) && options[key]?.length !== 0)
       say(`Google ${api} was not allowed. Connect again and tick its box, or set google.${key} to [].`);
-  if (secrets.inEnvironment().has(REFRESH_TOKEN))
-    say(`${REFRESH_TOKEN} is set in the environment, where it hides the new token. Unset it.`);
-  return { scopes };
+  for (const name of [CLIENT_SECRET, REFRESH_TOKEN]) {
+    const [hiding, saved] = [secrets.inEnvironment().get(name), secrets.inFile().get(name)];
+    if (hiding && saved && hiding !== saved)
+      say(`${name} is set in the environment, where it hides the saved one. Unset it.`);
+  }
+  return { scopes, ...(accessEnds && { access_ends: accessEnds }) };
 }

@@ -15,7 +15,7 @@ import { checkDisk, checkLogs } from './machine-checks.ts';
 import type { heartbeat } from './manifest.ts';
 import { checkOwnSkills } from './own-skills-check.ts';
 import { checkReplies } from './replies-check.ts';
-import { checkChannels, checkSources, ping } from './service-checks.ts';
+import { checkChannels, checkGoogleAccess, checkSources, ping } from './service-checks.ts';
 import { checkConfig, checkDeliveries, checkRuns, checkStateFiles } from './state-checks.ts';
 
 const CHECKS: Record<string, Check> = {
@@ -27,6 +27,7 @@ const CHECKS: Record<string, Check> = {
   logs: checkLogs,
   channels: checkChannels,
   sources: checkSources,
+  google: checkGoogleAccess,
   household: checkHousehold,
   replies: checkReplies,
   skills: checkOwnSkills,

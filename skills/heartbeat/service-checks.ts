@@ -10,6 +10,7 @@ import type { Check } from './check.ts';
 // Both in time and in attempts, so that two failures either side of a sleep are not an outage.
 export const CHANNEL_OUTAGE = { time: 15 * MINUTE, failures: 3 };
 const SOURCE_OUTAGE = { time: 2 * HOUR, failures: 8 };
+const NOTICE_OF_EXPIRY = 2 * DAY;
 
 export function isOutage({ since, failures }: Trouble, now: number, outage: typeof CHANNEL_OUTAGE): boolean {
   const length = now - Date.parse(since);
@@ -52,6 +53,19 @@ export const checkSources: Check = async ({ state, now }, open) => {
       : [];
   });
   return [...new Map(findings.map((finding) => [finding.id, finding])).values()];
+};
+
+/** It stays open past the end, so that only a new grant clears it. */
+export const checkGoogleAccess: Check = async ({ settings, now, zone }) => {
+  const ends = settings.google?.access_ends;
+  const end = ends ? Date.parse(ends) : Infinity;
+  if (end - now > NOTICE_OF_EXPIRY) return [];
+  const text =
+    `Access to Google ${end > now ? 'ends' : 'ended'} on ${formatMoment(end, zone)}. ` +
+    'Run `daybell connect google` to renew it. To make it last, first publish the app in the Google Cloud console.';
+  return [
+    { id: 'google-access', subject: 'google-access', text, cleared: 'access to Google is no longer ending.' },
+  ];
 };
 
 /** A ping that does not arrive is the watcher's to report. Only a refusal is Daybell's. */

@@ -52,6 +52,15 @@ export const channels = feature(() => ({
 
 export const google = feature(() => ({
   client_id: text,
+  /** Written by `connect google` when the grant has an end. */
+  access_ends: z.optional(
+    text.check(
+      z.refine(
+        (value) => !Number.isNaN(Date.parse(value)),
+        'This is not a time. Remove it, or run `daybell connect google`.',
+      ),
+    ),
+  ),
   /** By name or id. Without these, the calendars shown in Google Calendar, and every task list. */
   calendars: z.optional(list(text, 100)),
   task_lists: z.optional(list(text, 100)),

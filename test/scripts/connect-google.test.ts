@@ -7,8 +7,8 @@ import { connectGoogle } from '../../scripts/setup/connect-google.ts';
 import { openGoogle } from '../../skills/_kit/google/account.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { CALENDAR_SCOPE, serveGoogle, TASKS_SCOPE } from '../support/google.ts';
-import { makeFolder } from '../support/home.ts';
-import { until } from '../support/processes.ts';
+import { makeFolder, makeHome } from '../support/home.ts';
+import { cliFor, DAYBELL, startNode, until } from '../support/processes.ts';
 
 const TOKEN = 'DAYBELL_GOOGLE_REFRESH_TOKEN';
 
@@ -154,4 +154,54 @@ t.test('the browser is given the address as one argument, and need not exist', a
   t.equal(bin.read('opened'), `${url}\n`);
   await agree();
   await done;
+});
+
+/** Runs the built command, and answers the consent page. */
+async function connectBy(t, google, home, ...more) {
+  const command = startNode(t, [DAYBELL, 'connect', 'google', '--no-browser', '--home', home.path, ...more]);
+  await until('it shows the address', () => /http\S+\n/.test(command.output.stderr));
+  await fetch(await google.consent(/http\S+/.exec(command.output.stderr)[0]));
+  return command.ended;
+}
+
+t.test('another client replaces the working one only once consent succeeds', async (t) => {
+  const google = await serveGoogle(t, { denies: true });
+  const installed = { client_id: google.clientId, client_secret: google.clientSecret };
+  const home = makeHome(t, {
+    config: `google: { client_id: old, base_url: "${google.url}" }`,
+    files: {
+      'client.json': JSON.stringify({ installed }),
+      'secrets.env': `DAYBELL_GOOGLE_CLIENT_SECRET=old-secret\n${TOKEN}=old-token\n`,
+    },
+  });
+  const stored = () => [home.read('config.yaml'), home.read('secrets.env')];
+  const attempt = () => connectBy(t, google, home, '--client-file', home.file('client.json'));
+  const before = stored();
+  t.match(await attempt(), { code: 1, stderr: /access was denied/ });
+  t.same(stored(), before);
+
+  google.denies = false;
+  t.match(await attempt(), { code: 0 });
+  t.match(stored(), [google.clientId, google.clientSecret]);
+});
+
+t.test('the end of a Testing grant is told on connecting, and again two days before', async (t) => {
+  const google = await serveGoogle(t, { isTesting: true });
+  const home = makeHome(t, {
+    config: `google: { client_id: ${google.clientId}, base_url: "${google.url}" }`,
+    files: { 'secrets.env': google.secretsFile() },
+  });
+  const cli = cliFor(home);
+  const newsAt = async (time) => {
+    const { data } = await cli.json('run', 'heartbeat', '--now', `2027-01-${time}Z`);
+    return [...data.started, ...data.cleared.map((id) => `cleared ${id}`)].filter((id) => /google/.test(id));
+  };
+  const { stdout } = await connectBy(t, google, home, '--now', '2027-01-04T10:30:30Z');
+  t.match(stdout, /will end this access on .*11 Jan.* 10:30/);
+  t.same([await newsAt('09T10:15'), await newsAt('09T10:45')], [[], ['google-access']]);
+  t.match((await cli.json('inbox')).map(({ text }) => text).join(), /Access to Google ends on .*11 Jan/);
+
+  google.isTesting = false;
+  t.notMatch((await connectBy(t, google, home)).stdout, /will end/);
+  t.same(await newsAt('09T11:00'), ['cleared google-access']);
 });

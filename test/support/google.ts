@@ -36,6 +36,8 @@ export async function serveGoogle(t, content = {}) {
     /** What the grant covers, and what the owner ticks on the consent page. */
     scopes: [CALENDAR_SCOPE, TASKS_SCOPE],
     denies: false,
+    /** An app in Testing gets grants of 7 days. */
+    isTesting: false,
     calendars: [{ id: OWNER, summary: OWNER, primary: true, events: [] }],
     taskLists: [{ id: 'default-list', title: 'My Tasks', tasks: [] }],
     pageSize: Number.POSITIVE_INFINITY,
@@ -103,7 +105,8 @@ export async function serveGoogle(t, content = {}) {
     if (form.redirect_uri !== asked.redirect_uri) return oauthError('redirect_uri_mismatch');
     google.scopes = google.scopes.filter((scope) => asked.scope.split(' ').includes(scope));
     google.refreshToken = `1//marked-${randomUUID()}`;
-    return grant({ refresh_token: google.refreshToken });
+    const refresh_token_expires_in = google.isTesting ? 604_799 : undefined;
+    return grant({ refresh_token: google.refreshToken, refresh_token_expires_in });
   }
 
   function answer({ method, path, query, form, headers }) {

@@ -1,5 +1,6 @@
 // Google's side of OAuth: asking for consent, and trading a code or a refresh token for access.
 import * as oauth from 'oauth4webapi';
+import { SECOND } from '../../../rules/time.ts';
 import { quote } from '../../../rules/wording.ts';
 import type { GoogleOptions } from '../../../state/config/services.ts';
 import type { Secrets } from '../../../state/secrets.ts';
@@ -11,12 +12,19 @@ import { RECONNECT, tokenError } from './refusals.ts';
 export const CLIENT_SECRET = 'DAYBELL_GOOGLE_CLIENT_SECRET';
 export const REFRESH_TOKEN = 'DAYBELL_GOOGLE_REFRESH_TOKEN';
 
+export interface Grant {
+  refreshToken?: string;
+  scopes: string[];
+  /** How long it lasts, if Google has set it an end, as for an app in Testing. */
+  lifetime?: number;
+}
+
 export interface Consent {
   state: string;
   /** The page on which the owner agrees. */
   url(redirectUri: string): string;
   /** `answer` is the query that Google sent the browser back with. */
-  redeem(answer: URLSearchParams, redirectUri: string): Promise<{ refreshToken?: string; scopes: string[] }>;
+  redeem(answer: URLSearchParams, redirectUri: string): Promise<Grant>;
 }
 
 function parties(options: GoogleOptions, secrets: Secrets) {
@@ -93,8 +101,12 @@ export async function beginConsent(options: GoogleOptions, secrets: Secrets): Pr
           transport('the code was incomplete, used or too old'),
         );
         const granted = await oauth.processAuthorizationCodeResponse(server, client, response);
-        // OAuth leaves `scope` out when it is just what was asked for.
-        return { refreshToken: granted.refresh_token, scopes: (granted.scope ?? query.scope).split(' ') };
+        return {
+          refreshToken: granted.refresh_token,
+          // OAuth leaves `scope` out when it is just what was asked for.
+          scopes: (granted.scope ?? query.scope).split(' '),
+          lifetime: Number(granted.refresh_token_expires_in) * SECOND || undefined,
+        };
       } catch (error) {
         rethrow(error);
       }
