@@ -24,7 +24,7 @@ const NEEDS: Record<Kind, (options: TessieOptions, aliases: readonly string[]) =
       !home_saved_locations?.length &&
       'Set tessie.home or tessie.home_saved_locations, or save the place as "Home" in Tessie.',
     `It needs a position and charge state ${FRESH}, a daily limit of 50-100%, and stored samples since ` +
-      'yesterday evening with no gap over 15 minutes.',
+      'yesterday evening, with its place, odometer and charge unchanged across any gap over 15 minutes.',
   ],
   insufficient_charge: (
     { default_vehicle, event_vehicles, person_vehicles, osrm, charge_rate_kw },

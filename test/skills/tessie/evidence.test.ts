@@ -110,9 +110,6 @@ t.test('overnight needs four hours in a whole history', async (t) => {
     ['driven every three hours', night((age) => (age % 3 === 0 ? { shift_state: 'D' } : {})), 'clear'],
     ['newest first', edited((rows) => rows.reverse()), stay(12, 0)],
     ['a gap of 14 minutes', edited((rows) => rows.toSpliced(100, 6)), stay(12, 0, { samples: 355 })],
-    ['a gap of 16', edited((rows) => rows.toSpliced(100, 7)), 'unknown'],
-    ['no start', edited((rows) => rows.slice(8)), 'unknown'],
-    ['no end', edited((rows) => rows.slice(0, -8)), 'unknown'],
     ['no rows', edited(() => []), 'unknown'],
     ['an unusable row', night((age) => (age === 6 ? { latitude: null } : {})), 'unknown'],
     [
@@ -125,6 +122,31 @@ t.test('overnight needs four hours in a whole history', async (t) => {
     ['1,201 rows', padded(1201), 'unknown'],
     ['7 MiB', night(() => ({ version: 'x'.repeat(19_000) })), stay(12, 0)],
     ['9 MiB', night(() => ({ version: 'x'.repeat(25_000) })), 'unknown'],
+  ]);
+});
+
+t.test('a sleep counts when the samples on both sides show that nothing happened', async (t) => {
+  const sleeping = (from, to, before, during = null) =>
+    night((age) => (age >= from ? before : age > to ? during : {}));
+  const slept = (samples) => stay(12, 0, { samples });
+  await expectVerdicts(t, KIND, [
+    ['no rows while asleep', sleeping(11, 1, {}), slept(62)],
+    ['blank rows', sleeping(11, 1, {}, { state: 'asleep', charging_state: null }), slept(62)],
+    ['a little drain', sleeping(11, 1, { battery_level: 42 }), slept(62)],
+    ['asleep before the evening', sleeping(14, 1, {}), slept(32)],
+    [
+      'still asleep',
+      unplugged({ asleep: true, age: 11 * HOUR, states: history((age) => (age >= 11 ? {} : null)) }),
+      slept(32),
+    ],
+    ['asleep throughout', unplugged({ asleep: true, age: 14 * HOUR, states: { results: [] } }), slept(2)],
+    ['charged meanwhile', sleeping(11, 1, { battery_level: 20 }), 'unknown'],
+    ['drained by a drive', sleeping(11, 1, { battery_level: 60 }), 'unknown'],
+    ['driven meanwhile', sleeping(11, 1, { odometer: 23_810 }), 'unknown'],
+    ['plugged in before', sleeping(11, 1, CHARGING), 'unknown'],
+    ['elsewhere before the evening', sleeping(14, 1, ELSEWHERE), 'unknown'],
+    ['no battery level', sleeping(11, 1, { battery_level: null }), 'unknown'],
+    ['a long stay, and then perhaps a charge', sleeping(3, 1, { battery_level: 20 }), 'unknown'],
   ]);
 });
 
