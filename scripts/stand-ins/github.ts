@@ -57,6 +57,8 @@ class Repository {
   readonly rules = new Map<string, object[]>();
   /** By commit, and then by suite and name, since `filter=latest` gives the latest of each suite. */
   readonly #runs = new Map<string, Map<string, object>>();
+  /** By commit: the suites that have no runs. */
+  readonly emptySuites = new Map<string, { status: string; conclusion?: string; slug?: string }[]>();
   readonly #statuses = new Map<string, Map<string, { state: string }>>();
   readonly #site: string;
   #lastId = 0;
@@ -113,6 +115,7 @@ class Repository {
     if (kind === 'pulls') return this.#pull(Number(name));
     if (kind === 'branches') return this.#branch(name);
     if (kind === 'rules') return paged(url, this.rules.get(part) ?? []);
+    if (part === 'check-suites') return this.#suites(url, name);
     if (part === 'check-runs') {
       const runs = [...(this.#runs.get(name)?.values() ?? [])].reverse();
       return paged(url, runs, (check_runs) => ({ total_count: runs.length, check_runs }));
@@ -126,6 +129,26 @@ class Repository {
         ? 'pending'
         : 'success';
     return paged(url, all, (statuses) => ({ state, sha: name, total_count: all.length, statuses }));
+  }
+
+  #suites(url: URL, sha: string): Answer {
+    const suites = (this.emptySuites.get(sha) ?? []).map(
+      ({ status, conclusion = null, slug = 'github-actions' }) => ({
+        status,
+        conclusion,
+        app: { slug },
+        latest_check_runs_count: 0,
+      }),
+    );
+    const runs = this.#runs.get(sha)?.size;
+    if (runs)
+      suites.push({
+        status: 'in_progress',
+        conclusion: null,
+        app: { slug: 'github-actions' },
+        latest_check_runs_count: runs,
+      });
+    return paged(url, suites, (check_suites) => ({ total_count: suites.length, check_suites }));
   }
 
   #pull(number: number): Answer | undefined {

@@ -16,8 +16,12 @@ const SHORTEST_TOKEN = 8;
 
 /** A 403 or 404 for one resource. What that means depends on the resource. */
 export class Hidden extends ServiceError {
-  constructor(status: number) {
+  /** The repository's plan lacks the feature, so there is nothing to hide. */
+  readonly isNotInPlan: boolean;
+
+  constructor({ status, body }: Reply) {
     super(`GitHub answered ${status}`, 'access');
+    this.isNotInPlan = status === 403 && body.includes('Upgrade to GitHub');
   }
 }
 
@@ -112,7 +116,7 @@ export class GitHub {
     }
     if (this.#refusal && (status === 401 || isRateLimit(reply))) return this.#refusal;
     return [403, 404, 410, 451].includes(status)
-      ? new Hidden(status)
+      ? new Hidden(reply)
       : new ServiceError(`GitHub answered ${status}`, 'passing');
   }
 

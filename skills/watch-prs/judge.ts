@@ -2,7 +2,7 @@
 
 import { oneLine, shortened } from '../../rules/wording.ts';
 import type { Check, Snapshot } from '../../state/files/watches.ts';
-import type { CheckRun, Status } from './replies.ts';
+import type { CheckRun, CheckSuite, Status } from './replies.ts';
 import type { Requirements } from './requirements.ts';
 
 const STATES = ['failing', 'pending', 'passed'] as const;
@@ -13,6 +13,8 @@ const CONCLUSIONS: Record<string, Check['state']> = {
   pending: 'pending',
 };
 const LONGEST_LINK = 500;
+const UNREPORTED = 'not reported yet';
+const UNAPPROVED = 'waits for approval';
 
 interface Report extends Check {
   /** Undefined for a status that does not show which app set it. */
@@ -70,8 +72,27 @@ function ofStatus({ context, state, target_url, avatar_url }: Status): Report {
   return { name: context, state: stateOf(state), detail: state, url: target_url ?? null, app };
 }
 
-/** GitHub holds such a job until its environment's reviewer approves, or its timer runs out. */
-export const awaitsApproval = ({ state, detail }: Check) => state === 'pending' && detail === 'waiting';
+/**
+ * A workflow with no runs shows only in its suite: it is queued, could not start, or comes from a fork and
+ * needs approval. Other apps get a suite for every commit, even one that they will never check.
+ */
+function ofSuite({ status, conclusion, app, latest_check_runs_count: runs }: CheckSuite): Check | [] {
+  if (runs) return [];
+  const workflow = { name: 'GitHub Actions', url: null };
+  const detail = conclusion ?? status ?? 'queued';
+  if (detail === 'action_required') return { ...workflow, state: 'pending', detail: UNAPPROVED };
+  if (app?.slug !== 'github-actions') return [];
+  if (status !== 'completed') return { ...workflow, state: 'pending', detail };
+  return detail.endsWith('failure') ? { ...workflow, state: 'failing', detail } : [];
+}
+
+export const isUnapprovedWorkflow = ({ state, detail }: Check) =>
+  state === 'pending' && detail === UNAPPROVED;
+
+/** GitHub holds a job until its environment's reviewer approves, or its timer runs out. */
+export const isHeldJob = ({ state, detail }: Check) => state === 'pending' && detail === 'waiting';
+
+export const awaitsApproval = (check: Check) => isUnapprovedWorkflow(check) || isHeldJob(check);
 
 function resultOf(counts: Snapshot['counts'], doubt: string | null): Snapshot['result'] {
   if (counts.failing > 0) return 'failing';
@@ -93,6 +114,7 @@ export function judge(
   runs: readonly CheckRun[],
   statuses: readonly Status[],
   requirements: Requirements,
+  suites: readonly CheckSuite[],
 ): Verdict {
   const { named, hasUnnamed, unread } = requirements;
   const reports = [...currentRuns(runs).map(ofRun), ...statuses.map(ofStatus)];
@@ -102,19 +124,23 @@ export function judge(
 
   const required = named.flatMap(({ name, app }): Check[] => {
     const found = (byName.get(name) ?? []).filter((report) => !app || (report.app ?? app) === app);
-    if (found.length === 0) return [{ name, state: 'pending', detail: 'not reported yet', url: null }];
+    if (found.length === 0) return [{ name, state: 'pending', detail: UNREPORTED, url: null }];
     if (app && !found.some((report) => report.app === app))
       doubts.push(`GitHub does not show that ${inert(name)} came from the app that must report it`);
     return found;
   });
   const judgesAll = named.length === 0 || hasUnnamed || unread.length > 0;
-  const judged = [...new Set([...required, ...(judgesAll ? reports : [])])];
+  const workflows = suites.flatMap(ofSuite);
+  const judged = [...new Set([...required, ...(judgesAll ? [...reports, ...workflows] : [])])];
 
   const [failing = [], pending = [], passed = []] = STATES.map((state) =>
     judged.filter((check) => check.state === state),
   );
   const counts = { failing: failing.length, pending: pending.length, passed: passed.length };
   const doubt = doubts[0] ?? null;
+  // It is not a required check itself, but it may be why one has not reported.
+  const isMissingOne = required.some(({ detail }) => detail === UNREPORTED);
+  const unapproved = judgesAll || isMissingOne ? workflows.filter(isUnapprovedWorkflow).slice(0, 1) : [];
   return {
     result: resultOf(counts, doubt),
     judged: judgesAll ? 'reported' : 'required',
@@ -122,7 +148,8 @@ export function judge(
     counts,
     checks: [
       failing,
-      pending.filter(awaitsApproval),
+      unapproved,
+      pending.filter(isHeldJob),
       pending.filter((check) => !awaitsApproval(check)),
       passed,
     ]

@@ -76,6 +76,10 @@ export class Looker {
 
   async #verdict({ id: group, url }: Watch, { head, base }: replies.Pull): Promise<Verdict> {
     const commit = `/repos/${partsOf(url).repository}/commits/${head.sha}`;
+    // Before the runs, so that a workflow that starts between the two reads is seen by one of them.
+    const suites = await this.#pages
+      .read({ path: `${commit}/check-suites?per_page=${PAGE_SIZE}`, schema: replies.checkSuites, group })
+      .catch(unlessHidden);
     const runs = await this.#pages
       .read({
         path: `${commit}/check-runs?filter=latest&per_page=${PAGE_SIZE}`,
@@ -93,6 +97,7 @@ export class Looker {
         runs.flatMap(({ check_runs }) => check_runs),
         statuses.flatMap((page) => page.statuses),
         await this.#requirementsOf(url, base.ref, maxAge),
+        suites?.flatMap(({ check_suites }) => check_suites) ?? [],
       );
     // On a small allowance, requirements are read once an hour, and again before a pass is believed.
     const provisional = this.#github.allowance ? await judgeBy(HOUR) : undefined;
@@ -113,7 +118,7 @@ export class Looker {
           path: `/repos/${repository}/rules/branches/${name}?per_page=${PAGE_SIZE}`,
           schema: replies.rules,
         })
-        .catch(unlessHidden);
+        .catch((error) => (error instanceof Hidden && error.isNotInPlan ? [] : unlessHidden(error)));
       return requirementsOf(protection?.[0], rules?.flat());
     };
     const key = `${repository} ${name} ${maxAge}`;

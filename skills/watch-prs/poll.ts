@@ -14,8 +14,8 @@ const AT_ONCE = 6;
 const MOST_REQUESTS = 800;
 const STARTS_WITHIN = 100 * SECOND;
 export const ENDS_WITHIN = 3 * MINUTE;
-/** The pull request, its check runs, its statuses, and a share of the branch's requirements. */
-const REQUESTS_A_CHECK = 4;
+/** The pull request, its suites, runs and statuses, and a share of the branch's requirements. */
+const REQUESTS_A_CHECK = 5;
 
 function cadenceFor(watches: number, allowance = Infinity): number {
   const affordable = (watches * REQUESTS_A_CHECK * HOUR) / allowance;

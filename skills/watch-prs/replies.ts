@@ -30,6 +30,15 @@ const checkRun = z.object({
 export type CheckRun = z.output<typeof checkRun>;
 export const checkRuns = z.object({ check_runs: z.array(checkRun) });
 
+const checkSuite = z.object({
+  status: text,
+  conclusion: text,
+  app: z.nullish(z.object({ id, slug: text })),
+  latest_check_runs_count: id,
+});
+export type CheckSuite = z.output<typeof checkSuite>;
+export const checkSuites = z.object({ check_suites: z.array(checkSuite) });
+
 const status = z.object({ context: z.string(), state: z.string(), target_url: text, avatar_url: text });
 export type Status = z.output<typeof status>;
 /** Its own `state` is left out: with no statuses, that is "pending" for ever. */

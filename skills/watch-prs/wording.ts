@@ -3,7 +3,7 @@ import { count, firstThree } from '../../rules/wording.ts';
 import type { Check, Snapshot, Watch } from '../../state/files/watches.ts';
 import { shortName } from './address.ts';
 import type { Step } from './advance.ts';
-import { awaitsApproval, totalOf } from './judge.ts';
+import { isHeldJob, isUnapprovedWorkflow, totalOf } from './judge.ts';
 
 const LISTED = 5;
 
@@ -18,6 +18,7 @@ function checksClause(snapshot: Snapshot): string {
       ? `the ${judged} check ${checks[0]?.name}`
       : `${many === 'all' ? many : `${many} of`} ${count(total, `${judged} check`)}`;
   if (result === 'failing') return `${some(counts.failing)} failed`;
+  if (checks.some(isUnapprovedWorkflow)) return 'a workflow waits for approval';
   if (result === 'pending') return `waiting for ${some(counts.pending)}`;
   return `${some('all')} ${doubt ? 'finished without failing' : 'passed'}`;
 }
@@ -28,6 +29,9 @@ export function describeSnapshot(snapshot: Snapshot): string {
   if (result === 'merged') return `merged into ${branch}`;
   if (result === 'closed') return 'closed without being merged';
   const reservations = [
+    ...(result === 'failing' && snapshot.checks.some(isUnapprovedWorkflow)
+      ? ['a workflow waits for approval']
+      : []),
     ...(doubt ? [doubt] : []),
     ...(has_conflict ? [`it has a merge conflict with ${branch}`] : []),
   ];
@@ -71,7 +75,7 @@ export function resultNotice({ before, watch }: Step, snapshot: Snapshot): strin
     ...failing.map(checkLine),
     ...(more > 0 ? [`• and ${more} more`] : []),
     ...snapshot.checks
-      .filter(awaitsApproval)
+      .filter(isHeldJob)
       .slice(0, LISTED)
       .map((check) => checkLine({ ...check, detail: 'waiting, and may need your approval' })),
     watch.url,

@@ -370,6 +370,7 @@ t.test('a server may leave out every field that is not needed', async (t) => {
   const bodies = [
     ['/pulls/', { state: 'open', head: { sha: 'abc' }, base: { ref: 'main' } }],
     ['/check-runs', { check_runs: [{ name: 'test', status: 'completed', conclusion: 'success' }] }],
+    ['/check-suites', { check_suites: [{}] }],
     ['/status', { statuses: [] }],
     ['/rules/', []],
     ['/branches/', {}],
@@ -537,6 +538,47 @@ t.test('a check that waits for approval is told once, however many others are ru
   repository.check(pull.sha, 'deploy', 'in_progress');
   await polls(20, 25, 5);
   t.same(await news(), []);
+});
+
+t.test('a fork’s workflow that waits for approval is told once, and holds up a pass', async (t) => {
+  for (const required of [[], ['test']]) {
+    const { repository, pull, require, add, polls, news, watch } = await watchingWorld(t);
+    const suitesAre = (...suites) =>
+      repository.emptySuites.set(pull.sha, [{ status: 'queued', slug: 'idle-app' }, ...suites]);
+    require(...required);
+    await add({}, 0);
+    repository.status(pull.sha, 'cla-bot', 'success');
+    const unapproved = { status: 'completed', conclusion: 'action_required' };
+    suitesAre(unapproved, unapproved);
+    await polls(5, 10, 5);
+    t.match(await news(), { length: 1, 0: /: a workflow waits for approval on \w{7}\.\nhttp/ });
+
+    suitesAre({ status: 'queued' });
+    await polls(15, 15);
+    t.match(await watch(), { status: 'active', result: 'pending' }, 'approved, with no run yet');
+    suitesAre();
+    repository.check(pull.sha, 'test', 'success');
+    await polls(20, 20);
+    t.match(await watch(), { status: 'done', result: 'passed' });
+  }
+});
+
+t.test('a workflow that could not start is a failure, though it has no run', async (t) => {
+  const { repository, pull, add } = await watchingWorld(t);
+  repository.status(pull.sha, 'cla-bot', 'success');
+  repository.emptySuites.set(pull.sha, [{ status: 'completed', conclusion: 'startup_failure' }]);
+  t.match(await add({}, 0), { result: 'failing' });
+});
+
+t.test('a plan without rulesets has no rules, so green checks pass', async (t) => {
+  const { github, repository, pull, add } = await watchingWorld(t);
+  const upgrade = refusal(
+    403,
+    'Upgrade to GitHub Pro or make this repository public to enable this feature.',
+  );
+  github.intercept = async (path) => (path.includes('/rules/') ? upgrade : undefined);
+  repository.check(pull.sha, 'test', 'success');
+  t.match(await add({}, 0), { status: 'done', result: 'passed' });
 });
 
 t.test('polls keep to five minutes, double up to sixty, and an hour of failure is told once', async (t) => {
@@ -757,7 +799,7 @@ t.test('200 watches share their requests, their events and their bad news', asyn
     added.push(newWatch(added, { url: urlOf(number), until: '2027-01-05T00:00:00Z', notify: [] }, START));
   }
   await new Store(world.path).update(watches, (file) => ({ ...file, watches: added }));
-  t.equal((await tick(0)).length, 602);
+  t.equal((await tick(0)).length, 802);
   const first = events().length;
   await tick(5);
   github.token = 'another';
