@@ -257,3 +257,17 @@ t.test('a feed that version 0.1.0 followed tells only what is new', async (t) =>
     t.same([await w.night('2027-01-05'), await w.night('2027-01-06')], [news, []]);
   }
 });
+
+t.test('a short token, or a private folder, makes a URL a secret', async (t) => {
+  const paths = [
+    '/rss/k3x9a7bq',
+    '/private/ada.xml',
+    '/members/8841/feed',
+    '/web3in2027/mp3.xml',
+    '/private',
+  ];
+  t.same(
+    paths.map((path) => isPrivateUrl(new URL(path, 'https://example.com'))),
+    [true, true, true, false, false],
+  );
+});
