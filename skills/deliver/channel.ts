@@ -8,6 +8,8 @@ export interface Part {
   /** From 0. */
   index: number;
   count: number;
+  /** It is of little use if it comes late. */
+  isUrgent?: boolean;
 }
 
 /** What a channel keeps between runs, such as the id of the pinned brief. Never a secret. */

@@ -11,7 +11,7 @@ import type { Channel, Memo, Part } from './channel.ts';
 import type { deliver } from './manifest.ts';
 import { openChannel } from './open-channel.ts';
 import { acknowledged, type Failure, failed, postponed, withChannel } from './settle.ts';
-import { type ChannelName, isChannelDue, sendable } from './work.ts';
+import { type ChannelName, isChannelDue, isUrgent, sendable } from './work.ts';
 
 // No new part is started after this, so the run ends well within its time limit. The next tick goes on.
 const SENDING_TIME = 45 * SECOND;
@@ -64,7 +64,13 @@ async function sendMessage(
   for (const [index, text] of texts.entries()) {
     if (index < delivery.parts_sent) continue;
     if (mustEnd(context)) return 'out of time';
-    const part = { message: plainMessage(delivery.message), text, index, count: texts.length };
+    const part = {
+      message: plainMessage(delivery.message),
+      text,
+      index,
+      count: texts.length,
+      isUrgent: isUrgent(delivery.message, clock()),
+    };
     const failure = await sendPart(channel, part, memo, context);
     const at = clock();
     await save((box) =>

@@ -1,6 +1,7 @@
 // What in the outbox is ready to go.
 import { DEFAULT_LIFE, isOver, LONGEST_PAUSE } from '../../rules/delivery.ts';
 import { isHeld } from '../../rules/quiet-hours.ts';
+import { HOUR } from '../../rules/time.ts';
 import { claimHealth } from '../../state/claims.ts';
 import type { ChannelOptions } from '../../state/config/services.ts';
 import type { ChannelState, Delivery, Outbox, QueuedMessage } from '../../state/files/outbox.ts';
@@ -30,6 +31,14 @@ export function readyAmong(
   const isTakenAlong = ({ lines, skill }: QueuedMessage, index: number) =>
     lines && index < (lastFreeList.get(skill) ?? 0);
   return new Set(messages.filter((message, index) => isFree(message) || isTakenAlong(message, index)));
+}
+
+const SOON = 12 * HOUR;
+
+/** A reminder, or news of an event that is near. The brief is timely too, but need not wake anyone. */
+export function isUrgent({ urgency, skill, lines = [] }: QueuedMessage, now: number): boolean {
+  if (urgency === 'timely') return skill !== 'morning-brief';
+  return lines.some(({ needed_by }) => Date.parse(needed_by) < now + SOON);
 }
 
 const OUTLIVED = 'it was of no more use';

@@ -11,12 +11,14 @@ import { type Limit, split, titleOf } from './split.ts';
 const TOPIC = 'DAYBELL_NTFY_TOPIC';
 const TOKEN = 'DAYBELL_NTFY_TOKEN';
 
-const LIMITS: Limit[] = [
-  // From 4,096 bytes, a message becomes an attachment.
-  { most: 4095, sizeOf: (text) => Buffer.byteLength(text) },
-  // Escapes count towards the body's 8,192 bytes. The rest is left for the topic and the title.
-  { most: 8000, sizeOf: (text) => Buffer.byteLength(JSON.stringify(text)) - '""'.length },
-];
+// Android's push message holds the text twice in 4,000 bytes of JSON, in which Go escapes markup too.
+const LIMIT: Limit = {
+  most: 1500,
+  sizeOf: (text) =>
+    Buffer.byteLength(JSON.stringify(text).replace(/[<>&\u2028\u2029]/g, '\\u0000')) - '""'.length,
+};
+// Below this, a dozing phone may get the message hours late.
+const HIGH_PRIORITY = 4;
 
 const published = z.object({ id: z.string(), event: z.literal('message') });
 const healthy = z.object({ healthy: z.literal(true) });
@@ -65,9 +67,14 @@ export const open: OpenChannel<ChannelOptions['ntfy']> = (options, secrets) => {
   }
 
   return {
-    split: (text) => split(text, ...LIMITS),
+    split: (text) => split(text, LIMIT),
     // Without a title, a phone shows the topic on its lock screen.
-    send: (part) => call('/', published, { title: titleOf(part), message: part.text }),
+    send: (part) =>
+      call('/', published, {
+        title: titleOf(part),
+        message: part.text,
+        priority: part.isUrgent ? HIGH_PRIORITY : undefined,
+      }),
     async probe() {
       await call('/v1/health', healthy);
       return 'the server is up; only a message can show that the topic may be written to';

@@ -32,10 +32,22 @@ function cutLine(line: string, limits: Limit[]): string[] {
     // The segmenter sees only this piece and the next code point: the whole line would be quadratic.
     // A grapheme larger than a part starts at 0, and is cut between code points.
     end = graphemes.segment(rest.slice(0, end + 2)).containing(end)?.index || end;
+    // A word or link stays whole, unless that would leave most of the part empty.
+    const afterSpace = rest.slice(0, end).lastIndexOf(' ') + 1;
+    if (end < rest.length && afterSpace > end / 2) end = afterSpace;
     pieces.push(rest.slice(0, end));
     rest = rest.slice(end);
   }
   return pieces;
+}
+
+/** Takes a part's last section off it, if that is short, so that a heading stays with its lines. */
+function takeLastSection(lines: string[], next: string, limits: Limit[]): string[] {
+  const start = lines.lastIndexOf('') + 1;
+  const section = lines.slice(start);
+  const isShort = section.join('').length < lines.slice(0, start).join('').length;
+  const canMove = isShort && section[0]?.trim() && meter(limits)([...section, next].join('\n'));
+  return canMove ? lines.splice(start) : [];
 }
 
 /** Only white space at a cut is lost, so a blank text has no parts. */
@@ -47,8 +59,9 @@ export function split(text: string, ...limits: Limit[]): string[] {
       if (index === 0 && last?.fits(`\n${piece}`)) last.lines.push(piece);
       else if (piece.trim() === '') last = undefined;
       else {
-        last = { lines: [piece], fits: meter(limits) };
-        last.fits(piece);
+        const carried = last && index === 0 ? takeLastSection(last.lines, piece, limits) : [];
+        last = { lines: [...carried, piece], fits: meter(limits) };
+        last.fits(last.lines.join('\n'));
         parts.push(last.lines);
       }
     }

@@ -47,6 +47,13 @@ t.test('a part is filled to its limit, and keeps its blank lines and indents', a
   t.same(split(' \n\n', utf16Units(6)), []);
 });
 
+t.test('a short section moves whole to the next part, and a long line is cut between words', async (t) => {
+  const today = 'Today\n09:00 Stand-up\n12:00 Lunch';
+  t.same(split(`${today}\n\nTasks\n• Rent\n• Vet`, utf16Units(47)), [today, 'Tasks\n• Rent\n• Vet']);
+  t.same(split(`Monday\n\n${today}`, utf16Units(35)), ['Monday\n\nToday\n09:00 Stand-up', '12:00 Lunch']);
+  t.same(split('Join the call at example.com/a', utf16Units(24)), ['Join the call at', 'example.com/a']);
+});
+
 t.test(
   'megabytes in one line, one grapheme or many lines are split whole',
   { timeout: 30_000 },
