@@ -30,37 +30,16 @@ export async function serveWithFaults(t, { handle, refuse }) {
 
 const refusal = (status, code, error) => ({ status, body: { code, http: status, error } });
 
-/** With `token`, only its bearer may publish. Attachments are off, so a long message is refused. */
-export async function serveNtfy(t, { token } = {}) {
+/** A channel that fails on cue. ntfy's own rules are tested against the real server. */
+export async function serveNtfy(t) {
   const accepted = [];
-
-  function publish(bytes) {
-    if (bytes.length >= 8192) return refusal(413, 41303, 'JSON body too large');
-    let json = {};
-    try {
-      json = JSON.parse(bytes);
-    } catch {
-      return refusal(400, 40024, 'invalid request: request body must be valid JSON');
-    }
-    const { topic = '', title, message = '' } = json;
-    if (!/^[\w-]{1,64}$/.test(topic)) return refusal(400, 40009, 'invalid request: topic invalid');
-    if (Buffer.byteLength(message) >= 4096)
-      return refusal(400, 40014, 'invalid request: attachments not allowed');
-    const text = message.trim() || 'triggered';
-    accepted.push({ topic, title, text });
-    return {
-      status: 200,
-      body: { id: `m${accepted.length}`, event: 'message', topic, title, message: text },
-    };
-  }
-
   const site = await serveWithFaults(t, {
-    handle({ method, url, headers: { authorization } }, bytes) {
-      if (token && authorization && authorization !== `Bearer ${token}`)
-        return refusal(401, 40101, 'unauthorized');
+    handle({ method, url }, bytes) {
       if (method === 'GET' && url === '/v1/health') return { status: 200, body: { healthy: true } };
       if (method !== 'POST' || url !== '/') return refusal(404, 40401, 'page not found');
-      return token && !authorization ? refusal(403, 40301, 'forbidden') : publish(bytes);
+      const { topic, title, message } = JSON.parse(bytes);
+      accepted.push({ topic, title, text: message.trim() });
+      return { status: 200, body: { id: `m${accepted.length}`, event: 'message', topic, title, message } };
     },
     refuse: (status, retryAfter) => ({
       ...refusal(status, status * 100 + 1, status === 429 ? 'limit reached: too many requests' : 'failed'),

@@ -1,10 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import tls from 'node:tls';
 import t from 'tap';
 import { open, routeOf } from '../../../skills/deliver/channels/email.ts';
 import { Secrets } from '../../../state/secrets.ts';
+import { makeCertificate } from '../../support/certificate.ts';
+import { startMailpit } from '../../support/channel-servers.ts';
 import { makeFolder } from '../../support/home.ts';
 import { until } from '../../support/processes.ts';
+import { needs } from '../../support/radicale.ts';
 import { serveSmtp } from '../../support/smtp.ts';
 
 const LOGIN = { username: 'bell@example.com', password: 'open-sesame' };
@@ -16,8 +18,8 @@ const partOf = (id = 'brief:1') => ({
   count: 1,
 });
 
-async function setUp(t, serverOptions = {}, options = {}) {
-  const server = await serveSmtp(t, serverOptions);
+async function setUp(t, serverOptions = {}, options = {}, start = serveSmtp) {
+  const server = await start(t, serverOptions);
   const home = makeFolder(t, { 'secrets.env': `DAYBELL_SMTP_PASSWORD=${LOGIN.password}` });
   const { host, port } = server;
   const { username } = serverOptions;
@@ -25,28 +27,27 @@ async function setUp(t, serverOptions = {}, options = {}) {
   return { server, channel, send: (id) => channel.send(partOf(id), {}) };
 }
 
-function makeCertificate(t) {
-  const folder = makeFolder(t);
-  const args =
-    'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-  execFileSync('openssl', args.split(' '), { cwd: folder.path, stdio: 'ignore' });
-  return { key: folder.read('key'), cert: folder.read('cert') };
-}
-
-t.test('a mail has text, escaped HTML, a subject and the same id on every attempt', async (t) => {
-  const { server, send } = await setUp(t, LOGIN);
-  for (const id of ['brief:1', 'brief:1', 'brief:2']) await send(id);
-  const [first, again, other] = server.accepted;
-  t.has(first, {
-    subject: 'Montag <4.> März',
-    text,
-    sender: LOGIN.username,
-    recipients: ['ada@example.com'],
-  });
-  t.match(first.html, '<br>09:30  &lt;b&gt;Q1 &amp; "Q2"<br>');
-  t.equal(again.messageId, first.messageId);
-  t.not(other.messageId, first.messageId);
-});
+t.test(
+  'Mailpit gets text, escaped HTML, a subject and the same id on every attempt',
+  needs('mailpit'),
+  async (t) => {
+    const { server, channel, send } = await setUp(t, LOGIN, {}, startMailpit);
+    t.equal(await channel.probe(), 'the server accepts the login');
+    for (const id of ['brief:1', 'brief:1', 'brief:2']) await send(id);
+    const [first, again, other, ...more] = await server.mails();
+    t.has(first, {
+      Subject: 'Montag <4.> März',
+      From: { Name: 'Daybell', Address: LOGIN.username },
+      To: [{ Address: 'ada@example.com' }],
+      Username: LOGIN.username,
+    });
+    t.equal(first.Text.replaceAll('\r', '').trimEnd(), text);
+    t.match(first.HTML, '<br>09:30  &lt;b&gt;Q1 &amp; "Q2"<br>');
+    t.equal(again.MessageID, first.MessageID);
+    t.not(other.MessageID, first.MessageID);
+    t.same(more, [], 'a probe sends nothing');
+  },
+);
 
 t.test('the sender is `from`, else a username that is an address, else the recipient', async (t) => {
   for (const [from, sender] of [
@@ -69,21 +70,25 @@ t.test('only a loopback host goes unencrypted by default', async (t) => {
 });
 
 for (const security of ['tls', 'starttls'])
-  t.test(`with ${security}, the login waits for a certificate that is trusted`, async (t) => {
-    const certificate = makeCertificate(t);
-    const { server, send } = await setUp(
-      t,
-      { ...LOGIN, ...certificate, secure: security === 'tls' },
-      { security },
-    );
-    await t.rejects(send(), { fault: 'passing', message: /^no secure connection/ });
-    const { connect } = tls;
-    t.capture(tls, 'connect', (options, done) => connect({ ...options, ca: certificate.cert }, done));
-    await send();
-    t.same(server.logins, [{ username: LOGIN.username, secure: true }]);
-    t.same(server.texts(), [text]);
-    await until('its socket is closed', () => server.openSockets() === 0);
-  });
+  t.test(
+    `with ${security}, Mailpit gets mail once its certificate is trusted`,
+    needs('mailpit'),
+    async (t) => {
+      const certificate = makeCertificate(t);
+      const { server, send } = await setUp(
+        t,
+        { ...LOGIN, certificate, security },
+        { security },
+        startMailpit,
+      );
+      await t.rejects(send(), { fault: 'passing', message: /^no secure connection/ });
+      const trusted = tls.getCACertificates();
+      tls.setDefaultCACertificates([certificate.cert]);
+      t.teardown(() => tls.setDefaultCACertificates(trusted));
+      await send();
+      t.match(await server.mails(), { length: 1, 0: { Username: LOGIN.username } });
+    },
+  );
 
 t.test('the password is never sent in the clear where encryption is due', async (t) => {
   const stripped = await setUp(t, { ...LOGIN, disabledCommands: ['STARTTLS'] }, { security: 'starttls' });
@@ -113,12 +118,10 @@ t.test('each failure is classified, without the password', async (t) => {
   await t.rejects(anonymous.send(), { fault: 'access' });
 });
 
-t.test('a probe tries the login, and sends nothing', async (t) => {
-  const { server, channel } = await setUp(t, LOGIN);
-  t.equal(await channel.probe(), 'the server accepts the login');
-  t.same(server.accepted, []);
-  const wrong = await setUp(t, { ...LOGIN, password: 'changed' });
-  await t.rejects(wrong.channel.probe(), { fault: 'access', message: /secret set DAYBELL_SMTP_PASSWORD/ });
+t.test('Mailpit’s refusal of a password names the remedy', needs('mailpit'), async (t) => {
+  const { channel, send } = await setUp(t, { ...LOGIN, password: 'changed' }, {}, startMailpit);
+  for (const attempt of [channel.probe, send])
+    await t.rejects(attempt(), { fault: 'access', message: /secret set DAYBELL_SMTP_PASSWORD/ });
 });
 
 t.test('a server that hangs is given up on, and no socket is left open', async (t) => {

@@ -1,11 +1,10 @@
 import t from 'tap';
 import * as email from '../../../skills/deliver/channels/email.ts';
-import * as ntfy from '../../../skills/deliver/channels/ntfy.ts';
 import * as telegram from '../../../skills/deliver/channels/telegram.ts';
 import * as webhook from '../../../skills/deliver/channels/webhook.ts';
 import { Secrets } from '../../../state/secrets.ts';
 import { makeFolder } from '../../support/home.ts';
-import { serveNtfy, serveWithFaults } from '../../support/ntfy.ts';
+import { serveWithFaults } from '../../support/ntfy.ts';
 import { serveSmtp } from '../../support/smtp.ts';
 import { serveTelegram } from '../../support/telegram.ts';
 
@@ -20,16 +19,12 @@ const message = {
 
 const secretsOf = (t, lines = '') => new Secrets(makeFolder(t, { 'secrets.env': lines }).path);
 
-// The desktop's turn is in desktop.test.ts, beside its stand-in.
+// ntfy and the desktop have their turns in their own files, against the real programs.
 const CHANNELS = {
   async telegram(t) {
     const { url, token, chatId, texts } = await serveTelegram(t);
     const secrets = secretsOf(t, `DAYBELL_TELEGRAM_TOKEN=${token}`);
     return [telegram.open({ chat_id: chatId, base_url: url }, secrets), texts, 3];
-  },
-  async ntfy(t) {
-    const { url, texts } = await serveNtfy(t);
-    return [ntfy.open({ topic: 'briefs', base_url: url }, secretsOf(t)), texts, 3];
   },
   async email(t) {
     const { host, port, texts } = await serveSmtp(t);
