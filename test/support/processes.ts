@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
+import { PROGRAM } from '../../scripts/build/program.ts';
 import { processStart } from '../../state/claims.ts';
 import { makeFolder } from './home.ts';
 
@@ -60,6 +61,9 @@ export function buildFixture(t, name) {
     outfile,
     bundle: true,
     platform: 'node',
+    // node-cron reads import.meta.url as it loads.
+    define: PROGRAM.define,
+    banner: PROGRAM.banner,
   });
   return outfile;
 }
