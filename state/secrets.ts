@@ -8,6 +8,15 @@ import { parseLine, readLines, SECRET_NAME } from './secrets-file.ts';
 // Finding every form of every secret costs more than reading the files that they are in.
 let last: { sources: string; filter: SecretFilter } | undefined;
 
+/** The password in a proxy's address, which a command or git may quote. */
+function proxyPasswords(): [name: string, value: string][] {
+  return Object.keys(process.env).flatMap((name): [string, string][] => {
+    const [, password] =
+      (/_proxy$/i.test(name) && /^(?:\w+:\/\/)?[^:/]*:(?!\/\/)(.+)@/.exec(process.env[name] ?? '')) || [];
+    return password ? [[name, password]] : [];
+  });
+}
+
 export class Secrets {
   readonly #home: string;
   readonly #alsoHidden: readonly string[];
@@ -49,7 +58,7 @@ export class Secrets {
   }
 
   #stored(): [name: string, value: string][] {
-    const stored = [...Object.entries(this.#onTrial), ...this.inEnvironment()];
+    const stored = [...Object.entries(this.#onTrial), ...this.inEnvironment(), ...proxyPasswords()];
     try {
       // Every line counts, even one that a later line overrides.
       const inFile = readLines(this.#home).map(parseLine);

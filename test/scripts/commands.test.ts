@@ -29,6 +29,14 @@ t.test('the manual’s commands are scheduled', async (t) => {
   );
 });
 
+t.test('a command inherits the proxy, whose password is taken out of what it prints', async (t) => {
+  t.teardown(() => delete process.env.all_proxy);
+  for (const scheme of ['http://', '']) {
+    process.env.all_proxy = `${scheme}ada:k7%21Qx9-marked@127.0.0.1:3128`;
+    t.match(await outputOf(t, { run: 'echo "$all_proxy"' }), /\[secret\]@127\.0\.0\.1:3128$/);
+  }
+});
+
 t.test('output is a message or the brief’s section, once, and the latest after downtime', async (t) => {
   const world = withCommands(t, [
     { name: 'says', run: ['echo', '$HOME; *'], cron: '0 */2 * * *' },
