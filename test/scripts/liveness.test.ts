@@ -4,12 +4,15 @@ import t from 'tap';
 import { status } from '../../scripts/operations/status.ts';
 import { NOW, serve } from '../support/dashboard.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
-import { cliFor, DAYBELL, ROOT, startNode, until } from '../support/processes.ts';
+import { cliFor, DAYBELL, processesUnder, ROOT, startNode, until } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
 
 async function startDaemon(t, home, program = DAYBELL) {
-  const daemon = startNode(t, [program, 'start', '--home', home.path, '--now', NOW]);
+  // Just after the minute, so that no second pass overlaps the first.
+  const now = NOW.replace(':00Z', ':01Z');
+  const daemon = startNode(t, [program, 'start', '--home', home.path, '--now', now]);
   await until('it runs', () => daemon.output.stdout.includes('Daybell is running'));
+  await until('its first pass ends', () => processesUnder(daemon.child.pid).length === 0);
   return daemon;
 }
 
