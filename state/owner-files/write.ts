@@ -29,6 +29,7 @@ import { PRIVATE_FILE, PRIVATE_FOLDER } from '../home.ts';
 import { isPresent } from '../read-file.ts';
 import { syncToDisk } from '../transaction.ts';
 import { uniqueId } from '../unique-id.ts';
+import { exchange } from './exchange.ts';
 import { addition, rebase } from './versions.ts';
 
 export interface Edit {
@@ -198,18 +199,28 @@ export class Write implements Disposable {
       }
       // Lines that have only just been added are synced afterwards, or more would have come meanwhile.
       writeFileSync(staged, this.left.subarray(synced.length));
-      const { ino } = fstatSync(this.#descriptor as number);
-      // This changes nothing, but it waits for any rename that is under way in the folder.
-      renameSync(this.#staged, this.#staged);
-      if (statSync(this.realPath).ino !== ino) throw new Conflict(this.edit.path);
-      renameSync(this.#staged, this.realPath);
+      this.#putInPlace();
       fsyncSync(staged);
     } finally {
       closeSync(staged);
     }
   }
 
-  /** What the displaced file holds now, if a program that had it open has written to it since. */
+  #putInPlace(): void {
+    if (statSync(this.realPath).ino !== fstatSync(this.#descriptor as number).ino)
+      throw new Conflict(this.edit.path);
+    if (!exchange(this.#staged, this.realPath)) {
+      renameSync(this.#staged, this.realPath);
+    } else if (existsSync(this.#staged)) {
+      // This is the file that was really displaced, even if it was saved after the check.
+      const displaced = openSync(this.#staged, 'r');
+      this.#close();
+      this.#descriptor = displaced;
+      unlinkSync(this.#staged);
+    }
+  }
+
+  /** What the displaced file holds now, if another program has written to it since the check. */
   lateVersion(): Buffer | undefined {
     const isGone = this.displaces && fstatSync(this.#descriptor as number).nlink === 0;
     const bytes = isGone ? readAll(this.#descriptor as number) : this.found;

@@ -24,6 +24,7 @@ import { addTask, completeTask, listTasks } from '../../scripts/operations/tasks
 import { readTasks } from '../../skills/_kit/tasks/lists.ts';
 import { editConfig } from '../../state/config/edit.ts';
 import { editText } from '../../state/owner-files/edit.ts';
+import { exchange } from '../../state/owner-files/exchange.ts';
 import { toBytes, toText } from '../../state/owner-files/text.ts';
 import { carryOver, rebase } from '../../state/owner-files/versions.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
@@ -35,7 +36,7 @@ const NOW = '2027-01-04T12:00Z';
 const LOG = 'memory/daily/2027-01-04.md';
 const HOUSEKEEPING = { skill: 'nightly-housekeeping' };
 const LIST = { limit: 1000 };
-const LINUX = { skip: process.platform !== 'linux' && 'needs /proc' };
+const LINUX = { skip: process.platform !== 'linux' && 'needs Linux' };
 const latin1 = (text) => Buffer.from(text, 'latin1');
 const linesIn = (text) => text.trimEnd().split('\n');
 
@@ -120,6 +121,15 @@ t.test('a change is made in a newer version only if its own lines are there once
   t.equal(inVersion('top\na\nb\nC\n'), 'top\na\nx b\nC\n');
   for (const current of ['a\nb!\nc\n', 'a\nbob\nc\n', 'a\nnot b\nc\n', 'b\na\nb\nc\n', 'a\nb', ''])
     t.equal(inVersion(current), undefined, JSON.stringify(current));
+});
+
+t.test('two files are swapped in one step, and never with a missing one', LINUX, async (t) => {
+  const folder = makeFolder(t, { é: '1', b: '2' });
+  t.same(
+    [exchange(folder.file('é'), folder.file('b')), exchange(folder.file('b'), folder.file('c'))],
+    [true, false],
+  );
+  t.same(folder.snapshot(), { é: '2', b: '1' });
 });
 
 t.test('a change is carried over into another version, each line in its place', async (t) => {
