@@ -1,4 +1,5 @@
 // One look at a home: its configuration, its state, and the time.
+import { neverBack } from '../rules/clock.ts';
 import { fixedZoneOf, isDaily, type Schedule } from '../rules/schedule.ts';
 import { type Itinerary, whereabouts } from '../rules/whereabouts.ts';
 import type { Skill } from '../skills/_kit/skill.ts';
@@ -87,12 +88,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   );
 
   // A run that began before the clock was put back is undone whole, its ending included.
-  let latest = -Infinity;
-  const latestReading = () => {
-    latest = Math.max(latest, options.clock());
-    return latest;
-  };
-  const asRunner = openState(undoable(store, latestReading), RUNNER);
+  const asRunner = openState(undoable(store, neverBack(options.clock)), RUNNER);
   const itinerary = async () => itineraryOf(settings, await asRunner.read(taskTz));
   const learning = { ...options, settings, store };
   const { skills, own } = await rosterOf(builtIn, folder, learning);

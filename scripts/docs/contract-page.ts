@@ -38,7 +38,8 @@ export function contractPage(): string {
 Skills share only these files, under \`state/\` in the home. Any other access is a type error, and is
 refused at run time. A writer may also read. "runner" is the scheduler, "owner" is your commands, and "restore"
 is \`daybell restore\`.
-[State](state.md) explains how the files are written and repaired.
+[State](state.md) explains how the files are written and repaired. The runner also [takes back](scheduling.md#a-wrong-clock)
+what a skill changed under a fast clock.
 
 | File | Version | Holds | Written by | Read by |
 |---|---|---|---|---|
