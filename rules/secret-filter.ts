@@ -5,8 +5,7 @@ export const BLANK = '[secret]';
 
 export type Span = [start: number, end: number];
 
-// Part of a longer word, date, time or number. An escape such as "%20" or "\n" is a break, not a letter.
-const IN_WORD = /(?<!%[\dA-F]|\\)[\p{L}\p{N}]$/u;
+// Part of a date or a time, or a number in JSON.
 const IN_NUMBER_BEFORE = /\d[-.:/]$|":$/;
 const IN_NUMBER_AFTER = /^[-.:/]\d/;
 const ANNOUNCEMENT = /\b(?:password|passcode|pin|token|secret|topic)(?: is | ?[:=] ?| (?=["'“]))["'“]?$/i;
@@ -24,7 +23,8 @@ function counts({ text: form, counts }: Form, text: string, start: number): bool
   const after = text.slice(start + form.length, start + form.length + 2);
   if (counts === 'whole-url') return !/^\/?\w/.test(after);
   const before = text.slice(Math.max(0, start - 20), start);
-  if (IN_WORD.test(before) || /^[\p{L}\p{N}]/u.test(after)) return false;
+  // An escape such as "%20" or "\n" is a break, not a letter.
+  if (/(?<!%[\dA-F]|\\)[\p{L}\p{N}]$/u.test(before) || /^[\p{L}\p{N}]/u.test(after)) return false;
   if (/^\d/.test(form) && (IN_NUMBER_BEFORE.test(before) || IN_NUMBER_AFTER.test(after))) return false;
   return counts === 'word' || ANNOUNCEMENT.test(before);
 }

@@ -84,7 +84,7 @@ export class Secrets {
   }
 
   redact(text: string): string {
-    return this.filter().text(text);
+    return text && this.filter().text(text);
   }
 }
 

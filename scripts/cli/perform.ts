@@ -41,14 +41,13 @@ export async function perform(
     if (error instanceof Error) error.message = secrets.redact(error.message);
     throw error;
   });
-  const filter = secrets.filter();
   if (loggedAs) await logCommand(session, loggedAs, { subject: answer.subject });
-  print(json ? filter.json(answer.json) : filter.text(answer.text()));
+  print(json ? secrets.filter().json(answer.json) : secrets.redact(answer.text()));
   if (mode === 'preview') {
     for (const name of store.damaged)
       warn(`state/${name} is damaged, so its last good version was used. Daybell repairs it by itself.`);
   }
-  for (const line of [...warnings, ...failures]) warn(filter.text(line));
+  for (const line of [...warnings, ...failures]) warn(secrets.redact(line));
   if (configError && whenConfigIsBroken === 'fail') return 2;
   return failures.length > 0 || signal?.aborted ? 1 : 0;
 }

@@ -3,8 +3,13 @@ import { Lexer, stringify } from 'yaml';
 import { looksLikeCredential, tokenSpans } from '../../rules/credentials.ts';
 import { blanked, type Span } from '../../rules/secret-filter.ts';
 import { withoutScheme } from '../../rules/secret-forms.ts';
-import { EXAMPLE_URL, isHiddenUrl, LAST_SLASHES, standInFor } from '../../state/config/hidden-urls.ts';
-import { withSecrets } from '../../state/config/last-good.ts';
+import {
+  EXAMPLE_URL,
+  isHiddenUrl,
+  LAST_SLASHES,
+  standInFor,
+  withSecrets,
+} from '../../state/config/hidden-urls.ts';
 import {
   doubtfulNames,
   namedCredentials,

@@ -2,6 +2,7 @@
 // a backup, holds a stand-in made from its hash, and each is looked for again in the file itself.
 const STAND_IN = 'https://hidden.invalid/';
 const STAND_IN_IN_TEXT = /https:\/\/hidden\.invalid\/[\da-f]{64}/g;
+const SHA256_DIGITS = 64;
 export const EXAMPLE_URL = 'https://example.com/work.ics';
 export const LAST_SLASHES = /(?<!\/)\/+$/;
 
@@ -13,9 +14,18 @@ export function hasHiddenUrls(text: string): boolean {
   return text.includes(STAND_IN);
 }
 
+/** For a backup. */
 export function standInFor(secret: string): string {
   if (isHiddenUrl(secret)) return secret;
   return STAND_IN + process.getBuiltinModule('node:crypto').hash('sha256', secret.trim());
+}
+
+/** For the state. It only has to tell one file's values apart, and FNV-1a spares each tick loading node:crypto. */
+export function shortStandInFor(secret: string): string {
+  if (isHiddenUrl(secret)) return secret;
+  let sum = 0x811c9dc5;
+  for (const letter of secret.trim()) sum = Math.imul(sum ^ (letter.codePointAt(0) as number), 0x01000193);
+  return `${STAND_IN}${(sum >>> 0).toString(16)}`;
 }
 
 /** The ways in which a text may spell out a value, likeliest first: a URL, a word, a quotation, a line's end. */
@@ -32,13 +42,16 @@ const CANDIDATES = [
 ];
 
 /** Gives the value in `configText` that a stand-in hides, or else the stand-in. It hashes no more than it must. */
-export function revealer(configText: string): (standIn: string) => string {
+function revealer(configText: string): (standIn: string) => string {
   const found = new Map<string, string>();
-  const untried = [...CANDIDATES];
+  const tried = new Map<unknown, number>();
   return (standIn) => {
-    while (!found.has(standIn) && untried.length > 0) {
-      for (const value of new Set(configText.match(untried.shift() as RegExp)))
-        if (!isHiddenUrl(value.trim())) found.set(standInFor(value), value.trim());
+    const hide = standIn.length === STAND_IN.length + SHA256_DIGITS ? standInFor : shortStandInFor;
+    for (const pattern of CANDIDATES.slice(tried.get(hide))) {
+      if (found.has(standIn)) break;
+      tried.set(hide, CANDIDATES.indexOf(pattern) + 1);
+      for (const value of new Set(configText.match(pattern)?.map((match) => match.trim())))
+        if (!isHiddenUrl(value)) found.getOrInsert(hide(value), value);
     }
     return found.get(standIn) ?? standIn;
   };
@@ -46,4 +59,17 @@ export function revealer(configText: string): (standIn: string) => string {
 
 export function revealInText(hiddenText: string, configText: string): string {
   return hiddenText.replace(STAND_IN_IN_TEXT, revealer(configText));
+}
+
+/** Reads the state's copy. A value that the text no longer spells out keeps its stand-in. */
+export function withSecrets(json: string, configText: string): { data: unknown; isWhole: boolean } {
+  const reveal = revealer(configText);
+  let isWhole = true;
+  const data = JSON.parse(json, (_, stored) => {
+    if (typeof stored !== 'string' || !isHiddenUrl(stored)) return stored;
+    const value = reveal(stored);
+    isWhole &&= value !== stored;
+    return value;
+  });
+  return { data, isWhole };
 }

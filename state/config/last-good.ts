@@ -1,7 +1,7 @@
-// The copy of the configuration that the state keeps. Every value that holds a secret has a stand-in.
+// Makes the copy of the configuration that the state keeps. Every value that holds a secret has a stand-in.
 import { tokenSpans } from '../../rules/credentials.ts';
 import type { SecretFilter } from '../../rules/secret-filter.ts';
-import { isHiddenUrl, revealer, standInFor } from './hidden-urls.ts';
+import { shortStandInFor } from './hidden-urls.ts';
 import { namedCredentials } from './secrets-in-config.ts';
 
 export function withoutSecrets(data: unknown, filter: SecretFilter): string {
@@ -11,19 +11,6 @@ export function withoutSecrets(data: unknown, filter: SecretFilter): string {
     (key === 'secret' ? filter.text(value) : filter.data(value, key)) !== value ||
     tokenSpans(value).length + namedCredentials(value).length > 0;
   return JSON.stringify(data, (key, value) =>
-    value && typeof value === 'string' && isSecret(key, value) ? standInFor(value) : value,
+    value && typeof value === 'string' && isSecret(key, value) ? shortStandInFor(value) : value,
   );
-}
-
-/** A value that the text no longer spells out keeps its stand-in. */
-export function withSecrets(json: string, configText: string): { data: unknown; isWhole: boolean } {
-  const reveal = revealer(configText);
-  let isWhole = true;
-  const data = JSON.parse(json, (_, stored) => {
-    if (typeof stored !== 'string' || !isHiddenUrl(stored)) return stored;
-    const value = reveal(stored);
-    isWhole &&= value !== stored;
-    return value;
-  });
-  return { data, isWhole };
 }

@@ -6,7 +6,7 @@ import type { State } from '../contract.ts';
 import { configState } from '../files/config-state.ts';
 import { homePaths } from '../home.ts';
 import { Secrets } from '../secrets.ts';
-import { withoutSecrets, withSecrets } from './last-good.ts';
+import { withSecrets } from './hidden-urls.ts';
 import type { Settings } from './settings.ts';
 import { configTextIfAny, readText } from './text.ts';
 
@@ -75,6 +75,7 @@ export async function loadConfig(
   }
 
   if (isNew || known.error !== null) {
+    const { withoutSecrets } = await import('./last-good.ts');
     const lastGood = withoutSecrets(read.data, new Secrets(home).filter());
     await state.update(configState, () => ({ stamp, last_good: lastGood, error: null }));
   }
