@@ -32,6 +32,7 @@ export const DAILY_COMMANDS: CommandSpec[] = [
     usage: 'status',
     summary: 'show the zone, last and next runs, queued messages and problems',
     example: 'status --json',
+    showsOnlyState: true,
     mode: 'preview',
     whenConfigIsBroken: 'fail',
     load: async () => (await import('../operations/status.ts')).status,

@@ -15,13 +15,21 @@ export interface Conduct {
   /** With a broken config.yaml and a last good one: refuse, go on, or go on and still exit with 2. */
   whenConfigIsBroken?: 'refuse' | 'warn' | 'fail';
   runsSkills?: boolean;
+  /** The state has passed the secret filter already, so a command that must be quick is spared it. */
+  showsOnlyState?: boolean;
 }
 
 export async function perform(
   operation: Operation,
   input: object,
   invocation: Invocation,
-  { mode, whenConfigIsBroken = 'refuse', runsSkills, loggedAs }: Conduct & { loggedAs?: string },
+  {
+    mode,
+    whenConfigIsBroken = 'refuse',
+    runsSkills,
+    showsOnlyState,
+    loggedAs,
+  }: Conduct & { loggedAs?: string },
 ): Promise<number> {
   const { home, json, pretendNow, program } = invocation;
   if (mode !== 'preview') createHome(home);
@@ -42,7 +50,8 @@ export async function perform(
     throw error;
   });
   if (loggedAs) await logCommand(session, loggedAs, { subject: answer.subject });
-  print(json ? secrets.filter().json(answer.json) : secrets.redact(answer.text()));
+  if (showsOnlyState) print(json ? JSON.stringify(answer.json) : answer.text());
+  else print(json ? secrets.filter().json(answer.json) : secrets.redact(answer.text()));
   if (mode === 'preview') {
     for (const name of store.damaged)
       warn(`state/${name} is damaged, so its last good version was used. Daybell repairs it by itself.`);

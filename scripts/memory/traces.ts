@@ -1,7 +1,7 @@
 // The copies of a fact outside the store: those that forgetting removes, and those that it can only name.
 import { join } from 'node:path';
 import { count, firstThree } from '../../rules/wording.ts';
-import { filesUnder } from '../../skills/backup/folders.ts';
+import { listThroughLinks } from '../../skills/backup/folders.ts';
 import { TAG } from '../../skills/nightly-housekeeping/importance.ts';
 import { type Fact, memory } from '../../state/files/memory.ts';
 import { sessionState } from '../../state/files/session-state.ts';
@@ -33,8 +33,7 @@ function wordsIn(text: string): string[] {
 
 function notesSaying(home: string, text: string): string[] {
   const sought = ` ${wordsIn(text).slice(0, WORDS_SOUGHT).join(' ')} `;
-  const { memory: folder } = homePaths(home);
-  return filesUnder(folder, 'memory/').filter((name) => {
+  return listThroughLinks(home, 'memory').files.filter((name) => {
     try {
       const bytes = name.endsWith('.md') && readBytes(join(home, name), 128 * MIB);
       return bytes && ` ${wordsIn(decode(bytes)).join(' ')} `.includes(sought);

@@ -21,6 +21,7 @@ import { Secrets } from '../../state/secrets.ts';
 import { deserialise, type StateFile } from '../../state/state-file.ts';
 import { schemaFor } from '../session.ts';
 import { fillBlanks } from './blanks.ts';
+import { hasPetLeft, PET_FILES, PET_STAYS_AWAY } from './pet.ts';
 import type { Snapshot } from './snapshot.ts';
 import { hasUsableTiers, TIERS_KEPT, TIERS_RESTORED } from './tiers.ts';
 
@@ -127,9 +128,11 @@ export async function planRestore(home: string, snapshot: Snapshot): Promise<Pla
   const changed = saved.filter(({ path, content }) => !readBytes(path)?.equals(content));
   const tiers = changed.find(({ name }) => name === TIERS_FILE);
   const keepsTiers = tiers && (await hasUsableTiers({ home, settings }));
+  const keepsPetAway = changed.some(({ name }) => PET_FILES.includes(name)) && hasPetLeft(home);
+  const skipped = [...(keepsTiers ? [TIERS_FILE] : []), ...(keepsPetAway ? PET_FILES : [])];
   return {
     files: [
-      ...changed.filter((file) => !(keepsTiers && file === tiers)),
+      ...changed.filter(({ name }) => !skipped.includes(name)),
       ...newer.map((file) => ({ ...file, content: null })),
     ],
     state: savedState(snapshot),
@@ -142,6 +145,7 @@ export async function planRestore(home: string, snapshot: Snapshot): Promise<Pla
     ),
     remarks: [
       ...(savedSettings ? [] : [CONFIG_BROKEN]),
+      ...(keepsPetAway ? [PET_STAYS_AWAY] : []),
       ...(tiers ? [keepsTiers ? TIERS_KEPT : TIERS_RESTORED] : []),
     ],
   };

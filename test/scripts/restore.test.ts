@@ -173,6 +173,17 @@ t.test('a decision on an order, a trip or a call outlasts a restore', async (t) 
   t.same(mergeState(cfpState, saved, present, 0).decisions, { a: 'sent', b: 'approved' });
 });
 
+t.test('a pet that was transferred does not come back', async (t) => {
+  const name = 'state/skills/pet/identity.json';
+  const holding = (identity) => JSON.stringify({ schema_version: 1, identity });
+  const pet = { salt: 'a'.repeat(64), species: 'owl', hatched_at: '2027-01-01T00:00:00Z' };
+  const world = makeWorld(t, { config: 'backup:', files: { [name]: holding(pet) } });
+  await world.do(run, { skill: 'backup' }, '2027-01-04T12:00Z');
+  world.write(name, holding(null));
+  t.match(await restore(world), { code: 0, stderr: /pet has been transferred/ });
+  t.equal(world.json(name).identity, null);
+});
+
 t.test('a watch that was cancelled stays so, one that was lost returns, and none is doubled', async (t) => {
   const watch = (id, url, status = 'active') => ({ id, url, status, ended: null, claim: null });
   const saved = [watch('a', 'one'), { ...watch('b', 'two'), claim: { pid: 1 } }, watch('c', 'three')];
