@@ -5,6 +5,7 @@ import { registerHooks } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { codeOf, messageOf } from '../../../rules/errors.ts';
+import { prepareNetwork } from '../../../skills/_kit/network.ts';
 import * as api from '../../../skills/_kit/published.ts';
 import { SKILL_FILE } from './folders.ts';
 import { realImport } from './real-import.cjs';
@@ -25,6 +26,7 @@ export async function importSkill(folder: string): Promise<Record<string, unknow
   if (!existsSync(file))
     throw new Error('there is no such file. Give your code that name, or remove the folder.');
   provideApi();
+  prepareNetwork();
   return realImport(pathToFileURL(file).href);
 }
 

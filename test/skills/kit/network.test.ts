@@ -7,7 +7,8 @@ import t from 'tap';
 import { request } from '../../../skills/_kit/http.ts';
 import { answerWith, calendar, event, serve } from '../../support/calendars.ts';
 import { makeCertificate } from '../../support/certificate.ts';
-import { ROOT, startNode } from '../../support/processes.ts';
+import { makeHome } from '../../support/home.ts';
+import { daybell, ROOT, startNode } from '../../support/processes.ts';
 import { makeWorld } from '../../support/world.ts';
 
 const LOGIN = `Basic ${btoa('ada:p@ss-word')}`;
@@ -103,6 +104,23 @@ t.test('a proxy that refuses or is mistyped is a passing fault, without its pass
     t.match(answers, ['direct', fault, fault, fault]);
     t.notMatch(answers.join(), 'wrong-word');
   }
+});
+
+t.test('the owner’s own skill uses the proxy, and cannot show its password', async (t) => {
+  const { url } = await serveProxy();
+  const home = makeHome(t);
+  // The address is this machine's, in a spelling that does not count as loopback.
+  home.write(
+    'skills/web/skill.mjs',
+    `import { defineSkill } from 'daybell';
+    export const manifest = defineSkill({ name: 'web', schedule: { at: '06:00' } });
+    export async function run() {
+      const reply = await fetch('http://[::ffff:127.0.0.1]:${plainPort}');
+      return { summary: await reply.text() + ' by ' + process.env.http_proxy };
+    }`,
+  );
+  const { stdout } = await daybell(['run', 'web', '--home', home.path], { http_proxy: url });
+  t.match(stdout, 'proxied by http://ada:[secret]@');
 });
 
 t.test('a private authority is trusted only through NODE_EXTRA_CA_CERTS', async (t) => {
