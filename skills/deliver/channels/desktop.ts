@@ -57,8 +57,10 @@ export const open: OpenChannel<ChannelOptions['desktop']> = (_options, secrets) 
 
   async function run(args: string[]): Promise<void> {
     const { execFile } = await import('node:child_process');
+    // Cron gives no address for the session bus, which is then looked for in this folder.
+    const env = { XDG_RUNTIME_DIR: `/run/user/${process.getuid?.()}`, ...process.env };
     try {
-      await promisify(execFile)(program, args, { timeout: TIME_LIMIT, killSignal: 'SIGKILL' });
+      await promisify(execFile)(program, args, { env, timeout: TIME_LIMIT, killSignal: 'SIGKILL' });
     } catch (error) {
       throw errorOf(error);
     }

@@ -71,6 +71,15 @@ t.test('osascript is given the text as an argument, outside its script', async (
   t.notMatch(calls()[0].slice(0, -3).join(), /Q1/);
 });
 
+t.test('under cron, the notifier is told where the session bus usually is', async (t) => {
+  const { deliver, calls } = setUp(t, { 'notify-send': `set -- "$XDG_RUNTIME_DIR"; ${RECORD}` });
+  const { XDG_RUNTIME_DIR } = process.env;
+  delete process.env.XDG_RUNTIME_DIR;
+  t.teardown(() => XDG_RUNTIME_DIR && Object.assign(process.env, { XDG_RUNTIME_DIR }));
+  await deliver('Hello');
+  t.same(calls(), [[`/run/user/${process.getuid()}`]]);
+});
+
 t.test('a missing program is a refusal that names the package', async (t) => {
   await t.rejects(setUp(t, {}).deliver('Hello'), { fault: 'refused', message: /Install libnotify-bin/ });
 });
