@@ -64,7 +64,11 @@ function afterStep(clock: Clock, now: number): Clock {
   const step = { from: at, to: now };
   const size = sizeOf(step);
   if (!followsLeaps(clock, step) && !(wasNew(clock, at) && size <= UNSEEN_LEAP))
-    return { ...clock, at: now, step: earlier ?? { ...step, stage: 'slow', margin: 0 } };
+    return {
+      ...clock,
+      at: now,
+      step: earlier?.stage === 'slow' ? earlier : { ...step, stage: 'slow', margin: 0 },
+    };
   const misfits = leapsBehind(leaps, at).map((leap) => Math.abs(sizeOf(leap) - size));
   const margin = Math.min(size / 2, ...misfits);
   // A step that lands inside a leap may have corrected only a part of it.

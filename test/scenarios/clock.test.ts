@@ -155,6 +155,12 @@ for (const [name, steps] of Object.entries({
     t.equal(world.runs('morning-brief').filter(([date]) => date === '2027-01-04').length, 1);
   });
 
+t.test('a return from 1970 is no leap, even soon after a correction', async (t) => {
+  const world = await morning(t);
+  for (const time of [TEN + YEAR, TEN + MINUTE, 0, TEN + 2 * MINUTE, TEN - YEAR]) await world.tick(time);
+  t.equal(world.json('state/runs.json').clock.step.stage, 'slow');
+});
+
 t.test('a brief is owed again even if the log no longer holds its run', async (t) => {
   const world = await morning(t);
   await world.tick(TEN + DAY);

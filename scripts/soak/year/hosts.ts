@@ -1,5 +1,7 @@
 // Where the year's skills run, and how they crash.
 import { SKILLS } from '../../../skills/index.ts';
+import { watches } from '../../../state/files/watches.ts';
+import { Store } from '../../../state/store.ts';
 import { inChildProcess } from '../../runner/child-process.ts';
 import { hostJob } from '../../runner/host.ts';
 import { type Host, type JobResult, OWN_HOSTS, type StartHost } from '../../runner/job.ts';
@@ -18,6 +20,17 @@ const DYING_AFTER_A_MESSAGE: typeof SKILLS = SKILLS.map((skill) => ({
   },
 }));
 
+/** A claim names this process, which outlives the skill that it pretends has died. */
+function orphanClaims(home: string) {
+  return new Store(home).update(watches, (file) => ({
+    ...file,
+    watches: file.watches.map((watch) => ({
+      ...watch,
+      claim: watch.claim && { ...watch.claim, process_start: 'dead' },
+    })),
+  }));
+}
+
 /** In this process, except for the owner's code, which only the built program can load. */
 export function hostsAt({ crash }: Tick, program: string): StartHost {
   const skills = crash === 'after a message' ? DYING_AFTER_A_MESSAGE : SKILLS;
@@ -29,6 +42,7 @@ export function hostsAt({ crash }: Tick, program: string): StartHost {
       async run(...given) {
         if (crash === 'at its start') return KILLED;
         const result = await host.run(...given);
+        if (name === 'watch-prs' && result.detail === DEATH) await orphanClaims(given[0].home);
         return crash === 'at its end' ? KILLED : result;
       },
     };
