@@ -1,5 +1,5 @@
 // When a message is sent to a channel, tried again, or given up.
-import { DAY, iso, MINUTE } from './time.ts';
+import { backoff, DAY, iso, MINUTE } from './time.ts';
 
 /** How long a message is of use when its skill does not say. */
 export const DEFAULT_LIFE = 7 * DAY;
@@ -10,7 +10,7 @@ export const LONGEST_PAUSE = DAY;
 
 /** 1, 2, 4… minutes, on the minute so that the tick then due finds it. */
 export function nextAttemptAt(now: number, attempts: number, urgency: keyof typeof LONGEST_BACKOFF): string {
-  const pause = Math.min(MINUTE * 2 ** (attempts - 1), LONGEST_BACKOFF[urgency]);
+  const pause = backoff(attempts - 1, MINUTE, LONGEST_BACKOFF[urgency]);
   return iso(Math.floor((now + pause) / MINUTE) * MINUTE);
 }
 

@@ -1,5 +1,7 @@
 // How long a proposal stands, and when two facts are one.
+
 import { DAY } from './time.ts';
+import { fold } from './words.ts';
 
 export const PROPOSAL_LIFE = 14 * DAY;
 export const LONGEST_FACT = 1000;
@@ -14,5 +16,5 @@ export function standingOf<Status extends string>(
 
 /** The same for two texts that differ only in letter case, spacing or a closing full stop. */
 export function gistOf(text: string): string {
-  return text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim().replace(/\.$/, '');
+  return fold(text).replace(/\.$/, '');
 }

@@ -1,5 +1,5 @@
 // What the runner remembers of one skill, and how each event changes it.
-import { iso, MINUTE } from './time.ts';
+import { backoff, iso, MINUTE } from './time.ts';
 
 export const OUTCOMES = ['ok', 'waiting', 'failed', 'stuck', 'killed', 'interrupted', 'missed'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -99,7 +99,7 @@ export function withEnding(
     };
 
   const failed = isFailure(ending.outcome);
-  const pause = failed ? Math.min(MINUTE * 2 ** attempt.failures, LONGEST_BACKOFF) : MINUTE;
+  const pause = failed ? backoff(attempt.failures, MINUTE, LONGEST_BACKOFF) : MINUTE;
   // Rounded down, or a run that ends at 08:00:01 would miss the 08:01 tick.
   const retryAt = Math.floor((Date.parse(ending.at) + pause) / MINUTE) * MINUTE;
   return {

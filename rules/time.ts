@@ -35,3 +35,8 @@ export function existingDay(year: number, month: number, day: number): number | 
   const date = new Date(Date.UTC(year, month - 1, day));
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : undefined;
 }
+
+/** The wait after so many earlier failures: it doubles each time, up to `longest`. */
+export function backoff(failures: number, first: number, longest: number): number {
+  return Math.min(first * 2 ** failures, longest);
+}

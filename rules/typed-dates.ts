@@ -139,3 +139,5 @@ export function parseMoment(
   const [, clock = time, seconds = 0] = /^(\d\d?:\d\d):([0-5]\d(?:\.\d+)?)$/.exec(time) ?? [];
   return whenClocksReach(date, parseTime(clock), zone) + Math.round(Number(seconds) * SECOND);
 }
+
+export const DAY_HELP = 'a date such as 2027-01-04, a weekday, today or tomorrow';

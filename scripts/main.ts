@@ -1,8 +1,8 @@
 // Daybell's one entry point: for the owner, for each of the daemon's passes, and for each skill's host.
 import { messageOf, UsageError } from '../rules/errors.ts';
-import { exit, warn } from './cli/output.ts';
 import { PASS_COMMAND } from './daemon/orders.ts';
 import { HOST_PREFIX, OWN_HOSTS } from './runner/job.ts';
+import { exit, warn } from './runner/output.ts';
 
 async function main([, program = '', ...argv]: string[]): Promise<number> {
   const [command = '', orders = ''] = argv;
@@ -12,7 +12,7 @@ async function main([, program = '', ...argv]: string[]): Promise<number> {
   if (isStartedByDaybell && command.startsWith(HOST_PREFIX)) {
     const [{ serveParent }, { SKILLS }] = await Promise.all([
       import('./runner/host.ts'),
-      import('../skills/index.ts'),
+      import('./runner/built-in.ts'),
     ]);
     return serveParent(SKILLS, command);
   }

@@ -1,5 +1,6 @@
 // The record of what ran: one JSON line for each run, in files by month. Appending costs the same
 // however long the history is.
+
 import { appendFileSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { isSteppedOver, type Jump } from '../rules/clock.ts';
@@ -137,4 +138,14 @@ export function readActivityAsJson(home: string, span: ActivitySpan): string {
   const checked = (line: string) => (PLAIN_LINE.test(line) ? line : JSON.stringify(parseLine(line)));
   const months = Array.from(monthsOf(home, span), (lines) => lines.map(checked).filter(Boolean).join());
   return `[${months.filter(Boolean).reverse().join()}]`;
+}
+
+/** Notes in the log that the owner changed something. The arguments can be private, and stay out. */
+export function logCommand(
+  { home, now, zone }: { home: string; now: number; zone: string },
+  command: string,
+  { skill, ...about }: { skill: string; subject?: string; evidence?: string[] },
+): void {
+  const events: ActivityEvent[] = [{ kind: 'command', detail: command, ...about }];
+  logActivity(home, { skill, occurrence: 'manual', started_at: iso(now), outcome: 'ok', zone, events });
 }

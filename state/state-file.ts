@@ -15,12 +15,20 @@ export interface StateFile<Name extends string = string, Value = unknown> {
   undoable?(value: Value): object;
   schema: z.ZodMiniType<Value>;
   empty: Value;
+  /**
+   * How the backup's version meets the present one. Without this, it replaces it. No decision of the
+   * owner's, and no record that a message was sent, may go backwards.
+   */
+  restore?(saved: Value, present: Value, now: number): Value;
+  /** Keeps only those things that the owner can remove which `keep` accepts, given what tells each from another. */
+  removable?(value: Value, keep: (...identity: unknown[]) => boolean): Value;
 }
 
 export type ValueOf<File extends StateFile> = z.output<File['schema']>;
 
 export function defineFile<const Name extends string, Value extends object>(
-  file: Omit<StateFile<Name, Value>, 'empty'> & { empty: NoInfer<Value> },
+  file: Pick<StateFile<Name, Value>, 'name' | 'schema'> &
+    Omit<StateFile<string, NoInfer<Value>>, 'name' | 'schema'>,
 ): StateFile<Name, Value> {
   return file;
 }
@@ -62,4 +70,13 @@ export function deserialise<Value>(
   if (version !== file.version) return undefined;
   const { schema_version: _, ...value } = json ?? {};
   return isTrusted ? (value as Value) : file.schema.safeParse(value).data;
+}
+
+/** For a restore. Where both lists have an item, the second's counts. */
+export function union<Item extends object>(
+  first: readonly Item[],
+  second: readonly Item[],
+  keyOf = (item: Item): unknown => Reflect.get(item, 'id'),
+): Item[] {
+  return [...new Map([...first, ...second].map((item) => [keyOf(item), item])).values()];
 }

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { activityFiles, linesOf, replace } from './activity-files.ts';
 import { listDamage } from './damage.ts';
 import { inboxMonths } from './files/inbox.ts';
-import { STATE_FILES } from './files/index.ts';
 import { type OwnFile, placedFile, withoutSchema } from './files/own-skills.ts';
 import { homePaths } from './home.ts';
 import { readBytes } from './read-file.ts';
@@ -14,6 +13,7 @@ import { dropEntries, readUndoLog } from './undo-log.ts';
 
 export async function sweep(
   store: Store,
+  shared: readonly StateFile[],
   ownSkills: readonly { name: string; files: OwnFile[] }[],
 ): Promise<void> {
   const { home } = store;
@@ -42,8 +42,7 @@ export async function sweep(
     files.map((file) => withoutSchema(placedFile(name, file))),
   );
   // A file that cannot be read or written must not stop a tick. The heartbeat names it.
-  for (const file of [...STATE_FILES, ...inboxMonths(home), ...ownFiles])
-    await sweepFile(file).catch(() => {});
+  for (const file of [...shared, ...inboxMonths(home), ...ownFiles]) await sweepFile(file).catch(() => {});
   const logs = activityFiles(home).map(({ path }) => path);
   for (const path of [...logs, ...listDamage(home).map(({ keptAs }) => join(damaged, keptAs))])
     await sweepLines(path).catch(() => {});

@@ -54,9 +54,9 @@ export const onlyDaemon: Plugin = {
   name: 'only-daemon',
   setup({ onResolve }) {
     onResolve({ filter: /\.ts$/ }, ({ kind, path, importer }) => {
-      const isChoice =
-        kind === 'dynamic-import' && /\/(scripts\/(main\.ts|cli\/)|skills\/index\.ts)/.test(importer);
-      return isChoice && !/\/(program|daemon)\.ts$/.test(path) ? { path, external: true } : undefined;
+      const isChoice = kind === 'dynamic-import' && /\/scripts\/(main\.ts|cli\/)/.test(importer);
+      const isNeeded = /\/(cli\/program|daemon\/commands)\.ts$/.test(path);
+      return isChoice && !isNeeded ? { path, external: true } : undefined;
     });
   },
 };

@@ -1,4 +1,5 @@
 // The chat poller's calls to Telegram. They fail only with a ServiceError, which never holds the token.
+
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { buffer } from 'node:stream/consumers';
@@ -10,7 +11,7 @@ import { hasProxy, prepareNetwork } from '../../skills/_kit/network.ts';
 import { requireSecret, ServiceError } from '../../skills/_kit/service-error.ts';
 import { addressOf, resultOf, TELEGRAM_TOKEN } from '../../skills/_kit/telegram.ts';
 import { MIB } from '../../state/read-file.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../runner/session.ts';
 
 export const POLL_SECONDS = 50;
 const CALL_SECONDS = 15;

@@ -1,5 +1,6 @@
 // Takes a message from its arrival to its reply. The update is recorded before anything is done about
 // it, so it is acted on at most once. The reply is recorded before it is sent, so it is never lost unheard.
+
 import { iso, MINUTE } from '../../rules/time.ts';
 import { shortened } from '../../rules/wording.ts';
 import {
@@ -15,9 +16,11 @@ import { split, utf16Units } from '../../skills/deliver/channels/split.ts';
 import { newClaim } from '../../state/claims.ts';
 import { type OwedReply, sessionState } from '../../state/files/session-state.ts';
 import type { Secrets } from '../../state/secrets.ts';
-import type { Caller, Gate } from '../household/gate.ts';
+import type { Caller, Gate } from '../gate/gate.ts';
 import type { Bot } from './bot.ts';
 import type { CallApart } from './call-process.ts';
+import type { Form } from './forms.ts';
+import { formsOf } from './forms.ts';
 import type { Incoming } from './incoming.ts';
 import { type Call, type Plan, planFor, type Response } from './plan.ts';
 import { ANSWERED_ALREADY, NO_SENDER, withChatCommands } from './wording.ts';
@@ -76,9 +79,11 @@ export class Desk {
     if ((await line.state.read(sessionState)).acted_on.includes(id)) return undefined;
     const caller: Caller = { surface: 'chat', sender: sender ?? 'anonymous', room };
     const now = line.clock();
-    const tools = sender ? (await this.#gate.tools(caller)).map(({ name }) => name) : [];
+    const { all, allowed } = await this.#gate.catalogue(caller);
+    const tools = sender ? allowed.map(({ name }) => name) : [];
     const sentAt = Math.min(incoming.sentAt ?? now, now);
-    const plan = planFor(wish, { caller, tools, sentAt, now });
+    const forms = formsOf(all);
+    const plan = planFor(wish, { caller, forms, tools, sentAt, now });
     if (!plan) return undefined;
     if ('run' in plan) {
       if (wish.kind === 'location' && wish.isLiveUpdate) {
@@ -88,7 +93,7 @@ export class Desk {
       return (await this.#gate.mayAnswer(caller)) ? this.#admitWork(line, incoming, caller, plan) : undefined;
     }
 
-    const text = await this.#wordsFor(caller, sender ? plan : { say: NO_SENDER });
+    const text = await this.#wordsFor(caller, forms, sender ? plan : { say: NO_SENDER });
     if (text === undefined) return undefined;
     if (wish.kind === 'press') {
       await this.#record(line, [id]);
@@ -100,7 +105,11 @@ export class Desk {
     return () => sendReply(line, reply);
   }
 
-  async #wordsFor(caller: Caller, plan: Exclude<Plan, { name: string }>): Promise<string | undefined> {
+  async #wordsFor(
+    caller: Caller,
+    forms: Form[],
+    plan: Exclude<Plan, { name: string }>,
+  ): Promise<string | undefined> {
     if ('say' in plan)
       return (await this.#gate.mayAnswer(caller))
         ? ((await this.#gate.whyClosed(caller)) ?? plan.say)
@@ -108,7 +117,7 @@ export class Desk {
     // Should the tool have been allowed this very moment, an input that no tool has keeps it from running.
     const outcome = await this.#gate.call(caller, plan.lacks, { unrecorded: true });
     if (outcome.outcome !== 'refused') return 'What you may use has just changed. Send that again.';
-    return outcome.isSilent ? undefined : withChatCommands(outcome.text);
+    return outcome.isSilent ? undefined : withChatCommands(forms, outcome.text);
   }
 
   async #admitWork(

@@ -57,7 +57,7 @@ const update = z.object({
 
 export const UPDATE_KINDS = ['message', 'edited_message', 'callback_query'] as const;
 
-const COMMAND = /^\/(\w{1,32})(?:@(\w+))?(?:\s+(.*))?$/s;
+const COMMAND = /^\/([\w-]{1,40})(?:@(\w+))?(?:\s+(.*))?$/s;
 
 const conversationId = (id: number) => `telegram-${id}`;
 

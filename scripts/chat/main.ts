@@ -1,23 +1,24 @@
 // `daybell chat`: the poller as a process, in a terminal or as the daemon's child.
+
 import { UsageError } from '../../rules/errors.ts';
 import { NO_CHANNEL } from '../../skills/_kit/telegram.ts';
-import type { Invocation } from '../cli/invocation.ts';
-import { print, warn } from '../cli/output.ts';
-import { keepHeapSmall } from '../daemon/long-running.ts';
-import { inChildProcess } from '../runner/child-process.ts';
-import { openSession } from '../session.ts';
-import { stopSignal } from '../stop-signal.ts';
+import { hostOptions } from '../commands/host-options.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import { stopSignal } from '../commands/stop-signal.ts';
+import { keepHeapSmall } from '../runner/long-running.ts';
+import { print, warn } from '../runner/output.ts';
+import { openSession } from '../runner/session.ts';
 import { inOwnProcess } from './call-process.ts';
 import { Poller } from './poller.ts';
 import { AlreadyPolled } from './standing.ts';
 
 /** Resolves to the exit code. Under the daemon, having nothing to do is no failure. */
 export async function runChat(invocation: Invocation): Promise<number> {
-  const { home, json, program, pretendNow } = invocation;
+  const { json, pretendNow } = invocation;
   const signal = stopSignal();
   const isUnderDaemon = process.send !== undefined;
   const skew = pretendNow === undefined ? 0 : pretendNow - Date.now();
-  const options = { home, signal, startHost: inChildProcess([program]), clock: () => Date.now() + skew };
+  const options = { ...hostOptions(invocation), signal, clock: () => Date.now() + skew };
   const show = (event: object, text: string) => print(json ? JSON.stringify(event) : text);
   keepHeapSmall();
 

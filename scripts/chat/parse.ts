@@ -1,5 +1,6 @@
 // Finds the form that a typed command has, and the tool's input.
-import { FORMS, type Form, fixedWordsOf } from './forms.ts';
+import { fixedWords } from '../../rules/wording.ts';
+import type { Form } from './forms.ts';
 
 export interface Reading {
   form: Form;
@@ -13,10 +14,9 @@ export interface Reading {
 const DASHES = '(?<=^|\\s)(?:--|[—–])';
 const VALUE = '[=\\s]\\s*(?:["“]([^"”]*)["”]|(\\S+))';
 
-function takeOptions({ options = [] }: Form, typed: string) {
+function takeOptions({ options }: Form, typed: string) {
   const given: Reading['input'] = {};
-  const words = options.reduce((text, option) => {
-    const [name = '', takesValue] = option.split(' ');
+  const words = options.reduce((text, { name, value: takesValue }) => {
     const pattern = new RegExp(`${DASHES}${name}${takesValue ? VALUE : '(?=\\s|$)'}`, 'i');
     return text.replace(pattern, (_, quoted, bare) => {
       given[name] = takesValue ? (quoted ?? bare) : true;
@@ -41,12 +41,10 @@ function read(form: Form, rest: string): Reading | undefined {
   return { form, rest, input, isComplete };
 }
 
-export const commandOf = ({ usage }: Form) => usage.split(' ')[0] ?? '';
-
 /** The readings that take the most words as fixed. Only /snooze has several, since it serves three tools. */
-export function readCommand(typed: string): Reading[] {
-  const found = FORMS.flatMap((form) =>
-    [fixedWordsOf(form), ...(form.cli ? [`/${form.cli}`] : [])].flatMap((words) => {
+export function readCommand(forms: readonly Form[], typed: string): Reading[] {
+  const found = forms.flatMap((form) =>
+    [...new Set([fixedWords(form.usage), ...(form.cli ? [`/${form.cli}`] : [])])].flatMap((words) => {
       const [start] = new RegExp(`^${words.replaceAll(' ', '\\s+')}(\\s+|$)`, 'i').exec(typed) ?? [];
       const reading = start && read(form, typed.slice(start.length));
       return reading ? [{ reading, rank: 2 * words.split(' ').length + Number(reading.isComplete) }] : [];

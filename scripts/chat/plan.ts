@@ -1,14 +1,15 @@
-// What a message calls for. Nothing here reaches an operation: `call` goes through the gate.
+// What a message calls for. Nothing here reaches a command: `call` goes through the gate.
+
 import { formatSpan } from '../../rules/local-time.ts';
-import { USUAL_SNOOZE } from '../../rules/snooze.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { suggestion } from '../../rules/wording.ts';
 import type { Button } from '../../state/files/session-state.ts';
-import type { Caller, Outcome } from '../household/gate.ts';
-import type { Done } from '../household/perform.ts';
-import { FORMS } from './forms.ts';
+import type { Caller, Outcome } from '../gate/gate.ts';
+import type { Done } from '../gate/perform.ts';
+import type { Form } from './forms.ts';
+import { commandOf } from './forms.ts';
 import type { Wish } from './incoming.ts';
-import { commandOf, type Reading, readCommand } from './parse.ts';
+import { type Reading, readCommand } from './parse.ts';
 import {
   helpText,
   REMARKS,
@@ -34,6 +35,7 @@ export type Plan = { say: string } | { lacks: string } | { name: string; run(cal
 
 export interface Asker {
   caller: Caller;
+  forms: readonly Form[];
   /** What the gate allows them here and now. */
   tools: readonly string[];
   sentAt: number;
@@ -45,48 +47,37 @@ const CONFIRMATION: Button[] = [
   { text: 'Cancel', callback_data: 'cancel' },
 ];
 
-const forPhone = (text: string) => withChatCommands(withoutColumns(text));
+const forPhone = ({ forms }: Asker, text: string) => withChatCommands(forms, withoutColumns(text));
 
-/** The fields of an answer that chat words for itself. */
-interface Details {
-  zone?: string;
-  zone_reason?: string;
-  due_at?: string;
-  confirm?: { command: string };
-}
-
-function present({ form }: Reading, { text, json }: Done, now: number): Response {
-  const { zone, zone_reason, due_at = '', confirm } = json as Details;
-  if (form.usage === '/tz')
-    return { text: forPhone(`The zone is ${zone}${zone_reason ? ` (${zone_reason})` : ''}.`) };
-  // Skills that are not set up would fill a phone's screen.
-  if (form.usage === '/status') return { text: forPhone(text).replace(/^.* · never · when needed\n/gm, '') };
-  if (form.tool === 'get_brief' || form.tool === 'get_agenda') return { text: withChatCommands(text) };
-  if (form.tool === 'add_reminder' && Date.parse(due_at) <= now)
-    return { text: `${text}\nThat time has passed, so the reminder comes now.` };
-  if (!confirm) return { text: forPhone(text) };
+function present(form: Form, done: Done, asker: Asker): Response {
+  const text = form.reply?.(done as never, asker.now) ?? done.text;
+  if (form.keepsLayout) return { text: withChatCommands(asker.forms, text) };
+  const { confirm } = done.json as { confirm?: { command: string } };
+  if (!form.asksFirst || !confirm) return { text: forPhone(asker, text) };
   // The button runs the message's last line, so what is confirmed is what was shown.
   const plan = text.replace(` To confirm, run: ${confirm.command}`, '');
-  return { text: forPhone(`${plan}\n\nConfirm sends this:\n\`${confirm.command}\``), buttons: CONFIRMATION };
+  return {
+    text: forPhone(asker, `${plan}\n\nConfirm sends this:\n\`${confirm.command}\``),
+    buttons: CONFIRMATION,
+  };
 }
 
 /** Tries each reading until one is carried out. */
-async function runReadings(readings: Reading[], { sentAt, now }: Asker, call: Call): Promise<Response> {
+async function runReadings(readings: Reading[], asker: Asker, call: Call): Promise<Response> {
+  const { sentAt, now } = asker;
   const isLate = now - sentAt > PROMPT;
   const isReadAsSent = readings.some(({ form }) => form.isReadAsSent);
   const lateness = isLate
     ? `This reached me ${formatSpan(now - sentAt)} late. ${isReadAsSent ? 'Times count from when you sent it' : 'I acted on it only now'}.\n\n`
     : '';
   const faults = new Set<string>();
-  for (const reading of readings) {
-    const { form, input } = reading;
-    const usual = commandOf(form) === '/snooze' ? { until: USUAL_SNOOZE } : {};
-    const outcome = await call(form.tool, { ...usual, ...input }, isReadAsSent ? sentAt : undefined);
+  for (const { form, input } of readings) {
+    const outcome = await call(form.tool, { ...form.defaults, ...input }, isReadAsSent ? sentAt : undefined);
     if (outcome.outcome === 'done') {
-      const { text, buttons } = present(reading, outcome, now);
+      const { text, buttons } = present(form, outcome, asker);
       return { text: lateness + text, buttons };
     }
-    faults.add(forPhone(withoutInputNames(outcome.text, input)));
+    faults.add(forPhone(asker, withoutInputNames(outcome.text, input)));
   }
   return {
     text: lateness + [...(readings.length > 1 ? ['Nothing was snoozed.'] : []), ...faults].join('\n'),
@@ -95,19 +86,19 @@ async function runReadings(readings: Reading[], { sentAt, now }: Asker, call: Ca
 
 function planCommand(typed: string, isAddressed: boolean, asker: Asker): Plan | undefined {
   const [name = '', topic = ''] = typed.toLowerCase().split(/\s+/, 2);
-  const { caller, tools } = asker;
-  const usable = FORMS.filter(({ tool }) => tools.includes(tool));
+  const { caller, forms, tools } = asker;
+  const usable = forms.filter(({ tool }) => tools.includes(tool));
   const usagesOf = (command: string) => usable.filter((form) => commandOf(form) === command).map(usageLine);
   if (name === '/help' || name === '/start')
-    return { say: usagesOf(topic.replace(/^\/?/, '/')).join('\n') || helpText(caller, tools) };
-  const [first] = FORMS.filter((form) => commandOf(form) === name);
+    return { say: usagesOf(topic.replace(/^\/?/, '/')).join('\n') || helpText(caller, forms, tools) };
+  const [first] = forms.filter((form) => commandOf(form) === name);
   if (!first) {
     // In a group it may be another bot's.
     const hint = suggestion(name, usable.map(commandOf));
     return isAddressed ? { say: `There is no command ${name}.${hint} /help lists yours.` } : undefined;
   }
 
-  const readings = readCommand(typed).filter(({ isComplete }) => isComplete);
+  const readings = readCommand(forms, typed).filter(({ isComplete }) => isComplete);
   const allowed = readings.filter(({ form }) => usable.includes(form));
   if (allowed.length > 0) return { name, run: (call) => runReadings(allowed, asker, call) };
   const usages = usagesOf(name);
@@ -119,7 +110,7 @@ function planCommand(typed: string, isAddressed: boolean, asker: Asker): Plan | 
 function planPress(data: string, shown: string, asker: Asker): Plan | undefined {
   if (/^(approve|deny) \S+$/.test(data)) return planCommand(`/approvals ${data}`, true, asker);
   const lastLine = shown.slice(shown.lastIndexOf('\n') + 1);
-  if (!lastLine.startsWith('/watch ')) return undefined;
+  if (!readCommand(asker.forms, lastLine).some(({ form }) => form.asksFirst)) return undefined;
   const confirming = planCommand(lastLine, true, asker);
   return data === 'confirm' || !confirming || !('run' in confirming)
     ? confirming
@@ -140,7 +131,7 @@ export function planFor(wish: Wish, asker: Asker): Plan | undefined {
         position: `${wish.latitude.toFixed(5)} ${wish.longitude.toFixed(5)}`,
         at: asker.sentAt,
       };
-      const run = async (call: Call) => ({ text: forPhone((await call('locate', input)).text) });
+      const run = async (call: Call) => ({ text: forPhone(asker, (await call('locate', input)).text) });
       return { name: 'location', run };
     }
   }

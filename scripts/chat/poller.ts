@@ -1,4 +1,5 @@
 // Reads the bot's updates until it is stopped or chat is switched off.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../rules/errors.ts';
 import { MINUTE, SECOND } from '../../rules/time.ts';
@@ -8,11 +9,11 @@ import { openState } from '../../state/contract.ts';
 import { health } from '../../state/files/health.ts';
 import { sessionState } from '../../state/files/session-state.ts';
 import { Store } from '../../state/store.ts';
-import { watchConfig } from '../daemon/long-running.ts';
-import { Gate } from '../household/gate.ts';
+import { Gate } from '../gate/gate.ts';
+import { CHAT } from '../runner/access.ts';
+import { watchConfig } from '../runner/long-running.ts';
 import { Runner } from '../runner/runner.ts';
-import { openSession, type Session, type SessionOptions } from '../session.ts';
-import { CHAT } from './access.ts';
+import { openSession, type Session, type SessionOptions } from '../runner/session.ts';
 import { openBot, POLL_SECONDS } from './bot.ts';
 import type { CallApart } from './call-process.ts';
 import { Desk, type Line } from './desk.ts';

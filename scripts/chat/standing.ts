@@ -1,4 +1,5 @@
 // Which process polls for a home, and what is wrong with its polling.
+
 import { messageOf } from '../../rules/errors.ts';
 import { iso, MINUTE } from '../../rules/time.ts';
 import { isPolled } from '../../skills/_kit/replies.ts';
@@ -9,7 +10,7 @@ import { openState, type StateOf } from '../../state/contract.ts';
 import { sessionState } from '../../state/files/session-state.ts';
 import { stillTroubled } from '../../state/files/trouble.ts';
 import type { Store } from '../../state/store.ts';
-import { CHAT } from './access.ts';
+import { CHAT } from '../runner/access.ts';
 
 // Two pollers take turns to win, so one good poll does not show that the other has gone.
 const QUIET_AFTER_CONFLICT = 5 * MINUTE;

@@ -1,6 +1,8 @@
 // What chat says itself, and how an answer made for a terminal is put for a phone.
-import type { Caller } from '../household/gate.ts';
-import { FORMS_BY_TOPIC, type Form, fixedWordsOf } from './forms.ts';
+
+import { fixedWords } from '../../rules/wording.ts';
+import type { Caller } from '../gate/gate.ts';
+import { commandOf, type Form } from './forms.ts';
 import { readCommand } from './parse.ts';
 
 export const REMARKS = {
@@ -16,13 +18,12 @@ export const ANSWERED_ALREADY = 'That has been answered already.';
 
 export const usageLine = ({ usage, summary }: Form) => `${usage} – ${summary}`;
 
-export function helpText({ sender, room }: Caller, tools: readonly string[]): string {
-  const topics = FORMS_BY_TOPIC.map((forms) =>
-    forms
-      .filter(({ tool }) => tools.includes(tool))
-      .map(usageLine)
-      .join('\n'),
-  ).filter(Boolean);
+export function helpText({ sender, room }: Caller, forms: readonly Form[], tools: readonly string[]): string {
+  const byCommand = Map.groupBy(forms, commandOf);
+  // Commands with one form go together, at the top.
+  const topicOf = (form: Form) => (byCommand.get(commandOf(form))?.length === 1 ? '' : commandOf(form));
+  const usable = forms.filter(({ tool }) => tools.includes(tool));
+  const topics = [...Map.groupBy(usable, topicOf).values()].map((topic) => topic.map(usageLine).join('\n'));
   const nothing =
     'There is nothing that you can use here at the moment. The owner decides what your id may use, and at what hours.';
   return [
@@ -33,12 +34,12 @@ export function helpText({ sender, room }: Caller, tools: readonly string[]): st
 }
 
 /** "`daybell task list`" becomes "/task". A command that chat does not have is left as it is. */
-export function withChatCommands(text: string): string {
+export function withChatCommands(forms: readonly Form[], text: string): string {
   return text.replace(/`daybell ([^`\n]+)`|(?<=: )daybell ([^`\n]+)$/gm, (hint, quoted, bare) => {
-    const [found] = readCommand(`/${quoted ?? bare}`);
+    const [found] = readCommand(forms, `/${quoted ?? bare}`);
     if (!found) return hint;
     const { form, rest, isComplete } = found;
-    return isComplete ? `${fixedWordsOf(form)} ${rest}`.trim() : form.usage;
+    return isComplete ? `${fixedWords(form.usage)} ${rest}`.trim() : form.usage;
   });
 }
 

@@ -1,45 +1,55 @@
-import { Command, CommanderError, Option } from 'commander';
+import { CommanderError, Option, Command as Parser } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { UsageError } from '../../rules/errors.ts';
 import { fixedWords, suggestion } from '../../rules/wording.ts';
-import type { CommandSpec } from './command-spec.ts';
-import { COMMANDS, GROUPS } from './commands.ts';
-import { type CommonOptions, invocationOf } from './invocation.ts';
+import type { InputField } from '../../skills/_kit/inputs.ts';
+import { inputFields } from '../../skills/_kit/inputs.ts';
+import { type CommonOptions, invocationOf } from '../commands/invocation.ts';
+import { firstWord } from '../commands/load.ts';
+import type { Entry } from './commands.ts';
+import { commandsFor } from './commands.ts';
 
-async function act(spec: CommandSpec, command: Command, program: string): Promise<number> {
-  const options = command.optsWithGlobals<CommonOptions & Record<string, unknown>>();
-  if ('play' in spec) return spec.play(invocationOf(options, program, spec.writesHome), options);
-  const named = command.registeredArguments.map((argument, index) => {
-    const value = command.processedArgs[index];
-    return [argument.name(), argument.name() === spec.words ? value.join(' ') : value];
-  });
-  const mode = options[spec.readsOnlyWith ?? 'dryRun'] ? 'preview' : spec.mode;
-  const invocation = invocationOf(options, program, mode !== 'preview');
-  const { perform } = await import('./perform.ts');
-  return perform(await spec.load(), { ...options, ...Object.fromEntries(named), program }, invocation, {
-    ...spec,
-    mode,
-    loggedAs: mode === 'write' && !spec.logsItself ? fixedWords(spec.usage) : undefined,
-  });
+const kebab = (name: string) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+const exampleOf = ({ usage, example = fixedWords(usage) }: Entry) => `  daybell ${example}`;
+
+async function act(entry: Entry, input: object, common: CommonOptions, program: string): Promise<number> {
+  if ('play' in entry) return entry.play(invocationOf(common, program, entry.writesHome), input);
+  const { perform, sessionMode } = await import('../commands/perform.ts');
+  return perform(entry, input, invocationOf(common, program, sessionMode(entry, input) !== 'preview'));
 }
 
-function parentOf(root: Command, usage: string): { parent: Command; own: string } {
-  const [first = '', ...rest] = usage.split(' ');
-  const summary = GROUPS[first];
-  if (!summary) return { parent: root, own: usage };
-  const examples = () =>
-    COMMANDS.flatMap((spec) => (spec.usage.startsWith(`${first} `) ? `  daybell ${spec.example}` : []));
-  const parent =
-    root.commands.find((group) => group.name() === first) ??
+/** Adds an option for each field that is not an argument, and returns a reader of what was typed. */
+function addInputs(parser: Parser, fields: readonly InputField[]): () => object {
+  const readers = fields.flatMap(({ name, help, value, isRequired, type }): [string, () => unknown][] => {
+    const place = parser.registeredArguments.findIndex((argument) => argument.name() === name);
+    const argument = () => parser.processedArgs[place];
+    // Words may be typed without quotes.
+    if (place >= 0)
+      return [
+        [name, () => (Array.isArray(argument()) && type !== 'array' ? argument().join(' ') : argument())],
+      ];
+    if (!help) return [];
+    const option = new Option(`--${kebab(name)}${value ? ` <${value}>` : ''}`, help);
+    parser.addOption(option.makeOptionMandatory(isRequired));
+    const typed = () => parser.getOptionValue(option.attributeName());
+    return [[name, () => (option.negate ? !typed() : typed())]];
+  });
+  return () => Object.fromEntries(readers.map(([name, read]) => [name, read()]));
+}
+
+function groupOf(root: Parser, word: string, summary: string, entries: readonly Entry[]): Parser {
+  const examples = () => entries.filter((entry) => firstWord(entry) === word).map(exampleOf);
+  return (
+    root.commands.find((group) => group.name() === word) ??
     root
-      .command(first)
+      .command(word)
       .description(summary)
-      .addHelpText('after', () => ['\nExamples:', ...examples()].join('\n'));
-  return { parent, own: rest.join(' ') };
+      .addHelpText('after', () => ['\nExamples:', ...examples()].join('\n'))
+  );
 }
 
 /** A group's default command would take a mistyped sibling for an argument of its own. */
-function refuseStrayWords(command: Command, group: Command): void {
+function refuseStrayWords(command: Parser, group: Parser): void {
   command.allowExcessArguments().hook('preAction', ({ args: [stray] }) => {
     if (stray === undefined) return;
     const names = group.commands.map((sibling) => sibling.name());
@@ -56,10 +66,29 @@ function withoutTypedValues(error: string): string {
     .replace(/(?<=too many arguments.* but got \d+):.*/s, '.\n');
 }
 
+function addCommands(
+  root: Parser,
+  entries: Awaited<ReturnType<typeof commandsFor>>,
+  onCall: (entry: Entry, input: object) => Promise<void>,
+): void {
+  for (const entry of entries) {
+    const { usage, summary, isDefault, group, input } = entry;
+    const isInGroup = group !== undefined && fixedWords(usage).includes(' ');
+    const parent = isInGroup ? groupOf(root, firstWord(entry), group, entries) : root;
+    const parser = parent
+      .command(isInGroup ? usage.replace(/^\S+ /, '') : usage, { isDefault })
+      .description(summary)
+      .addHelpText('after', `\nExample:\n${exampleOf(entry)}`);
+    const readInput = addInputs(parser, input ? inputFields(input) : []);
+    if (isDefault && parser.registeredArguments.length === 0) refuseStrayWords(parser, parent);
+    parser.action(() => onCall(entry, readInput()));
+  }
+}
+
 /** `program` is the path that starts Daybell. Resolves to the exit code. */
 export async function runCli(program: string, argv: readonly string[]): Promise<number> {
   let exitCode = 0;
-  const root = new Command('daybell')
+  const root = new Parser('daybell')
     .description(manifest.description)
     .version(manifest.version)
     .option('--home <dir>', 'the home (default: $DAYBELL_HOME, else ~/.daybell)')
@@ -70,24 +99,12 @@ export async function runCli(program: string, argv: readonly string[]): Promise<
     .showHelpAfterError('Add --help to see how to use it.')
     .exitOverride();
 
-  // Describing every command takes longer than most take to run, and only help needs them all.
-  const named = COMMANDS.filter(({ usage }) => usage.split(' ')[0] === argv[0]);
-  for (const spec of named.length > 0 ? named : COMMANDS) {
-    const { parent, own } = parentOf(root, spec.usage);
-    const command = parent
-      .command(own, { isDefault: spec.isDefault })
-      .description(spec.summary)
-      .addHelpText('after', `\nExample:\n  daybell ${spec.example}`);
-    for (const [flags, description, required] of spec.options ?? []) {
-      command.addOption(new Option(flags, description).makeOptionMandatory(required !== undefined));
-    }
-    if (spec.isDefault && command.registeredArguments.length === 0) refuseStrayWords(command, parent);
-    command.action(async () => {
-      exitCode = await act(spec, command, program);
-    });
-  }
-
   try {
+    const [word] = root.parseOptions([...argv]).operands;
+    const entries = await commandsFor(word, () => invocationOf(root.opts(), program, false));
+    addCommands(root, entries, async (entry, input) => {
+      exitCode = await act(entry, input, root.opts(), program);
+    });
     await root.parseAsync(argv, { from: 'user' });
     return exitCode;
   } catch (error) {

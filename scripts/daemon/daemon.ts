@@ -7,13 +7,13 @@ import { schedule } from 'node-cron';
 import { messageOf } from '../../rules/errors.ts';
 import { iso, MINUTE, SECOND } from '../../rules/time.ts';
 import { createHome } from '../../state/create-home.ts';
-import type { Invocation } from '../cli/invocation.ts';
-import { warn } from '../cli/output.ts';
-import { stopSignal } from '../stop-signal.ts';
+import { announce } from '../../state/daemons/presence.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import { stopSignal } from '../commands/stop-signal.ts';
+import { keepHeapSmall, watchConfig } from '../runner/long-running.ts';
+import { warn } from '../runner/output.ts';
 import { keepChat } from './keep-chat.ts';
-import { keepHeapSmall, watchConfig } from './long-running.ts';
 import { CHAT_IS_WANTED, PASS_COMMAND, PASS_HAS_STARTED, type PassOrders } from './orders.ts';
-import { announce } from './presence.ts';
 import { PAUSES_BEFORE_GIVING_UP, watchInstallation } from './setbacks.ts';
 
 // Passes overlap so that a slow skill delays no other. This many at once means the disk has hung.

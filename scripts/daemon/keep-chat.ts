@@ -3,7 +3,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { MINUTE, SECOND } from '../../rules/time.ts';
-import { warn } from '../cli/output.ts';
+import { warn } from '../runner/output.ts';
 
 const LONGEST_WAIT = 5 * MINUTE;
 

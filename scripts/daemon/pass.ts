@@ -1,17 +1,18 @@
 // One minute of the daemon's work, in a process of its own.
+
 import { ZONE_REASONS } from '../../rules/whereabouts.ts';
+import { table } from '../../rules/wording.ts';
+import { forgetStoppedDaemons } from '../../state/daemons/find.ts';
 import type { Message } from '../../state/files/outbox.ts';
-import { print, warn, warnOfBrokenConfig } from '../cli/output.ts';
-import { table } from '../operations/operation.ts';
-import { describeNext, outlookJson, outlookOf } from '../operations/outlook.ts';
-import { failuresIn } from '../operations/running.ts';
+import { stopSignal } from '../commands/stop-signal.ts';
 import { inChildProcess } from '../runner/child-process.ts';
 import { findSkill } from '../runner/manifests.ts';
+import { describeNext, outlookJson, outlookOf } from '../runner/outlook.ts';
+import { print, warn, warnOfBrokenConfig } from '../runner/output.ts';
+import { failuresIn } from '../runner/reports.ts';
 import { Runner } from '../runner/runner.ts';
+import { openSession, type Session } from '../runner/session.ts';
 import { deliveredIn, tick } from '../runner/tick.ts';
-import { openSession, type Session } from '../session.ts';
-import { stopSignal } from '../stop-signal.ts';
-import { forgetStoppedDaemons } from './find-daemons.ts';
 import { CHAT_IS_WANTED, PASS_HAS_STARTED, type PassOrders } from './orders.ts';
 
 type Show = (event: object, text: string) => void;
@@ -49,6 +50,7 @@ export async function makePass(
   tellDaemon(PASS_HAS_STARTED);
   const options = {
     home,
+    program,
     startHost: inChildProcess([program]),
     signal: stopSignal(),
     clock: () => Date.now() + skew,

@@ -1,41 +1,31 @@
-// What the page's buttons do. Each is the operation behind a command.
+// What the page's buttons do. Each runs a command that has declared itself an action.
+
 import { messageOf, UsageError } from '../../rules/errors.ts';
-import { logCommand } from '../command-log.ts';
-import { approve, askAgain, deny, revoke } from '../operations/approvals.ts';
-import { dismiss } from '../operations/dismiss.ts';
-import type { Operation } from '../operations/operation.ts';
-import { retryOutbox } from '../operations/outbox.ts';
-import { pauseWatch, resumeWatch } from '../operations/watches.ts';
-import type { Session } from '../session.ts';
+import type { Command } from '../../skills/_kit/command.ts';
+import { inputFields } from '../../skills/_kit/inputs.ts';
+import { CATALOGUE } from '../commands/catalogue.ts';
+import { logOwnerCommand } from '../commands/context.ts';
+import { loadCommands } from '../commands/load.ts';
+import type { Session } from '../runner/session.ts';
 import type { OpenSession } from './readings.ts';
-
-interface Action {
-  operation: Operation;
-  /** Input that the form does not carry. */
-  fixed?: object;
-  /** As on the command line, the others are refused while config.yaml is broken. */
-  bearsBrokenConfig?: boolean;
-}
-
-export const ACTIONS = {
-  retry: { operation: retryOutbox },
-  dismiss: { operation: dismiss, bearsBrokenConfig: true },
-  undismiss: { operation: dismiss, fixed: { undo: true }, bearsBrokenConfig: true },
-  pause: { operation: pauseWatch, bearsBrokenConfig: true },
-  resume: { operation: resumeWatch, bearsBrokenConfig: true },
-  approve: { operation: approve },
-  deny: { operation: deny, bearsBrokenConfig: true },
-  revoke: { operation: revoke, bearsBrokenConfig: true },
-  ask: { operation: askAgain },
-} satisfies Record<string, Action>;
 
 export interface Notice {
   succeeded: boolean;
   text: string;
 }
 
-export async function act(open: OpenSession, name: keyof typeof ACTIONS, form: object): Promise<Notice> {
-  const action: Action = ACTIONS[name];
+export async function findAction(name: string): Promise<Command<Session> | undefined> {
+  return (await loadCommands(CATALOGUE)).find(({ action }) => action === name);
+}
+
+export async function act(
+  open: OpenSession,
+  command: Command<Session>,
+  form: Record<string, string>,
+): Promise<Notice> {
+  // A form has only text, so a flag is set by being there.
+  const given = inputFields(command.input).filter(({ name }) => Object.hasOwn(form, name));
+  const input = Object.fromEntries(given.map(({ name, value }) => [name, value ? form[name] : true]));
   let session: Session | undefined;
   const notice = (succeeded: boolean, text: string) => ({
     succeeded,
@@ -43,14 +33,9 @@ export async function act(open: OpenSession, name: keyof typeof ACTIONS, form: o
   });
   try {
     session = await open('write');
-    if (session.configError && !action.bearsBrokenConfig) throw new UsageError(session.configError);
-    const {
-      text,
-      subject,
-      warnings = [],
-      failures = [],
-    } = await action.operation(session, { ...form, ...action.fixed });
-    await logCommand(session, `${name} (dashboard)`, { subject });
+    if (session.configError && !command.whenConfigIsBroken) throw new UsageError(session.configError);
+    const { text, subject, warnings = [], failures = [] } = await command.run(session, input);
+    await logOwnerCommand(session, `${command.action} (dashboard)`, subject);
     return notice(failures.length === 0, [text(), ...warnings, ...failures].join('\n'));
   } catch (error) {
     return notice(false, messageOf(error));

@@ -1,12 +1,13 @@
 // The dashboard's pages and actions.
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { stream } from 'hono/streaming';
 import { messageOf } from '../../rules/errors.ts';
-import { SKILLS } from '../../skills/index.ts';
 import { uniqueId } from '../../state/unique-id.ts';
-import { ACTIONS, act, type Notice } from './actions.ts';
+import { SKILLS } from '../runner/built-in.ts';
+import { act, findAction, type Notice } from './actions.ts';
 import { readBriefs } from './briefs.ts';
 import { contractGraph } from './contract-graph.ts';
 import { guard, type Keys } from './guard.ts';
@@ -52,14 +53,14 @@ export function dashboardApp(open: OpenSession, keys: Keys, port: number) {
     maxSize: LARGEST_BODY,
     onError: (c) => c.html(messagePage('Nothing was done', 'That request is larger than 8 KiB.'), 413),
   });
-  for (const name of Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]) {
-    app.post(base + name, limit, async (c) => {
-      const form = Object.fromEntries(new URLSearchParams(await c.req.text()));
-      const notice = { id: uniqueId(), ...(await act(open, name, form)) };
-      notices = [...notices, notice].slice(-NOTICES_KEPT);
-      return c.redirect(`${base}?done=${notice.id}`, 303);
-    });
-  }
+  app.post(`${base}:action`, limit, async (c) => {
+    const command = await findAction(c.req.param('action') ?? '');
+    if (!command) return c.notFound();
+    const form = Object.fromEntries(new URLSearchParams(await c.req.text()));
+    const notice = { id: uniqueId(), ...(await act(open, command, form)) };
+    notices = [...notices, notice].slice(-NOTICES_KEPT);
+    return c.redirect(`${base}?done=${notice.id}`, 303);
+  });
 
   app.notFound((c) => c.html(messagePage('There is no such page', 'Go back to the overview.'), 404));
   app.onError((error, c) => c.html(messagePage(UNKNOWN, messageOf(error), 'Overview'), 500));

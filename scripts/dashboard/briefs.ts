@@ -1,11 +1,12 @@
 // Today's brief, which is the one that was sent if it was, and a preview of tomorrow's.
+
 import { localDate } from '../../rules/local-time.ts';
 import { DAY, iso } from '../../rules/time.ts';
 import { morningBrief } from '../../skills/morning-brief/manifest.ts';
 import { inboxOf } from '../../state/files/inbox.ts';
 import { type Message, messageId } from '../../state/files/outbox.ts';
-import { brief } from '../operations/brief.ts';
-import type { Session } from '../session.ts';
+import { runCommand } from '../commands/catalogue.ts';
+import type { Session } from '../runner/session.ts';
 import { type Reading, reading } from './readings.ts';
 
 export interface Brief {
@@ -32,7 +33,8 @@ async function sentToday({ asOwner, clock, zone: zoneAt }: Session): Promise<Bri
 }
 
 export function readBriefs(session: Session): Promise<[Reading<Brief>, Reading<Brief>]> {
-  const preview = async (day: string) => (await brief(session, { day, vehicles: false })).json as Brief;
+  const preview = async (day: string) =>
+    (await runCommand(session, 'brief', { day, withSteps: false })).json as Brief;
   return Promise.all([
     reading(session, async () => (await sentToday(session)) ?? preview('today')),
     reading(session, () => preview('tomorrow')),

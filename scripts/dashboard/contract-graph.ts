@@ -2,9 +2,9 @@
 import { addPending } from '../../state/files/brief-pending.ts';
 import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
 import type { StateFile } from '../../state/state-file.ts';
-import { filesOf, partiesWith } from '../parties.ts';
+import { filesOf, partiesWith } from '../commands/parties.ts';
 import { replaceOwnItems } from '../runner/own/command.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../runner/session.ts';
 
 const EVERY_SKILL = 'every skill';
 

@@ -1,25 +1,19 @@
 // What the overview shows, each part read on its own, so that one that fails leaves the rest.
+
 import { messageOf } from '../../rules/errors.ts';
-import { approvals, type Request } from '../../state/files/approvals.ts';
+import type { Skill } from '../../skills/_kit/skill.ts';
+import type { undelivered } from '../../skills/deliver/undelivered.ts';
 import { dismissals } from '../../state/files/dismissals.ts';
 import { health } from '../../state/files/health.ts';
 import { type Message, outbox } from '../../state/files/outbox.ts';
-import { type Reminder, reminders } from '../../state/files/reminders.ts';
 import { runs } from '../../state/files/runs.ts';
-import { watches } from '../../state/files/watches.ts';
 import type { StateFile } from '../../state/state-file.ts';
-import { listApprovals } from '../operations/approvals.ts';
-import { inbox } from '../operations/history.ts';
-import { livenessOf } from '../operations/liveness.ts';
-import type { Operation } from '../operations/operation.ts';
-import { listOutbox, type undelivered } from '../operations/outbox.ts';
-import { outlookOf } from '../operations/outlook.ts';
-import { listReminders } from '../operations/reminders.ts';
-import { status } from '../operations/status.ts';
-import { type Timeline, timeline } from '../operations/timeline.ts';
-import { listWatches } from '../operations/watches.ts';
-import type { Session } from '../session.ts';
-import type { watchJson } from '../watches/describe.ts';
+import { runCommand } from '../commands/catalogue.ts';
+import { callHook } from '../commands/hooks.ts';
+import { livenessOf } from '../runner/liveness.ts';
+import { outlookOf } from '../runner/outlook.ts';
+import type { Session } from '../runner/session.ts';
+import { readTimeline } from './timeline/timeline.ts';
 
 const LATEST_MESSAGES = '5';
 
@@ -32,8 +26,6 @@ export interface Health {
   dismissed: { problem: string; until: string | null }[];
 }
 export type Undelivered = ReturnType<typeof undelivered>[number];
-export type Watch = ReturnType<typeof watchJson>;
-export type Approval = Request & { summary: string };
 
 /** A part that rests on a damaged file is unknown, since what stands in for the file may be old or empty. */
 export async function reading<Value>(
@@ -52,14 +44,24 @@ export async function reading<Value>(
   }
 }
 
+/** A panel without a title has no card, and only adds to what happens next. */
+function readPanels(session: Session) {
+  const read = async (skill: Skill) => {
+    const { title, file } = skill.panel ?? {};
+    const panel = async () => (await callHook(session, skill, 'dashboard')) ?? {};
+    return { title, id: title?.toLowerCase() ?? '', ...(await reading(session, panel, file && [file])) };
+  };
+  return Promise.all(session.skills.filter(({ panel }) => panel).map(read));
+}
+
 export async function readOverview(session: Session) {
-  const ask = async <Json>(operation: Operation, input = {}) =>
-    (await operation(session, input)).json as Json;
-  const answerOf = <Json>(operation: Operation, ...files: StateFile[]) =>
-    reading(session, () => ask<Json>(operation), files);
+  const ask = async <Json>(words: string, input = {}) =>
+    (await runCommand(session, words, input)).json as Json;
+  const answerOf = <Json>(words: string, ...files: StateFile[]) =>
+    reading(session, () => ask<Json>(words), files);
   const deliveries = async () => ({
-    waiting: await ask<Undelivered[]>(listOutbox),
-    latest: await ask<Message[]>(inbox, { last: LATEST_MESSAGES }),
+    waiting: await ask<Undelivered[]>('outbox list'),
+    latest: await ask<Message[]>('inbox', { last: LATEST_MESSAGES }),
   });
   const readOutlook = async () => {
     const found = await outlookOf(session);
@@ -74,12 +76,10 @@ export async function readOverview(session: Session) {
     damaged: session.store.damaged,
     outlook,
     isHalted: outlook.value?.liveness.willRun === false,
-    timeline: await answerOf<Timeline>(timeline, runs),
-    health: await answerOf<Health>(status, health, dismissals),
+    timeline: await reading(session, () => readTimeline(session), [runs]),
+    health: await answerOf<Health>('status', health, dismissals),
     deliveries: await reading(session, deliveries, [outbox]),
-    watches: await answerOf<Watch[]>(listWatches, watches),
-    approvals: await answerOf<Approval[]>(listApprovals, approvals),
-    reminders: await answerOf<Reminder[]>(listReminders, reminders),
+    panels: await readPanels(session),
   };
 }
 export type Overview = Awaited<ReturnType<typeof readOverview>>;

@@ -1,18 +1,16 @@
 // Listens on loopback until it is stopped.
+
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import * as z from 'zod/mini';
 import { codeOf, UsageError } from '../../rules/errors.ts';
-import { wholeNumber } from '../../state/config/fields.ts';
-import type { Invocation } from '../cli/invocation.ts';
-import { print, warn } from '../cli/output.ts';
-import { parseInput } from '../operations/operation.ts';
-import { inChildProcess } from '../runner/child-process.ts';
-import { openSession } from '../session.ts';
-import { stopSignal } from '../stop-signal.ts';
+import { hostOptions } from '../commands/host-options.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import { stopSignal } from '../commands/stop-signal.ts';
+import { print, warn } from '../runner/output.ts';
+import { openSession } from '../runner/session.ts';
 import { dashboardApp } from './app.ts';
 import { newKeys } from './guard.ts';
 import type { OpenSession } from './readings.ts';
@@ -41,17 +39,14 @@ async function startDashboard(open: OpenSession, askedPort: number | undefined) 
   return { url: `http://127.0.0.1:${port}/?token=${keys.token}`, port, close };
 }
 
-export async function serveDashboard(invocation: Invocation, options: object): Promise<number> {
-  const { home, json, pretendNow, program } = invocation;
-  const asked = parseInput(z.object({ port: z.optional(wholeNumber(0, 65535)) }), options);
+export async function serveDashboard(invocation: Invocation, askedPort?: number): Promise<number> {
+  const { home, json } = invocation;
   if (invocation.isHomeNamed && !existsSync(home)) warn(`The home ${home} does not exist yet.`);
   const signal = stopSignal();
   const stopped = once(signal, 'abort');
-  const startHost = inChildProcess([program]);
-  const clock = () => pretendNow ?? Date.now();
-  const open: OpenSession = (mode) => openSession({ home, mode, startHost, signal, clock });
+  const open: OpenSession = (mode) => openSession({ ...hostOptions(invocation, signal), mode });
 
-  const { url, port, close } = await startDashboard(open, asked.port);
+  const { url, port, close } = await startDashboard(open, askedPort);
   print(json ? JSON.stringify({ url, port }) : url);
   if (!json) warn('Open that link on this machine, and keep it to yourself. Ctrl-C stops the dashboard.');
   await stopped;

@@ -2,14 +2,13 @@
 import { formatDate, localDate, localTime } from '../../rules/local-time.ts';
 import { daysBetween, iso } from '../../rules/time.ts';
 import { whereabouts } from '../../rules/whereabouts.ts';
-import { shortened } from '../../rules/wording.ts';
 import type { Overview } from './readings.ts';
 import { placeOf } from './views/timeline.ts';
 
 const MOST_SHOWN = 4;
 
 /** Each on the clock of the place where the owner will then be. */
-export function upcoming({ now, zone, outlook, timeline, reminders }: Overview) {
+export function upcoming({ now, zone, outlook, timeline, panels }: Overview) {
   if (!outlook.value) return [];
   const { skills, itinerary } = outlook.value;
   const moves = timeline.value?.zone_changes.filter(({ at }) => Date.parse(at) > now) ?? [];
@@ -20,10 +19,7 @@ export function upcoming({ now, zone, outlook, timeline, reminders }: Overview) 
         : [],
     ),
     ...moves.map(({ at, to }) => ({ at: Date.parse(at), what: `Clocks move to ${placeOf(to)}` })),
-    ...(reminders.value ?? []).map(({ due_at, text }) => ({
-      at: Date.parse(due_at),
-      what: `Reminder: ${shortened(text, 60)}`,
-    })),
+    ...panels.flatMap(({ value }) => value?.upcoming ?? []),
   ];
   const whenOf = (at: number) => {
     if (at <= now) return 'Due now';

@@ -2,9 +2,9 @@
 
 import { isFailure } from '../../rules/run-record.ts';
 import { count } from '../../rules/wording.ts';
-import type { Liveness } from '../operations/liveness.ts';
-import type { Timeline } from '../operations/timeline.ts';
+import type { Liveness } from '../runner/liveness.ts';
 import type { Overview } from './readings.ts';
+import type { Timeline } from './timeline/timeline.ts';
 import type { Shape } from './views/marks.ts';
 
 export const UNKNOWN = 'Whether Daybell is working is unknown';
@@ -35,8 +35,8 @@ function counted(
   return found.length > 0 ? [{ section, shape, text: count(found.length, one, many) }] : [];
 }
 
-function faultsIn(overview: Overview): Concern[] {
-  const { outlook, health, deliveries, watches, approvals, timeline } = overview;
+function concernsIn(overview: Overview): Concern[] {
+  const { outlook, health, deliveries, panels, timeline } = overview;
   // The heartbeat raises a failure later, or never if the brief names it. Its owner may have dismissed it.
   const raised = [
     ...(health.value?.problems.map(({ id }) => id) ?? []),
@@ -49,15 +49,17 @@ function faultsIn(overview: Overview): Concern[] {
       timeline.value?.rows.some((row) => row.skill === skill.name),
   );
   const stuck = deliveries.value?.waiting.filter(({ status, error }) => status !== 'pending' || error);
-  const blocked = watches.value?.filter(({ status }) => status === 'blocked');
-  const unread = Object.entries({ timeline, problems: health, approvals, watches, deliveries }).filter(
+  const cards = panels.filter(({ title }) => title).map(({ id, fault }) => [id, { fault }] as const);
+  const unread = [...Object.entries({ timeline, problems: health, deliveries }), ...cards].filter(
     ([, { fault }]) => fault !== undefined,
   );
   return [
     ...counted('problems', 'warning', health.value?.problems, 'open problem'),
     ...counted('timeline', 'failed', failing, 'skill is failing', 'skills are failing'),
     ...counted('deliveries', 'failed', stuck, 'message not delivered', 'messages not delivered'),
-    ...counted('watches', 'warning', blocked, 'blocked watch', 'blocked watches'),
+    ...panels.flatMap(({ id, value }) =>
+      value?.concern ? { section: id, shape: value.concern.mark, text: value.concern.text } : [],
+    ),
     ...unread.map(([section]): Concern => ({ section, shape: 'unknown', text: `Unknown: ${section}` })),
   ];
 }
@@ -85,7 +87,7 @@ function standing(
   { state, reason }: Liveness,
   hasFaults: boolean,
 ): Omit<Verdict, 'concerns'> {
-  const { configError, damaged, timeline, reminders } = overview;
+  const { configError, damaged, timeline, panels } = overview;
   const broken =
     configError && `${configError}\nUntil that is fixed, Daybell uses the last good configuration.`;
   if (state !== 'working') return { ...UNWELL[state], explanation: broken ? `${reason}\n${broken}` : reason };
@@ -93,7 +95,9 @@ function standing(
     return { shape: 'warning', headline: 'Running, but config.yaml is broken', explanation: broken };
 
   const harm =
-    damaged.size > 0 ? `Damaged, until the next heartbeat: ${[...damaged].join(', ')}.` : reminders.fault;
+    damaged.size > 0
+      ? `Damaged, until the next heartbeat: ${[...damaged].join(', ')}.`
+      : panels.find(({ title, fault }) => !title && fault)?.fault;
   const explanation = `${reason}${weekInBrief(timeline.value)}${harm ? `\n${harm}` : ''}`;
   return hasFaults || harm
     ? { shape: 'warning', headline: 'Running, but it needs you', explanation }
@@ -101,14 +105,10 @@ function standing(
 }
 
 export function verdictOn(overview: Overview): Verdict {
-  const { outlook, approvals } = overview;
-  const faults = faultsIn(overview);
-  const asked = approvals.value?.filter(({ status }) => status === 'pending' || status === 'expired');
-  const concerns = [
-    ...faults,
-    ...counted('approvals', 'due', asked, 'request waits for you', 'requests wait for you'),
-  ];
+  const { outlook } = overview;
+  const concerns = concernsIn(overview);
+  const hasFaults = concerns.some(({ shape }) => shape !== 'due');
   return outlook.fault === undefined
-    ? { ...standing(overview, outlook.value.liveness, faults.length > 0), concerns }
+    ? { ...standing(overview, outlook.value.liveness, hasFaults), concerns }
     : { shape: 'unknown', headline: UNKNOWN, explanation: outlook.fault, concerns };
 }

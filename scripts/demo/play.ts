@@ -1,22 +1,23 @@
 // Plays a few days through the real runner, with only the clock pretended.
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { formatMoment, localDate, whenClocksReach } from '../../rules/local-time.ts';
 import { addDays } from '../../rules/time.ts';
-import { nightlyHousekeeping } from '../../skills/nightly-housekeeping/manifest.ts';
 import type { Message } from '../../state/files/outbox.ts';
-import type { Invocation } from '../cli/invocation.ts';
-import { print } from '../cli/output.ts';
-import { note } from '../operations/note.ts';
-import { failuresIn } from '../operations/running.ts';
-import { completeTask } from '../operations/tasks.ts';
+import { runCommand } from '../commands/catalogue.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import { stopSignal } from '../commands/stop-signal.ts';
 import { inChildProcess } from '../runner/child-process.ts';
+import { findSkill } from '../runner/manifests.ts';
+import { print } from '../runner/output.ts';
+import { failuresIn } from '../runner/reports.ts';
+import type { SessionOptions } from '../runner/session.ts';
+import { openSession, type Session } from '../runner/session.ts';
 import { deliveredIn, tick } from '../runner/tick.ts';
-import { openSession, type Session } from '../session.ts';
-import type { Fixture } from '../stand-ins/fixture.ts';
-import { stopSignal } from '../stop-signal.ts';
 import { AWAY_ZONE, HOME_ZONE, writeSample } from './sample.ts';
+import { addSkillSamples } from './stage.ts';
 
 type Scene = [
   day: number,
@@ -26,8 +27,7 @@ type Scene = [
   act?: (session: Session) => Promise<unknown>,
 ];
 
-const { name, chain = [], thenChain = [] } = nightlyHousekeeping;
-const NIGHT = new Set([...chain, name, ...thenChain]);
+const NIGHT = 'nightly-housekeeping';
 
 const SCENES: Scene[] = [
   [0, '08:00', HOME_ZONE, 'The brief arrives on time.'],
@@ -37,9 +37,9 @@ const SCENES: Scene[] = [
     HOME_ZONE,
     'You finish two tasks and make the same note twice.',
     async (session) => {
-      for (const task of ['invoice', 'slides']) await completeTask(session, { task });
+      for (const task of ['invoice', 'slides']) await runCommand(session, 'task done', { task });
       for (const text of ['I prefer an aisle seat on long flights', 'Prefer an aisle seat on long flights'])
-        await note(session, { text });
+        await runCommand(session, 'note', { text });
     },
   ],
   [0, '23:00', HOME_ZONE, 'The night’s chain runs.'],
@@ -66,13 +66,15 @@ export async function playDemo({ json, pretendNow = Date.now(), program }: Invoc
   const date = (day: number) => addDays(localDate(pretendNow, HOME_ZONE), day);
   const home = mkdtempSync(join(tmpdir(), 'daybell-demo-'));
   const messages: Message[] = [];
-  let fixtures: Fixture[] = [];
+  const open = (now: number, mode: SessionOptions['mode']) =>
+    openSession({ home, program, mode, startHost, signal, clock: () => now });
   try {
-    fixtures = await writeSample(home, date);
+    writeSample(home, date);
+    await addSkillSamples(await open(pretendNow, 'write'), date);
     for (const [day, time, zone, caption, act] of SCENES) {
       if (signal.aborted) return 1;
       const now = whenClocksReach(date(day), time, zone);
-      const session = await openSession({ home, mode: 'schedule', startHost, signal, clock: () => now });
+      const session = await open(now, 'schedule');
       await act?.(session);
       const reports = await tick(session);
       const [failure] = failuresIn(reports);
@@ -80,8 +82,10 @@ export async function playDemo({ json, pretendNow = Date.now(), program }: Invoc
 
       const delivered = deliveredIn(reports);
       messages.push(...delivered);
+      const { chain = [], thenChain = [] } = findSkill(session, NIGHT);
+      const nightly = [...chain, NIGHT, ...thenChain];
       const night = reports
-        .filter(({ skill }) => NIGHT.has(skill))
+        .filter(({ skill }) => nightly.includes(skill))
         .map(({ skill, finished }) => `${skill}: ${finished?.summary.split('\n')[0]}`);
       const shown = [
         ...(night.length > 0 ? [night.join('\n')] : []),
@@ -96,7 +100,6 @@ export async function playDemo({ json, pretendNow = Date.now(), program }: Invoc
     );
     return 0;
   } finally {
-    for (const { close } of fixtures) close?.();
     rmSync(home, { recursive: true, force: true });
   }
 }

@@ -3,11 +3,6 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { homePaths, PRIVATE_FOLDER } from '../../state/home.ts';
-import type { Fixture } from '../stand-ins/fixture.ts';
-import { sample as cfps } from './night/check-cfps.ts';
-import { sample as orders } from './night/check-orders.ts';
-import { sample as trips } from './night/check-travel-bookings.ts';
-import { sample as watchlist } from './night/check-watchlist.ts';
 
 export const HOME_ZONE = 'America/Chicago';
 export const AWAY_ZONE = 'Europe/Berlin';
@@ -17,7 +12,7 @@ function hasGit(): boolean {
 }
 
 /** `date(n)` is the nth day after the demo's first. */
-export async function writeSample(home: string, date: (day: number) => string): Promise<Fixture[]> {
+export function writeSample(home: string, date: (day: number) => string): void {
   const compact = (day: number) => date(day).replaceAll('-', '');
   const at = (zone: string, day: number, time: string) => `;TZID=${zone}:${compact(day)}T${time}00`;
   const chicago = at.bind(null, HOME_ZONE);
@@ -41,13 +36,13 @@ export async function writeSample(home: string, date: (day: number) => string): 
     'END:VEVENT',
   ]);
 
-  const night = await Promise.all([trips, orders, cfps, watchlist].map((sample) => sample(home, date)));
   const paths = homePaths(home);
   mkdirSync(paths.calendars, PRIVATE_FOLDER);
   writeFileSync(
     join(paths.calendars, 'sample.ics'),
     ['BEGIN:VCALENDAR', 'VERSION:2.0', ...lines, 'END:VCALENDAR', ''].join('\r\n'),
   );
+  writeFileSync(join(home, 'itinerary.ics'), 'BEGIN:VCALENDAR\r\nEND:VCALENDAR\r\n');
   writeFileSync(
     paths.todo,
     `(A) Send the invoice due:${date(-3)}\nPrint the slides due:${date(0)}\nFind a piano teacher\n`,
@@ -60,9 +55,7 @@ travel:
   stays: [{ zone: ${AWAY_ZONE}, from: "${date(2)} 10:30", to: ${date(6)} }]
 # This machine's disk is no part of the story.
 heartbeat: { disk_warn_percent: 101, disk_critical_percent: 101 }
-${night.map(({ config }) => config).join('\n')}
 ${hasGit() ? 'backup:' : ''}
 `,
   );
-  return night;
 }

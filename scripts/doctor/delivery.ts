@@ -1,10 +1,11 @@
 // Whether messages and the ping can leave this machine.
+
 import { request, statusError } from '../../skills/_kit/http.ts';
 import { openChannel } from '../../skills/deliver/open-channel.ts';
 import { channelNames } from '../../skills/deliver/work.ts';
-import type { Session } from '../session.ts';
-import { sendTest } from '../setup/test-message.ts';
+import type { Session } from '../runner/session.ts';
 import { attempt, type Result } from './result.ts';
+import { sendTest } from './test-message.ts';
 
 export async function checkPing(session: Session): Promise<Result[]> {
   const pingUrl = session.secrets.get('DAYBELL_PING_URL') ?? session.settings.ping_url;

@@ -1,10 +1,11 @@
 // Whether the home's secrets and tiers are in order.
+
 import { statSync } from 'node:fs';
 import { messageOf } from '../../rules/errors.ts';
 import { count } from '../../rules/wording.ts';
 import { homePaths } from '../../state/home.ts';
 import { readTiers } from '../../state/household/document.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../runner/session.ts';
 import type { Result } from './result.ts';
 
 export function checkSecrets({ home, secrets }: Session): Result[] {

@@ -1,7 +1,8 @@
 // What a check finds.
+
 import { messageOf } from '../../rules/errors.ts';
 import { ServiceError } from '../../skills/_kit/service-error.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../runner/session.ts';
 
 export interface Result {
   check: string;

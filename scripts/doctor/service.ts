@@ -1,8 +1,10 @@
 // Whether the installed service can start, and whether anything is running this home.
+
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { messageOf } from '../../rules/errors.ts';
-import { LIVENESS_WORDS, type Liveness } from '../operations/liveness.ts';
+import type { Liveness } from '../runner/liveness.ts';
+import { LIVENESS_WORDS } from '../runner/liveness.ts';
 import { MANAGERS } from '../service/manage.ts';
 import type { Launch, Manager } from '../service/manager.ts';
 import {

@@ -1,32 +1,26 @@
-// Whether the optional skills and the watches can reach their services.
+// Whether each skill can reach its services.
+
 import { oneLine } from '../../rules/wording.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
-import { explainUnknowns } from '../../skills/tessie-brief/explain.ts';
+import { contextFor } from '../commands/context.ts';
+import { callHook } from '../commands/hooks.ts';
 import { ask } from '../runner/manifests.ts';
-import { Runner } from '../runner/runner.ts';
-import type { Session } from '../session.ts';
-import { gitHubProbes, modelProbes } from '../watches/probes.ts';
+import type { Session } from '../runner/session.ts';
 import { attempt, type Result } from './result.ts';
 
-export async function checkWatching(session: Session, zone: string): Promise<Result[]> {
-  const probes = [...(await gitHubProbes(session, zone)), ...modelProbes(session, zone)];
-  return (await Promise.all(probes.map(({ check, run }) => attempt(session, check, run)))).flat();
-}
-
-/** A dry run tries each of these skills' sources. */
-export async function checkSkills(session: Session): Promise<Result[]> {
-  const tryOne = async (skill: Skill): Promise<Result[]> => {
-    if (await ask(session, skill, 'isIdle')) return [];
-    const { finished, detail = '' } = await new Runner(session).runNow(skill, 'manual');
-    const check = skill.name;
-    if (!finished) return [{ check, status: 'failed', detail: oneLine(detail) }];
-    const needs = check === 'tessie-brief' ? explainUnknowns(finished.data, session.settings) : [];
-    return [
-      { check, status: 'ok', detail: finished.summary.replace(/\n.*/s, '') },
-      ...needs.map((need): Result => ({ check, status: 'note', detail: need })),
-    ];
-  };
-  return (
-    await Promise.all(session.skills.filter(({ reportsInBrief }) => reportsInBrief).map(tryOne))
-  ).flat();
+/** A step of a chain gets a dry run, which tries its sources. Any skill may add checks of its own. */
+export async function checkSkill(session: Session, skill: Skill): Promise<Result[]> {
+  const { name: check, reportsInBrief } = skill;
+  const hasWork = reportsInBrief && !(await ask(session, skill, 'isIdle'));
+  const { finished, detail = '' } = hasWork ? await (await contextFor(session, check)).preview() : {};
+  if (hasWork && !finished) return [{ check, status: 'failed', detail: oneLine(detail) }];
+  const probes = (await callHook(session, skill, 'doctor', finished)) ?? [];
+  const probed = probes.map(
+    async ({ check, isNote, run }): Promise<Result[]> =>
+      isNote ? [{ check, status: 'note', detail: await run() }] : attempt(session, check, run),
+  );
+  const ran: Result[] = finished
+    ? [{ check, status: 'ok', detail: finished.summary.replace(/\n.*/s, '') }]
+    : [];
+  return [...ran, ...(await Promise.all(probed)).flat()];
 }

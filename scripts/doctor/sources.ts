@@ -1,13 +1,14 @@
 // Whether the calendars, task lists, itinerary and weather can be read.
+
 import { localDate } from '../../rules/local-time.ts';
 import { whereabouts } from '../../rules/whereabouts.ts';
 import { count } from '../../rules/wording.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { type Reader, readAllEvents, readAllTasks } from '../../skills/_kit/owner-sources.ts';
 import type { SourceProblem } from '../../skills/_kit/sources.ts';
-import { readWeather, weatherSpot } from '../../skills/_kit/weather.ts';
+import { readWeather, weatherSpot } from '../../skills/morning-brief/weather.ts';
 import { readTrips } from '../../skills/tz-sync/read-trips.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../runner/session.ts';
 import { attempt, PASSING_REMEDY, type Result } from './result.ts';
 
 function sourceResults(check: string, problems: readonly SourceProblem[], fine: readonly string[]): Result[] {

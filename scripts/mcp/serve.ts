@@ -10,11 +10,11 @@ import { HOW_TO_WRITE_AN_ID, isConversationId } from '../../rules/tiers.ts';
 import { SECOND } from '../../rules/time.ts';
 import { oneLine, quote, shortened } from '../../rules/wording.ts';
 import { createHome } from '../../state/create-home.ts';
-import type { Invocation } from '../cli/invocation.ts';
-import { warn } from '../cli/output.ts';
-import { type Caller, Gate } from '../household/gate.ts';
-import { inChildProcess } from '../runner/child-process.ts';
-import { stopSignal } from '../stop-signal.ts';
+import { hostOptions } from '../commands/host-options.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import { stopSignal } from '../commands/stop-signal.ts';
+import { type Caller, Gate } from '../gate/gate.ts';
+import { warn } from '../runner/output.ts';
 import { listed, resultOf } from './wire.ts';
 
 // An edit to the document, or the start of a tier's hours, changes the list with no call to show it.
@@ -58,14 +58,12 @@ function serverFor(gate: Gate, caller: Caller, pending: Set<Promise<unknown>>): 
   return server;
 }
 
-export async function serveMcp({ home, program, pretendNow }: Invocation, options: object): Promise<number> {
-  const { session } = options as { session: string };
+export async function serveMcp(invocation: Invocation, session: string): Promise<number> {
   if (!isConversationId(session))
     throw new UsageError(`--session ${quote(session)} is not an id. ${HOW_TO_WRITE_AN_ID}`);
-  createHome(home);
+  createHome(invocation.home);
   const signal = stopSignal();
-  const clock = () => pretendNow ?? Date.now();
-  const gate = new Gate({ home, clock, startHost: inChildProcess([program]), signal, report: warn });
+  const gate = new Gate({ ...hostOptions(invocation, signal), report: warn });
   const caller: Caller = { surface: 'mcp', sender: session };
   if ((await gate.tools(caller)).length === 0)
     warn(

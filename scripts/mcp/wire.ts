@@ -1,14 +1,14 @@
 // The gate's tools and outcomes, in MCP's shapes.
 
 import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/server';
-import type { Offered, Outcome } from '../household/gate.ts';
+import type { Offered, Outcome } from '../gate/gate.ts';
 
-export async function listed({ name, description, writes, inputSchema }: Offered): Promise<ListedTool> {
+export async function listed({ name, description, changes, inputSchema }: Offered): Promise<ListedTool> {
   return {
     name,
     description,
     inputSchema: (await inputSchema()) as ListedTool['inputSchema'],
-    annotations: { readOnlyHint: !writes, destructiveHint: writes === 'removes' },
+    annotations: { readOnlyHint: !changes, destructiveHint: changes === 'removes' },
   };
 }
 

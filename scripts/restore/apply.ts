@@ -13,8 +13,7 @@ import { withoutRemoved } from '../../state/removals.ts';
 import type { Store } from '../../state/store.ts';
 import { transact } from '../../state/transaction.ts';
 import { uniqueId } from '../../state/unique-id.ts';
-import { RESTORER } from '../access.ts';
-import { mergeState } from './merge.ts';
+import { RESTORER } from '../commands/parties.ts';
 import type { Plan } from './plan.ts';
 import { fetchInto } from './snapshot.ts';
 
@@ -56,9 +55,10 @@ export async function applyRestore(
   const state = openState(store, RESTORER);
   const removed = new Set((await state.read(removals)).removed);
   for (const { file, saved } of plan.state)
-    await state.update(file, (current) =>
-      mergeState(file, withoutRemoved(file, saved, removed), current, now),
-    );
+    await state.update(file, (current) => {
+      const wanted = withoutRemoved(file, saved, removed);
+      return file.restore ? file.restore(wanted, current, now) : wanted;
+    });
   const overwriting = (files: Plan['files']) => () =>
     files.flatMap(({ path, content: after }) => {
       const before = readBytes(path);

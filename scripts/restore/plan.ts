@@ -3,25 +3,26 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { BLANK } from '../../rules/secret-filter.ts';
+import type { Restoring } from '../../skills/_kit/hooks.ts';
 import { configCopy, LEFT_OUT } from '../../skills/backup/config-copy.ts';
 import { coveredTasks, OUTSIDE, OWN_STATE, stateName } from '../../skills/backup/coverage.ts';
 import { fileCopy } from '../../skills/backup/file-copy.ts';
-import { filesUnder } from '../../skills/backup/folders.ts';
 import { hasHiddenUrls, revealInText } from '../../state/config/hidden-urls.ts';
 import { parseConfig } from '../../state/config/parse.ts';
 import type { Settings } from '../../state/config/settings.ts';
 import { configTextIfAny } from '../../state/config/text.ts';
 import { inboxOf } from '../../state/files/inbox.ts';
-import { STATE_FILES } from '../../state/files/index.ts';
 import { outbox, plainMessage } from '../../state/files/outbox.ts';
+import { filesUnder } from '../../state/folders.ts';
 import { homePaths } from '../../state/home.ts';
 import { TIERS_FILE, tiersPath } from '../../state/household/document.ts';
 import { decode, readBytes } from '../../state/read-file.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { deserialise, type StateFile } from '../../state/state-file.ts';
-import { schemaFor } from '../session.ts';
+import { STATE_FILES } from '../runner/built-in.ts';
+import { schemaFor } from '../runner/session.ts';
 import { fillBlanks } from './blanks.ts';
-import { hasPetLeft, PET_FILES, PET_STAYS_AWAY } from './pet.ts';
+import { skillParts } from './skill-parts.ts';
 import type { Snapshot } from './snapshot.ts';
 import { hasUsableTiers, TIERS_KEPT, TIERS_RESTORED } from './tiers.ts';
 
@@ -37,6 +38,8 @@ export interface Plan {
   unplaced: { name: string; content: Buffer }[];
   /** What the owner should know once it is done. */
   remarks: string[];
+  /** What the skills add to its JSON. */
+  fields: object;
 }
 
 // A backup from a remote is not trusted to name these.
@@ -95,7 +98,11 @@ function linesLackingSecrets(config: string): number[] {
     .flatMap((line, index) => (lacksOne(line.replace(/(^|\s)#.*/, '')) ? index + 1 : []));
 }
 
-export async function planRestore(home: string, snapshot: Snapshot): Promise<Plan> {
+export async function planRestore(
+  home: string,
+  snapshot: Snapshot,
+  moment: Pick<Restoring, 'now' | 'zone'>,
+): Promise<Plan> {
   const secrets = new Secrets(home);
   const config = savedConfig(home, snapshot, secrets);
   const savedSettings = settingsIn(config, snapshot);
@@ -103,12 +110,10 @@ export async function planRestore(home: string, snapshot: Snapshot): Promise<Pla
   const settings = savedSettings ?? parseConfig('config.yaml', '', schemaFor()).settings;
   const tasks = new Map(coveredTasks(home, settings).map(({ name, path }) => [name, path]));
 
-  const inContract = new Set(STATE_FILES.map(stateName));
   const pathOf = (name: string) => {
     if (name === TIERS_FILE) return tiersPath({ home, settings });
     if (name.startsWith(`${OUTSIDE}/`)) return tasks.get(name);
-    const isOwnState = OWN_STATE.test(name) && !inContract.has(name);
-    return isOwnState || !NEVER_WRITTEN.test(name) ? join(home, name) : undefined;
+    return OWN_STATE.test(name) || !NEVER_WRITTEN.test(name) ? join(home, name) : undefined;
   };
 
   const saved = [...snapshot.files].flatMap(([name, bytes]) => {
@@ -128,14 +133,18 @@ export async function planRestore(home: string, snapshot: Snapshot): Promise<Pla
   const changed = saved.filter(({ path, content }) => !readBytes(path)?.equals(content));
   const tiers = changed.find(({ name }) => name === TIERS_FILE);
   const keepsTiers = tiers && (await hasUsableTiers({ home, settings }));
-  const keepsPetAway = changed.some(({ name }) => PET_FILES.includes(name)) && hasPetLeft(home);
-  const skipped = [...(keepsTiers ? [TIERS_FILE] : []), ...(keepsPetAway ? PET_FILES : [])];
+  const parts = await skillParts(home, snapshot, moment);
+  const skipped = [
+    ...(keepsTiers ? [TIERS_FILE] : []),
+    ...parts.flatMap(({ keeps = [] }) => keeps.map(stateName)),
+  ];
   return {
     files: [
       ...changed.filter(({ name }) => !skipped.includes(name)),
       ...newer.map((file) => ({ ...file, content: null })),
     ],
     state: savedState(snapshot),
+    fields: Object.assign({}, ...parts.map(({ json }) => json)),
     hiddenLines: linesLackingSecrets(config),
     blanks: changed.flatMap(({ name, blankLines: lines }) =>
       lines.length > 0 && !name.startsWith('logs/') ? { name, lines } : [],
@@ -145,7 +154,7 @@ export async function planRestore(home: string, snapshot: Snapshot): Promise<Pla
     ),
     remarks: [
       ...(savedSettings ? [] : [CONFIG_BROKEN]),
-      ...(keepsPetAway ? [PET_STAYS_AWAY] : []),
+      ...parts.flatMap(({ remarks }) => remarks),
       ...(tiers ? [keepsTiers ? TIERS_KEPT : TIERS_RESTORED] : []),
     ],
   };

@@ -1,8 +1,8 @@
 // `daybell restore`. It opens no session, since it has to work when the home is broken or gone.
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import * as z from 'zod/mini';
 import { messageOf, UsageError } from '../../rules/errors.ts';
 import { formatMoment, localDate } from '../../rules/local-time.ts';
 import { BLANK } from '../../rules/secret-filter.ts';
@@ -12,26 +12,24 @@ import { count } from '../../rules/wording.ts';
 import { findZone } from '../../rules/zone-names.ts';
 import { Repository } from '../../skills/backup/git.ts';
 import { ConfigDraft } from '../../state/config/edit.ts';
-
 import { createHome } from '../../state/create-home.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
 import { homePaths } from '../../state/home.ts';
 import { readBytes } from '../../state/read-file.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { Store } from '../../state/store.ts';
-import type { Invocation } from '../cli/invocation.ts';
-import { print, warn } from '../cli/output.ts';
-import { parseInput } from '../operations/operation.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import { print, warn } from '../runner/output.ts';
 import { applyRestore, unplacedPath } from './apply.ts';
 import { type Plan, planRestore } from './plan.ts';
-import { unsentReminders } from './reminders.ts';
 import { fetchInto, readSnapshot, type Snapshot } from './snapshot.ts';
 
-const flags = z.object({
-  at: z.optional(z.string()),
-  from: z.optional(z.string()),
-  yes: z.optional(z.boolean()),
-});
+interface Flags {
+  at?: string;
+  from?: string;
+  yes?: boolean;
+}
+
 const MOST_LISTED = 10;
 
 function describe({ files }: Plan, when: string): string {
@@ -78,7 +76,7 @@ function ownerZone(home: string, { files }: Snapshot): string {
 async function restoreWith(
   scratch: string,
   { home, json, pretendNow = Date.now() }: Invocation,
-  { at, from, yes }: z.output<typeof flags>,
+  { at, from, yes }: Flags,
 ) {
   const local = new Repository(homePaths(home).backup);
   const configured =
@@ -101,19 +99,20 @@ async function restoreWith(
   const cautions = isOwn ? [] : [STOP_THE_OTHER];
 
   if (!yes) {
-    const planned = await planRestore(home, snapshot);
+    const planned = await planRestore(home, snapshot, { now: pretendNow, zone });
     const preview = [describe(planned, when), ...leftOut(planned), ...cautions].join('\n');
     if (!process.stdin.isTTY)
       throw new UsageError(`${preview}\nNothing was changed. Add --yes to restore it.`);
     warn(preview);
-    if (!(await (await import('../setup/prompts.ts')).askYes('Restore it? What it replaces is kept.')))
+    if (
+      !(await (await import('../../skills/_kit/prompts.ts')).askYes('Restore it? What it replaces is kept.'))
+    )
       throw new Error('Nothing was changed.');
   }
   createHome(home);
-  const plan = await planRestore(home, snapshot);
+  const plan = await planRestore(home, snapshot, { now: pretendNow, zone });
   const store = new Store(home);
   const kept = await applyRestore(store, plan, pretendNow, fetched);
-  const unsent = await unsentReminders(store, plan, pretendNow);
 
   const answer = {
     backup_at: iso(snapshot.at),
@@ -122,22 +121,17 @@ async function restoreWith(
     hidden_lines: plan.hiddenLines,
     blanks: plan.blanks,
     not_placed: plan.unplaced.map(({ name }) => unplacedPath(kept, name)),
-    reminders_not_sent: unsent.map(({ text, due_at }) => ({ text, due_at })),
+    ...plan.fields,
   };
   print(json ? JSON.stringify(answer) : `Restored the backup of ${when}. What it replaced is in ${kept}`);
   for (const remark of [...leftOut(plan), ...plan.remarks]) warn(remark);
   for (const path of answer.not_placed)
     warn(`The backup does not say where this task list belongs. Move it there yourself: ${path}`);
-  for (const { text, due_at } of unsent)
-    warn(
-      `A reminder fell due on ${formatMoment(Date.parse(due_at), zone)}, and may not have reached you: ${text}`,
-    );
   if (fetched) warn('secrets.env is not backed up. `daybell doctor` names any secret that is missing.');
   for (const caution of cautions) warn(caution);
 }
 
-export async function restore(invocation: Invocation, options: object): Promise<number> {
-  const given = parseInput(flags, options);
+export async function restore(invocation: Invocation, given: Flags): Promise<number> {
   const scratch = mkdtempSync(join(tmpdir(), 'daybell-restore-'));
   try {
     await restoreWith(scratch, invocation, given);

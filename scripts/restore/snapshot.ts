@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UsageError } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
-import { filesUnder } from '../../skills/backup/folders.ts';
 import { BRANCH, Repository } from '../../skills/backup/git.ts';
+import { filesUnder } from '../../state/folders.ts';
 import { PRIVATE_FOLDER } from '../../state/home.ts';
 
 export interface Snapshot {

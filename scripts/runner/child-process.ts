@@ -1,7 +1,7 @@
 // Hosts a skill in a process of its own, so that a hang or a crash harms nothing else.
 import { SECOND } from '../../rules/time.ts';
-import { warn } from '../cli/output.ts';
 import { HOST_PREFIX, type JobResult, OWN_HOSTS, type StartHost } from './job.ts';
+import { warn } from './output.ts';
 import { capture, closeAfterExit } from './own/capture.ts';
 
 const GRACE = 2 * SECOND;

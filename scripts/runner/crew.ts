@@ -1,9 +1,9 @@
 import { isFailure } from '../../rules/run-record.ts';
 import { type Skill, WHATEVER_IS_DUE } from '../../skills/_kit/skill.ts';
 import { runs } from '../../state/files/runs.ts';
-import type { Session } from '../session.ts';
 import { type Host, OWN_HOSTS } from './job.ts';
 import { ask, findSkill } from './manifests.ts';
+import type { Session } from './session.ts';
 
 /** The hosts for a skill and the steps of its chain, started together so that they load side by side. */
 export interface Crew {

@@ -26,10 +26,10 @@ function among(skills: readonly Skill[]): FindSkill {
 }
 
 export function hostJob(skills: readonly Skill[], job: Job): Promise<JobResult> {
-  return hostFound(among(skills), job);
+  return hostFound(among(skills), job, skills);
 }
 
-async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
+async function hostFound(find: FindSkill, job: Job, builtIn: readonly Skill[]): Promise<JobResult> {
   const { skill: name, home, now, settings, dryRun, scheduled } = job;
   const sent: string[] = [];
   const secrets = secretsOf(home, settings);
@@ -47,8 +47,9 @@ async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
     }));
     const access = accessOf(skill);
     const reads = [...access.reads, ...ownSkills.flatMap(({ files }) => files)];
-    const store = undoable(new Store(home, { preview: dryRun }), () => now);
-    const state = openState(store, { ...access, reads });
+    const store = new Store(home, { preview: dryRun });
+    // What the owner changes with a command stands, whatever becomes of the clock.
+    const state = openState(job.command ? store : undoable(store, () => now), { ...access, reads });
     const send: Context['send'] = async (message) => {
       const { key, text, urgency, expiresAt, exceptChannel, supersedes, topic, subject, approval } = message;
       const id = await enqueue(state, {
@@ -83,6 +84,8 @@ async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
     const result = await run({
       ...job,
       options: settings.options[name],
+      builtIn,
+      readable: skill.reads,
       ownSkills,
       state,
       send,
@@ -113,7 +116,10 @@ async function hostFound(find: FindSkill, job: Job): Promise<JobResult> {
 }
 
 /** Takes one job from the parent process, answers it, and resolves to the exit code. */
-export function serveJob(find: FindSkill, { isOwn }: { isOwn: boolean }): Promise<number> {
+export function serveJob(
+  find: FindSkill,
+  { isOwn, builtIn = [] }: { isOwn: boolean; builtIn?: readonly Skill[] },
+): Promise<number> {
   const answer = process.send?.bind(process);
   // Some libraries announce themselves to any parent, which would take that for the answer.
   if (isOwn) process.send = undefined;
@@ -121,7 +127,7 @@ export function serveJob(find: FindSkill, { isOwn }: { isOwn: boolean }): Promis
     // With the runner gone, its claim will be taken over and this run must not go on beside the next.
     process.on('disconnect', () => (isOwn ? process.kill(-process.pid, 'SIGKILL') : resolve(1)));
     process.once('message', async (job: Job) => {
-      answer?.(await hostFound(find, job), undefined, undefined, () => resolve(0));
+      answer?.(await hostFound(find, job, builtIn), undefined, undefined, () => resolve(0));
     });
   });
 }
@@ -132,5 +138,5 @@ export function serveParent(skills: readonly Skill[], argument: string): Promise
     .find(({ name }) => HOST_PREFIX + name === argument)
     ?.load()
     .catch(() => {});
-  return serveJob(among(skills), { isOwn: argument === HOST_PREFIX + OWN_HOSTS.command });
+  return serveJob(among(skills), { isOwn: argument === HOST_PREFIX + OWN_HOSTS.command, builtIn: skills });
 }

@@ -20,6 +20,8 @@ export interface Job {
   steps: Context['steps'];
   /** Set for the owner's own. `manifest` loads a skill, and answers with what it declares. */
   own?: OwnSkill['kind'] | 'manifest';
+  /** One of the owner's commands to run, in place of its skill. */
+  command?: { usage: string; input: object; asker: { id?: string; seesAll: boolean } };
   ownSkills: readonly OwnSkill<OwnFile>[];
 }
 

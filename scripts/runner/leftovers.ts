@@ -16,7 +16,7 @@ import { type ActivityEntry, logActivity } from '../../state/activity.ts';
 import { claimHealth } from '../../state/claims.ts';
 import { hasMessage, messageId, outbox } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
-import type { Session } from '../session.ts';
+import type { Session } from './session.ts';
 
 const MOST_MISSED_DAYS_LOGGED = 31;
 

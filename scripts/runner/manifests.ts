@@ -3,7 +3,7 @@ import { UsageError } from '../../rules/errors.ts';
 import { quote, suggestion } from '../../rules/wording.ts';
 import { accessOf, type Skill, WHATEVER_IS_DUE } from '../../skills/_kit/skill.ts';
 import { openState } from '../../state/contract.ts';
-import type { Session } from '../session.ts';
+import type { Session } from './session.ts';
 
 export function findSkill({ skills }: Session, typed: string): Skill {
   const skill = skills.find(({ name }) => name === typed.toLowerCase());

@@ -1,5 +1,6 @@
 // Follows the clock, and when it steps back makes owed again whatever was done in the time that has not yet come.
 // Each stage can be repeated, and the step is marked as finished last, so the next tick takes up one that was killed.
+
 import {
   type Clock,
   followsLeaps,
@@ -23,8 +24,8 @@ import { runs, withoutSuccesses } from '../../state/files/runs.ts';
 import { revert } from '../../state/revert.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { dropEntries, logChange, readUndoLog, type UndoEntry } from '../../state/undo-log.ts';
-import { RUNNER } from '../access.ts';
-import type { Session } from '../session.ts';
+import { RUNNER } from './access.ts';
+import type { Session } from './session.ts';
 
 type Stamp = Pick<UndoEntry, 'at' | 'step'>;
 

@@ -1,4 +1,5 @@
 // Runs one skill: claims its occurrence, runs its chain and then the skill, and records the outcome.
+
 import { withReading } from '../../rules/clock.ts';
 import { judge, missedDates } from '../../rules/due.ts';
 import {
@@ -18,19 +19,15 @@ import { type ActivityEvent, logActivity } from '../../state/activity.ts';
 import { newClaim } from '../../state/claims.ts';
 import { runs, withRecord } from '../../state/files/runs.ts';
 import { uniqueId } from '../../state/unique-id.ts';
-import type { Session } from '../session.ts';
 import { type Crew, withCrew } from './crew.ts';
 import type { Host, Job, JobResult } from './job.ts';
 import { ask, findSkill, runningWhenDue } from './manifests.ts';
+import type { Report } from './reports.ts';
+import type { Session } from './session.ts';
 
 // For starting processes, waiting on locks and delivering, beyond the skills' own time limits.
 const LEASE_MARGIN = 2 * MINUTE;
 const LONGEST_DETAIL = 1000;
-
-export interface Report extends JobResult {
-  skill: string;
-  occurrence: string;
-}
 
 export class Runner {
   readonly reports: Report[] = [];

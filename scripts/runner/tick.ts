@@ -1,4 +1,5 @@
 // One pass over the schedule: runs what is due, in order, and delivers what is queued.
+
 import { neverBack } from '../../rules/clock.ts';
 import { judge } from '../../rules/due.ts';
 import { aFewAtOnce } from '../../rules/lanes.ts';
@@ -8,12 +9,13 @@ import type { Skill } from '../../skills/_kit/skill.ts';
 import { enqueue, type Message, messageId } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
 import { uniqueId } from '../../state/unique-id.ts';
-import { RUNNER } from '../access.ts';
-import type { Session } from '../session.ts';
+import { RUNNER } from './access.ts';
 import { closeLeftovers } from './leftovers.ts';
 import { findSkill, runningWhenDue, runsApart } from './manifests.ts';
+import type { Report } from './reports.ts';
 import { followClock } from './rewind.ts';
-import { type Report, Runner } from './runner.ts';
+import { Runner } from './runner.ts';
+import type { Session } from './session.ts';
 
 export function deliveredIn(reports: readonly Report[]): Message[] {
   const deliveries = reports.filter(({ skill }) => skill === 'deliver');

@@ -1,14 +1,15 @@
 // What `daybell init` needs to know, from flags or from the wizard.
+
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
+import { flag, option } from '../../skills/_kit/inputs.ts';
 import { TELEGRAM_TOKEN } from '../../skills/_kit/telegram.ts';
 import { zone } from '../../state/config/fields.ts';
 import { secret, webUrl } from '../../state/config/services.ts';
 import type { CalendarSource } from '../../state/config/settings.ts';
 import type { Secrets } from '../../state/secrets.ts';
-import { parseInput } from '../operations/operation.ts';
 
 export interface Answers {
   zone?: string;
@@ -23,32 +24,26 @@ export interface Answers {
 export const CALDAV_PASSWORD = 'DAYBELL_CALDAV_PASSWORD';
 export const CALENDAR_URL = 'DAYBELL_CALENDAR_URL';
 
-const maybeText = z.optional(z.string());
-const flags = z.object({
-  zone: z.optional(zone),
-  calendar: z.optional(
-    z
-      .string()
-      .check(
-        z.refine(
-          (path) => !path.includes('://'),
-          'A calendar’s URL is a secret, and others can see arguments. Use --calendar-secret.',
-        ),
-      ),
-  ),
-  calendarSecret: z.optional(secret),
-  caldav: z.optional(webUrl),
-  username: maybeText,
-  telegram: z.optional(z.boolean()),
-  chatId: maybeText,
-  ntfy: z.optional(z.boolean()),
-  baseUrl: z.optional(webUrl),
-  yes: z.optional(z.boolean()),
+const notUrl = z.refine<string>(
+  (path) => !path.includes('://'),
+  'A calendar’s URL is a secret, and others can see arguments. Use --calendar-secret.',
+);
+
+export const initFlags = z.object({
+  zone: option('zone', 'your home zone', zone),
+  calendar: option('path', 'add an .ics file or folder', z.string().check(notUrl)),
+  calendarSecret: option('name', 'add the calendar whose URL is in this secret', secret),
+  caldav: option('url', 'add a CalDAV account; needs DAYBELL_CALDAV_PASSWORD', webUrl),
+  username: option('name', 'its user name'),
+  telegram: flag('find your chat and send to it; needs DAYBELL_TELEGRAM_TOKEN'),
+  chatId: option('id', 'that chat, if you know it'),
+  ntfy: flag('send to an ntfy topic: DAYBELL_NTFY_TOPIC, or a new one'),
+  baseUrl: option('url', 'the Telegram or ntfy server, if it is your own', webUrl),
+  yes: flag('ask nothing, even with no other flag'),
 });
 
 /** Undefined when no flag was given. */
-export function answersFromFlags(typed: object, secrets: Secrets): Answers | undefined {
-  const given = parseInput(flags, typed);
+export function answersFromFlags(given: InitFlags, secrets: Secrets): Answers | undefined {
   if (Object.values(given).every((value) => value === undefined)) return undefined;
   const { zone, calendar, calendarSecret, caldav, username, chatId, baseUrl } = given;
   const telegram = given.telegram || chatId !== undefined;
@@ -83,3 +78,5 @@ export function answersFromFlags(typed: object, secrets: Secrets): Answers | und
     secrets: Object.fromEntries(values),
   };
 }
+
+export type InitFlags = z.output<typeof initFlags>;

@@ -1,4 +1,5 @@
 // Gets the owner's consent to read Google Calendar and Tasks, and keeps the refresh token.
+
 import { spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { messageOf } from '../../rules/errors.ts';
@@ -10,7 +11,7 @@ import { editConfig } from '../../state/config/edit.ts';
 import type { GoogleOptions } from '../../state/config/services.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
-import { schemaFor } from '../session.ts';
+import { schemaFor } from '../runner/session.ts';
 import { awaitRedirect } from './loopback-redirect.ts';
 
 export interface Connection {

@@ -1,21 +1,23 @@
 // `daybell init`: writes the configuration and secrets, then proves that they work.
+
 import { randomBytes } from 'node:crypto';
 import { UsageError } from '../../rules/errors.ts';
+import { askYes } from '../../skills/_kit/prompts.ts';
 import { TELEGRAM_TOKEN } from '../../skills/_kit/telegram.ts';
 import { ConfigDraft, editConfig } from '../../state/config/edit.ts';
 import { createHome } from '../../state/create-home.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
-import type { Invocation } from '../cli/invocation.ts';
-import { print, warn } from '../cli/output.ts';
-import { perform } from '../cli/perform.ts';
-import { doctor } from '../operations/doctor.ts';
-import { run } from '../operations/running.ts';
-import { install } from '../operations/service.ts';
-import { schemaFor } from '../session.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import { perform } from '../commands/perform.ts';
+import { run } from '../commands/running.ts';
+import { doctor } from '../doctor/commands.ts';
+import { print, warn } from '../runner/output.ts';
+import { schemaFor } from '../runner/session.ts';
+import { install } from '../service/commands.ts';
+import type { InitFlags } from './answers.ts';
 import { type Answers, answersFromFlags } from './answers.ts';
 import { findChat } from './find-chat.ts';
-import { askYes } from './prompts.ts';
 import { askAnswers } from './wizard.ts';
 
 const NTFY_TOPIC = 'DAYBELL_NTFY_TOPIC';
@@ -67,8 +69,8 @@ async function apply(home: string, answers: Answers, isAsking: boolean, say: Say
   });
 }
 
-export async function init(invocation: Invocation, flags: object): Promise<number> {
-  const { home, json, program } = invocation;
+export async function init(invocation: Invocation, flags: InitFlags): Promise<number> {
+  const { home, json } = invocation;
   const secrets = new Secrets(home);
   const given = answersFromFlags(flags, secrets);
   if (!given && !process.stdin.isTTY)
@@ -82,12 +84,11 @@ export async function init(invocation: Invocation, flags: object): Promise<numbe
     ));
   await apply(home, answers, !given, json ? warn : print);
 
-  const checked = await perform(doctor, { send: true }, invocation, { mode: 'preview' });
+  const checked = await perform(doctor, { send: true }, invocation);
   if (given || checked !== 0) return checked;
-  if (await askYes('Send today’s brief now?'))
-    await perform(run, { skill: 'morning-brief' }, invocation, { mode: 'write' });
+  if (await askYes('Send today’s brief now?')) await perform(run, { skill: 'morning-brief' }, invocation);
   if (await askYes('Keep Daybell running from now on, as a service?'))
-    return perform(install, { program }, invocation, { mode: 'write' });
+    return perform(install, {}, invocation);
   print('Run `daybell start`, or `daybell service install`, when you want it running.');
   return 0;
 }

@@ -3,15 +3,15 @@ import { existsSync } from 'node:fs';
 import { localDate } from '../../rules/local-time.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { readAllEvents } from '../../skills/_kit/owner-sources.ts';
+import { askChoice, askHidden, askText, askYes } from '../../skills/_kit/prompts.ts';
 import { TELEGRAM_TOKEN } from '../../skills/_kit/telegram.ts';
 import { isUrl, parseZone } from '../../state/config/fields.ts';
 import { resolveSource } from '../../state/home.ts';
 import { Secrets } from '../../state/secrets.ts';
-import type { Invocation } from '../cli/invocation.ts';
-import { warn } from '../cli/output.ts';
-import { schemaFor } from '../session.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import { warn } from '../runner/output.ts';
+import { schemaFor } from '../runner/session.ts';
 import { type Answers, CALDAV_PASSWORD, CALENDAR_URL } from './answers.ts';
-import { askChoice, askHidden, askText, askYes } from './prompts.ts';
 
 function checkUrl(typed: string): void {
   if (!isUrl(typed)) throw new Error('That is not a URL. It starts with https:// or webcal://.');

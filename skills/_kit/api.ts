@@ -12,7 +12,9 @@ export { addPending, type PendingItem } from '../../state/files/brief-pending.ts
 export { resolveSource } from '../../state/home.ts';
 export { decode, LINE_BREAK, MIB, readBytes } from '../../state/read-file.ts';
 export { dateField, defineFile, instantField, type StateFile, type ValueOf } from '../../state/state-file.ts';
+export { type Answer, command } from './command.ts';
 export { itemId, queueForBrief } from './for-brief.ts';
+export { described, flag, option } from './inputs.ts';
 export {
   type Context,
   defineSkill,

@@ -1,16 +1,17 @@
 // What a backup holds. State comes from the contract's list, so a new file cannot be forgotten.
+
 import { existsSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Settings } from '../../state/config/settings.ts';
 import { inboxMonths } from '../../state/files/inbox.ts';
-import { STATE_FILES } from '../../state/files/index.ts';
+import { filesUnder, isInside, listThroughLinks } from '../../state/folders.ts';
 import { homePaths, resolveSource } from '../../state/home.ts';
 import { TIERS_FILE, tiersPath } from '../../state/household/document.ts';
 import { listFolder, readBytes } from '../../state/read-file.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { calendarFiles } from '../_kit/calendar/folder.ts';
+import type { Context } from '../_kit/skill.ts';
 import { taskLists } from '../_kit/tasks/lists.ts';
-import { filesUnder, isInside, listThroughLinks } from './folders.ts';
 
 export interface Covered {
   /** Its path in the repository. */
@@ -26,15 +27,15 @@ export function stateName({ name, path }: StateFile): string {
   return `state/${path ?? name}`;
 }
 
-export function coveredState(home: string): StateFile[] {
-  return [...STATE_FILES, ...inboxMonths(home)].filter(({ backup }) => backup !== 'never');
+export function coveredState({ home, readable }: Pick<Context, 'home' | 'readable'>): StateFile[] {
+  return [...readable, ...inboxMonths(home)].filter(({ backup }) => backup !== 'never');
 }
 
 /** It changes with every run, so it goes into a commit but never causes one. */
-export function isBookkeeping(name: string): boolean {
+export function isBookkeeping(name: string, files: readonly StateFile[]): boolean {
   return (
     name.startsWith('logs/') ||
-    STATE_FILES.some((file) => file.backup === 'bookkeeping' && stateName(file) === name)
+    files.some((file) => file.backup === 'bookkeeping' && stateName(file) === name)
   );
 }
 
@@ -61,7 +62,7 @@ function isWhole(path: string): boolean {
 /** A damaged file gives way to its last good copy. */
 function ownState(home: string): Covered[] {
   return filesUnder(join(home, 'state/skills'), 'state/skills/')
-    .filter((name) => OWN_STATE.test(name) && !STATE_FILES.some((file) => stateName(file) === name))
+    .filter((name) => OWN_STATE.test(name))
     .map((name) => ({ name, path: isWhole(join(home, name)) ? join(home, name) : lastGoodOf(home, name) }));
 }
 

@@ -2,12 +2,12 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../rules/errors.ts';
+import { filesUnder, isInside } from '../../state/folders.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../state/home.ts';
 import { MIB, readBytes } from '../../state/read-file.ts';
 import type { Context } from '../_kit/skill.ts';
 import { coveredFiles, coveredState, coveredTasks, stateName } from './coverage.ts';
 import { fileCopy } from './file-copy.ts';
-import { filesUnder, isInside } from './folders.ts';
 
 const LARGEST_FILE = 64 * MIB;
 
@@ -21,11 +21,17 @@ export interface Mirrored {
 export function mirror(
   tree: string,
   config: string,
-  { home, settings, secrets, dryRun }: Pick<Context, 'home' | 'settings' | 'secrets' | 'dryRun'>,
+  {
+    home,
+    readable,
+    settings,
+    secrets,
+    dryRun,
+  }: Pick<Context, 'home' | 'readable' | 'settings' | 'secrets' | 'dryRun'>,
 ): Mirrored {
   const filter = secrets.filter();
   const { files, unreachable } = coveredFiles(home, settings);
-  const state = coveredState(home).map((file) => ({
+  const state = coveredState({ home, readable }).map((file) => ({
     name: stateName(file),
     path: join(home, stateName(file)),
   }));

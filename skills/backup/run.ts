@@ -6,7 +6,6 @@ import { formatMoment } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import { configTextIfAny } from '../../state/config/text.ts';
-import { backupState } from '../../state/files/backup-state.ts';
 import { configState } from '../../state/files/config-state.ts';
 import { homePaths } from '../../state/home.ts';
 import { acquire } from '../../state/lock.ts';
@@ -17,6 +16,7 @@ import { BRANCH, Repository } from './git.ts';
 import type { backup } from './manifest.ts';
 import { type Mirrored, mirror } from './mirror.ts';
 import { push } from './push.ts';
+import { backupState } from './state.ts';
 
 type Backing = Context<typeof backup>;
 
@@ -39,7 +39,7 @@ async function commitChanges(repository: Repository, context: Backing): Promise<
   await repository.git(['add', '--all', '--force']);
   // Asked of git, not of the mirror, in case an earlier run copied and did not commit.
   const staged = await repository.git(['diff', '--cached', '--name-only', '--no-renames', '-z']);
-  const changed = staged.split('\0').filter((name) => name && !isBookkeeping(name));
+  const changed = staged.split('\0').filter((name) => name && !isBookkeeping(name, context.readable));
   if (changed.length > 0) {
     await repository.commit(`Back up ${count(changed.length, 'file')} on ${formatMoment(now, zone)}`, now);
     await state.update(backupState, (known) => ({ ...known, committed_at: iso(now) }));
@@ -64,12 +64,12 @@ export async function run(context: Backing): Promise<SkillResult> {
   const remote = address ? { address, base: home } : undefined;
   const repository = new Repository(homePaths(home).backup, remote);
   // So that a damaged file is repaired, not saved. One that cannot be read at all is named by the mirror.
-  for (const file of coveredState(home)) await state.verify(file).catch(() => {});
+  for (const file of coveredState(context)) await state.verify(file).catch(() => {});
 
   let result: Mirrored;
   if (dryRun) {
     const { changed, faults } = mirror(repository.path, await savedConfig(context), context);
-    result = { changed: changed.filter((name) => !isBookkeeping(name)), faults };
+    result = { changed: changed.filter((name) => !isBookkeeping(name, context.readable)), faults };
     await reachRemote(new Repository(tmpdir(), remote).git(remote ? ['ls-remote', 'backup'] : ['version']));
   } else {
     const release = await acquire(repository.path);

@@ -3,12 +3,14 @@ import { MINUTE } from '../../rules/time.ts';
 import { section, wholeNumber, yesOrNo } from '../../state/config/fields.ts';
 import { wholeFile } from '../../state/contract.ts';
 import { calendarState } from '../../state/files/calendar-state.ts';
+import type { CommandContext } from '../_kit/command-context.ts';
 import { defineSkill } from '../_kit/skill.ts';
 import { needsReminder } from './reminders.ts';
 import { isCurrent, isWatched, stampOf } from './stamp.ts';
 
 export const checkCalendar = defineSkill({
   name: 'check-calendar',
+  order: 30,
   runsWhen:
     'when a reminder is due or a calendar file changes, and with each heartbeat and brief unless every calendar is an unchanged file',
   async isWanted({ state, options, home, settings, now, zone }) {
@@ -28,6 +30,9 @@ export const checkCalendar = defineSkill({
     remind_minutes: z._default(wholeNumber(0, 720), 15),
     report_changes: z._default(yesOrNo, true),
   }),
-  reads: [],
   writes: [wholeFile(calendarState)],
+  run: () => import('./run.ts'),
+  commands: { agenda: () => import('./commands.ts') },
 });
+
+export type Commanding = CommandContext<typeof checkCalendar>;

@@ -1,8 +1,8 @@
 import { localDate } from '../../rules/local-time.ts';
 import type { Itinerary } from '../../rules/whereabouts.ts';
-import type { Call } from '../../state/files/cfp-state.ts';
 import { zonesOf } from './countries.ts';
 import { placeOf } from './regions.ts';
+import type { Call } from './state.ts';
 
 /** The runtime lists a country's zones under names of its own, such as Asia/Calcutta. */
 function runtimeName(zone: string): string {

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { dateOfWall } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
-import type { Listing } from '../../state/files/cfp-state.ts';
+import type { Listing } from './state.ts';
 
 export type Entry = Omit<Listing, 'source' | 'confirmed_on'>;
 /** Gives null for a conference that names no deadline. */

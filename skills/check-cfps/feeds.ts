@@ -1,11 +1,11 @@
 // Reads developers.events, and this year's and next year's confs.tech file for each topic.
 import { messageOf } from '../../rules/errors.ts';
-import type { Listing } from '../../state/files/cfp-state.ts';
 import { MIB } from '../../state/read-file.ts';
 import { jsonOf, type Reply, request, statusError } from '../_kit/http.ts';
 import { textOf } from '../_kit/reply-text.ts';
 import { confsTechEntry, developersEventsEntry, type EntrySchema } from './entries.ts';
 import type { CfpOptions } from './manifest.ts';
+import type { Listing } from './state.ts';
 import { sourceOfTopic } from './topics.ts';
 
 const SIZE_LIMIT = 32 * MIB;

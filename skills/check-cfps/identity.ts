@@ -1,6 +1,6 @@
 // Tells when two listings are the same call. Neither the deadline nor today's date plays a part.
 import { DAY, wallOf } from '../../rules/time.ts';
-import type { Call, Listing } from '../../state/files/cfp-state.ts';
+import type { Call, Listing } from './state.ts';
 import { squashed, withoutYear } from './words.ts';
 
 export type Listed = Pick<Call, 'listings'>;

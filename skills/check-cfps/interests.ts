@@ -1,10 +1,10 @@
 // Which calls the owner's options ask for, and which options look mistyped.
 import { quote } from '../../rules/wording.ts';
-import type { Listing } from '../../state/files/cfp-state.ts';
 import { countriesOf } from './countries.ts';
 import type { Reading } from './feeds.ts';
 import type { CfpOptions } from './manifest.ts';
 import { inRegion, placeOf } from './regions.ts';
+import type { Listing } from './state.ts';
 import { onAnyTopic, sourceOfTopic } from './topics.ts';
 
 export function wantedBy(options: CfpOptions): (listings: readonly Listing[]) => boolean {

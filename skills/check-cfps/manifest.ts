@@ -2,8 +2,9 @@ import * as z from 'zod/mini';
 import { MINUTE } from '../../rules/time.ts';
 import { feature, list, text, yesOrNo } from '../../state/config/fields.ts';
 import { serverUrl } from '../../state/config/services.ts';
-import { refreshCalls } from '../../state/files/cfp-state.ts';
+import type { CommandContext } from '../_kit/command-context.ts';
 import { defineSkill } from '../_kit/skill.ts';
+import { cfpState, cfpStateByOwner, refreshCalls } from './state.ts';
 
 /** A list, whose brackets may be left out. */
 function names(most: number) {
@@ -16,9 +17,10 @@ function names(most: number) {
 
 export const checkCfps = defineSkill({
   name: 'check-cfps',
+  order: 70,
+  stepOf: 'nightly-housekeeping',
   runsWhen: 'each night, as a step of nightly-housekeeping, once it is configured',
   isIdle: async ({ options }) => !options,
-  reportsInBrief: true,
   timeLimit: 3 * MINUTE,
   options: feature(() => ({
     topics: names(40),
@@ -27,8 +29,21 @@ export const checkCfps = defineSkill({
     online: z._default(yesOrNo, false),
     base_url: z.optional(serverUrl),
   })),
-  reads: [],
   writes: [refreshCalls],
+  run: () => import('./run.ts'),
+  commands: { cfp: () => import('./commands.ts') },
+  ownerWrites: [cfpStateByOwner],
+  brief: {
+    section: {
+      heading: 'Calls for papers',
+      field: 'cfps',
+      reads: [cfpState],
+      load: () => import('./brief.ts'),
+    },
+  },
+  hooks: { demo: () => import('./demo.ts') },
 });
 
 export type CfpOptions = NonNullable<z.output<NonNullable<typeof checkCfps.options>>>;
+
+export type Commanding = CommandContext<typeof checkCfps>;

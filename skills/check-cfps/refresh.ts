@@ -1,6 +1,7 @@
 // Brings the stored calls up to date with what the feeds gave.
-import type { Call, CfpState, Listing } from '../../state/files/cfp-state.ts';
+
 import { fingerprint, type Listed, pair } from './identity.ts';
+import type { Call, CfpState, Listing } from './state.ts';
 import { withoutYear, wordsOf } from './words.ts';
 
 const MOST_UNDECIDED = 2000;

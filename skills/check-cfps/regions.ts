@@ -1,5 +1,5 @@
-import type { Listing } from '../../state/files/cfp-state.ts';
 import { countriesOf, countryCode } from './countries.ts';
+import type { Listing } from './state.ts';
 import { wordsOf } from './words.ts';
 
 export interface Place {

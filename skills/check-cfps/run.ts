@@ -1,16 +1,16 @@
 import { localDate } from '../../rules/local-time.ts';
 import { count } from '../../rules/wording.ts';
-import { cfpState } from '../../state/files/cfp-state.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
 import { itineraryOf } from '../../state/itinerary.ts';
-import { callsOn, HOW_TO_CONFIGURE, isLive } from '../_kit/cfps.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
+import { callsOn, HOW_TO_CONFIGURE, isLive } from './calls.ts';
 import { tripFinder } from './clashes.ts';
 import { failureIn, readFeeds } from './feeds.ts';
 import { joinListings } from './identity.ts';
 import { doubtsAbout, wantedBy } from './interests.ts';
 import type { checkCfps } from './manifest.ts';
 import { type Refresh, refreshed } from './refresh.ts';
+import { cfpState } from './state.ts';
 
 export async function run(context: Context<typeof checkCfps>): Promise<SkillResult> {
   const { options, settings, state, now, zone } = context;

@@ -1,4 +1,4 @@
-import type { Listing } from '../../state/files/cfp-state.ts';
+import type { Listing } from './state.ts';
 import { squashed, wordsOf } from './words.ts';
 
 const FILE_NAMES = new Map([

@@ -1,8 +1,6 @@
-/** Lower-case words, one space apart, without accents or punctuation. C++ and C# keep their signs. */
-export function wordsOf(text: string): string {
-  const plain = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-  return plain.match(/[\p{L}\p{N}]+[+#]*/gu)?.join(' ') ?? '';
-}
+import { plainWords } from '../../rules/words.ts';
+
+export const wordsOf = (text: string) => plainWords(text).join(' ');
 
 export function squashed(text: string): string {
   return wordsOf(text).replaceAll(' ', '');

@@ -2,12 +2,12 @@
 
 import type { FetchMessageObject, FetchQueryObject } from 'imapflow';
 import { DAY } from '../../rules/time.ts';
-import type { Orders } from '../../state/files/orders.ts';
 import type { Secrets } from '../../state/secrets.ts';
 import { digest } from '../_kit/digest.ts';
 import { type Connection, connectionTo } from './imap-connection.ts';
 import type { ImapOptions } from './manifest.ts';
 import { type Batch, MESSAGE_BYTES } from './source.ts';
+import type { Orders } from './state.ts';
 
 // Twice the age of the oldest order that is flagged as never shipped. Older mail is not downloaded.
 const LOOK_BACK = 180 * DAY;

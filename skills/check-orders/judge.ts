@@ -1,7 +1,7 @@
 // How each order stands today. None of it is stored, so a wrong clock changes nothing for good.
 import { localDate } from '../../rules/local-time.ts';
 import { daysBetween } from '../../rules/time.ts';
-import type { Order, Orders, Status } from '../../state/files/orders.ts';
+import type { Order, Orders, Status } from './state.ts';
 
 const NEWS_DAYS = 14;
 const OVERDUE_DAYS = { from: 3, to: 30 };

@@ -2,9 +2,10 @@ import * as z from 'zod/mini';
 import { MINUTE } from '../../rules/time.ts';
 import { choice, feature, list, section, text, wholeNumber } from '../../state/config/fields.ts';
 import { wholeFile } from '../../state/contract.ts';
-import { addPending } from '../../state/files/brief-pending.ts';
-import { orders } from '../../state/files/orders.ts';
+import { addPending, removePending } from '../../state/files/brief-pending.ts';
+import type { CommandContext } from '../_kit/command-context.ts';
 import { defineSkill } from '../_kit/skill.ts';
+import { orders, ordersByOwner } from './state.ts';
 
 const addresses = () => {
   const shape = z.regex(/^([^\s@,;<>]*@)?[^\s@,;<>/]+$/, 'This is not one mail address or domain.');
@@ -13,9 +14,10 @@ const addresses = () => {
 
 export const checkOrders = defineSkill({
   name: 'check-orders',
+  order: 60,
+  stepOf: 'nightly-housekeeping',
   runsWhen: 'each night, as a step of nightly-housekeeping, once it is configured',
   isIdle: async ({ options }) => !options?.imap && !options?.folder,
-  reportsInBrief: true,
   timeLimit: 3 * MINUTE,
   options: feature(() => ({
     imap: z.optional(
@@ -32,9 +34,15 @@ export const checkOrders = defineSkill({
     ignore_from: addresses(),
     never_ship: addresses(),
   })),
-  reads: [],
   writes: [wholeFile(orders), addPending],
+  run: () => import('./run.ts'),
+  commands: { orders: () => import('./commands.ts') },
+  ownerWrites: [ordersByOwner, removePending],
+  brief: { guardedBy: 'list_orders' },
+  hooks: { demo: () => import('./demo.ts') },
 });
 
 export type Options = NonNullable<z.output<NonNullable<typeof checkOrders.options>>>;
 export type ImapOptions = NonNullable<Options['imap']>;
+
+export type Commanding = CommandContext<typeof checkOrders>;

@@ -1,8 +1,8 @@
 // What schema.org Order and ParcelDelivery markup says. Senders follow it loosely, so every field is optional.
 import * as z from 'zod/mini';
 import { parseDate } from '../../rules/typed-dates.ts';
-import type { Status } from '../../state/files/orders.ts';
 import type { Page } from './html.ts';
+import type { Status } from './state.ts';
 
 /** What one mail says of one order. What it does not say is absent. */
 export interface Facts {

@@ -1,7 +1,7 @@
 // Joins what several mails say of one order. Its status and dates come out the same in whatever order
 // the mails are read, and however often.
 import { iso } from '../../rules/time.ts';
-import { type Order, STATUSES } from '../../state/files/orders.ts';
+import { type Order, STATUSES } from './state.ts';
 
 export const MOST_ORDERS = 2000;
 

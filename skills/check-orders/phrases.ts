@@ -1,7 +1,7 @@
 // What a mail's English words say, for mail without markup. When in doubt, they say nothing.
 import { addDays } from '../../rules/time.ts';
 import { dateIn } from '../../rules/typed-dates.ts';
-import type { Status } from '../../state/files/orders.ts';
+import type { Status } from './state.ts';
 
 // The most final first: "Refund for your cancelled order" is a refund.
 const PHRASES: [Status, RegExp][] = [

@@ -2,12 +2,12 @@
 
 import { isSnoozed } from '../../rules/snooze.ts';
 import { count } from '../../rules/wording.ts';
-import { orders } from '../../state/files/orders.ts';
 import { digest } from '../_kit/digest.ts';
 import { itemId, queueForBrief } from '../_kit/for-brief.ts';
 import type { Context } from '../_kit/skill.ts';
 import { judge } from './judge.ts';
 import type { checkOrders } from './manifest.ts';
+import { orders } from './state.ts';
 import { flagText, nameOf } from './wording.ts';
 
 const SECTION = 'Orders';

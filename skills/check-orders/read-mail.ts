@@ -4,7 +4,6 @@ import PostalMime from 'postal-mime';
 import { localDate } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
-import type { Order } from '../../state/files/orders.ts';
 import { digest } from '../_kit/digest.ts';
 import { readHtml } from './html.ts';
 import type { Options } from './manifest.ts';
@@ -20,6 +19,7 @@ import {
   totalIn,
 } from './phrases.ts';
 import { isListed, senderOf } from './senders.ts';
+import type { Order } from './state.ts';
 
 const MOST_ORDERS_IN_A_MAIL = 20;
 const LATEST_DATE = Date.UTC(9000, 0);

@@ -1,7 +1,6 @@
 import { messageOf } from '../../rules/errors.ts';
 import { SECOND } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
-import { type Order, orders } from '../../state/files/orders.ts';
 import { resolveSource } from '../../state/home.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
 import { readFolder } from './folder.ts';
@@ -10,6 +9,7 @@ import { merge } from './merge.ts';
 import { raiseFlags } from './raise.ts';
 import { readMail } from './read-mail.ts';
 import type { Source } from './source.ts';
+import { type Order, orders } from './state.ts';
 import { HOW_TO_CONFIGURE } from './wording.ts';
 
 type Run = Context<typeof checkOrders>;

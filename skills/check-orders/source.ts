@@ -1,5 +1,5 @@
 // What a mailbox and a folder have in common.
-import type { Orders } from '../../state/files/orders.ts';
+import type { Orders } from './state.ts';
 
 /** Only the start of a message is read. Its text comes before its attachments. */
 export const MESSAGE_BYTES = 512 * 1024;

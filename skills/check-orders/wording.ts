@@ -1,6 +1,6 @@
 import { formatDate } from '../../rules/local-time.ts';
-import type { Order } from '../../state/files/orders.ts';
 import type { Flag } from './judge.ts';
+import type { Order } from './state.ts';
 
 export const HOW_TO_CONFIGURE =
   'No mail is read for orders yet. In config.yaml, give check-orders an imap section (host, username) or a folder of .eml files.';

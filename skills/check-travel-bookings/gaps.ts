@@ -1,10 +1,10 @@
 // What a trip lacks, over its whole length, and what is left of that by a given day.
 import { DAY, dateOfWall, HOUR } from '../../rules/time.ts';
-import { GAP_KINDS, type Gap } from '../../state/files/travel-bookings.ts';
 import { type Beds, nightsWithBed } from './beds.ts';
 import { endClock, nightsBetween, startClock } from './clocks.ts';
 import { saysTrip } from './kinds.ts';
 import type { Leg } from './legs.ts';
+import { GAP_KINDS, type Gap } from './state.ts';
 import type { Trip } from './trips.ts';
 
 // A night needs a bed when the owner is on the ground from 02:00 to 05:00, and for longer than a layover.

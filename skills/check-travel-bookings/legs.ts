@@ -1,5 +1,7 @@
 // Flights and trains: where they go, and the round trips that they make by themselves.
+
 import { DAY } from '../../rules/time.ts';
+import { plainWords } from '../../rules/words.ts';
 import type { CalendarEvent } from '../_kit/calendar/event.ts';
 import { type Clock, endClock, startClock } from './clocks.ts';
 
@@ -19,17 +21,6 @@ export interface Leg {
   to?: string;
   leavesHome: boolean;
   goesHome: boolean;
-}
-
-/** Lower case, without accents or punctuation. */
-export function plainWords(text: string): string[] {
-  return (
-    text
-      .normalize('NFKD')
-      .replace(/\p{M}|['’]/gu, '')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  );
 }
 
 export function namesHome(text: string, { places }: Home): boolean {

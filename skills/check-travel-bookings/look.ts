@@ -3,8 +3,6 @@
 import { localDate } from '../../rules/local-time.ts';
 import { addDays, dateOfWall } from '../../rules/time.ts';
 import { oneLine, shortened } from '../../rules/wording.ts';
-import type { Settings } from '../../state/config/settings.ts';
-import type { Gap } from '../../state/files/travel-bookings.ts';
 import { daysFrom } from '../_kit/calendar/event.ts';
 import { digest } from '../_kit/digest.ts';
 import { readItinerary } from '../_kit/itinerary/read.ts';
@@ -13,7 +11,8 @@ import type { Context } from '../_kit/skill.ts';
 import { bedsIn } from './beds.ts';
 import { fromNight, gapOf } from './gaps.ts';
 import { kindOf } from './kinds.ts';
-import { checkTravelBookings } from './manifest.ts';
+import type { checkTravelBookings } from './manifest.ts';
+import type { Gap } from './state.ts';
 import { tripsIn } from './trips.ts';
 
 const DAYS_AHEAD = 365;
@@ -40,15 +39,13 @@ export interface Look {
   stale: { text: string; cause: string }[];
 }
 
-function optionsIn({ options }: Settings) {
-  return options[checkTravelBookings.name] as Context<typeof checkTravelBookings>['options'];
-}
+type Configured = Pick<Context<typeof checkTravelBookings>, 'settings' | 'options'>;
 
 /** Why there is nothing to check, with the remedy. */
-export function whyIdle(settings: Settings): string | undefined {
+export function whyIdle({ settings, options }: Configured): string | undefined {
   if (!settings.travel.itinerary?.length)
     return 'There is no itinerary to check. Set travel.itinerary in config.yaml to a calendar of your trips.';
-  return optionsIn(settings)
+  return options
     ? undefined
     : 'Bookings are not checked. Remove "check-travel-bookings: off" from config.yaml.';
 }
@@ -58,7 +55,10 @@ function shortTitle(title: string): string {
 }
 
 /** Throws when any calendar could not be read, since the booking that seems to be missing may be in it. */
-export async function takeLook(context: Reader, zones: { here: string; home: string }): Promise<Look> {
+export async function takeLook(
+  context: Reader & Configured,
+  zones: { here: string; home: string },
+): Promise<Look> {
   const { settings, now } = context;
   const today = localDate(now, zones.here);
   const day = daysFrom(addDays(today, -MARGIN), zones.home, DAYS_AHEAD + 2 * MARGIN);
@@ -80,7 +80,7 @@ export async function takeLook(context: Reader, zones: { here: string; home: str
     })
     .sort((a, b) => a.event.start - b.event.start);
   const horizon = addDays(today, DAYS_AHEAD);
-  const trips = tripsIn(sorted, { zone: zones.home, places: optionsIn(settings)?.home_places ?? [] }).filter(
+  const trips = tripsIn(sorted, { zone: zones.home, places: context.options?.home_places ?? [] }).filter(
     ({ first, last }) => dateOfWall(last) >= today && dateOfWall(first) <= horizon,
   );
   if (trips.length > MOST_TRIPS) {

@@ -2,7 +2,6 @@ import { localDate } from '../../rules/local-time.ts';
 import { HOUR } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
-import { REMEMBERED_TRIPS, travelBookings } from '../../state/files/travel-bookings.ts';
 import { itineraryOf } from '../../state/itinerary.ts';
 import { digest } from '../_kit/digest.ts';
 import { itemId, queueForBrief } from '../_kit/for-brief.ts';
@@ -10,6 +9,7 @@ import type { Context, SkillResult } from '../_kit/skill.ts';
 import { takeLook, whyIdle } from './look.ts';
 import type { checkTravelBookings } from './manifest.ts';
 import { standingsOf, tripJson } from './standing.ts';
+import { REMEMBERED_TRIPS, travelBookings } from './state.ts';
 import { tellingOf } from './telling.ts';
 import { gapLine } from './wording.ts';
 
@@ -28,7 +28,7 @@ function forBrief(news: readonly { id: string; line: string }[]) {
 
 export async function run(context: Context<typeof checkTravelBookings>): Promise<SkillResult> {
   const { settings, state, now, zone } = context;
-  const idle = whyIdle(settings);
+  const idle = whyIdle(context);
   if (idle) return { summary: idle, data: { trips: [], told: [], skipped: 0 } };
 
   const { home } = itineraryOf(settings, await state.read(taskTz));

@@ -1,10 +1,11 @@
 // Gives each trip its id, and joins it to what was told of it and what the owner decided.
+
 import { formatDate } from '../../rules/local-time.ts';
 import { isSnoozed } from '../../rules/snooze.ts';
-import type { Decision, Gap, Seen, TravelBookings } from '../../state/files/travel-bookings.ts';
+import { plainWords } from '../../rules/words.ts';
 import { beyond } from './gaps.ts';
-import { plainWords } from './legs.ts';
 import type { FoundTrip } from './look.ts';
+import type { Decision, Gap, Seen, TravelBookings } from './state.ts';
 
 const FILLER = new Set(['trip', 'flight', 'train', 'to', 'the', 'in', 'your']);
 const MOST_WORDS = 3;

@@ -1,8 +1,8 @@
 // When a gap is worth a line in the brief.
 import { daysBetween } from '../../rules/time.ts';
-import type { Gap, Seen } from '../../state/files/travel-bookings.ts';
 import { beyond, fromNight } from './gaps.ts';
 import type { Standing } from './standing.ts';
+import type { Gap, Seen } from './state.ts';
 
 // A gap is told again when its trip is this many days away, but never on two days running.
 const REMIND_AT = [30, 7, 2];

@@ -1,8 +1,8 @@
 import { formatDate } from '../../rules/local-time.ts';
 import { addDays } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
-import type { Gap } from '../../state/files/travel-bookings.ts';
 import type { Standing } from './standing.ts';
+import type { Gap } from './state.ts';
 
 const MOST_RANGES = 3;
 

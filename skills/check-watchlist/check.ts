@@ -1,8 +1,8 @@
 // What shows and feeds have in common.
 
 import type { PendingItem } from '../../state/files/brief-pending.ts';
-import { type Entry, isShow } from '../../state/files/watchlist.ts';
 import { itemId } from '../_kit/for-brief.ts';
+import { type Entry, isShow } from './state.ts';
 
 /** The outcome of looking at one entry. */
 export interface Check<Kind extends Entry = Entry> {

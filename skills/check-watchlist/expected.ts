@@ -3,7 +3,7 @@ import { localDate } from '../../rules/local-time.ts';
 import { daysBetween } from '../../rules/time.ts';
 import { parseDate } from '../../rules/typed-dates.ts';
 import { oneLine } from '../../rules/wording.ts';
-import type { ShowEntry } from '../../state/files/watchlist.ts';
+import type { ShowEntry } from './state.ts';
 
 type Expected = NonNullable<ShowEntry['expected']>;
 

@@ -3,7 +3,6 @@
 import { DAY, iso, SECOND } from '../../rules/time.ts';
 import { oneLine, shortened } from '../../rules/wording.ts';
 import type { PendingItem } from '../../state/files/brief-pending.ts';
-import type { FeedEntry } from '../../state/files/watchlist.ts';
 import { MIB } from '../../state/read-file.ts';
 import type { Secrets } from '../../state/secrets.ts';
 import { isWebUrl, request, statusError, validatorsOf } from '../_kit/http.ts';
@@ -13,6 +12,7 @@ import { type Check, MOST_LINES, newsItem } from './check.ts';
 import { type Item, readFeed, textOfHtml } from './parse-feed.ts';
 import { isPrivateUrl } from './private-url.ts';
 import { hasOnlyOldKeys, type Recognition, recognise } from './recognise.ts';
+import type { FeedEntry } from './state.ts';
 
 const LIMITS = { timeLimit: 20 * SECOND, sizeLimit: 30 * MIB };
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/xml;q=0.9, */*;q=0.8';

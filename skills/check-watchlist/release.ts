@@ -1,5 +1,5 @@
 // Whether a show is out where the owner would watch it, and which of its episodes have aired.
-import type { ShowEntry } from '../../state/files/watchlist.ts';
+import type { ShowEntry } from './state.ts';
 import { channelsOf, type Episode, type Listing, type Season } from './tvmaze-replies.ts';
 
 export interface Moment {

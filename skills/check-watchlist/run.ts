@@ -3,13 +3,6 @@ import { aFewAtOnce } from '../../rules/lanes.ts';
 import { localDate } from '../../rules/local-time.ts';
 import { SECOND } from '../../rules/time.ts';
 import { count, firstThree } from '../../rules/wording.ts';
-import {
-  type Entry,
-  type FeedEntry,
-  isShow,
-  type ShowEntry,
-  watchlist,
-} from '../../state/files/watchlist.ts';
 import { faultOf } from '../_kit/service-error.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
 import { nameOf } from './check.ts';
@@ -17,6 +10,7 @@ import { isDue } from './expected.ts';
 import type { checkWatchlist } from './manifest.ts';
 import { Saver } from './saver.ts';
 import { checkShow } from './shows.ts';
+import { type Entry, type FeedEntry, isShow, type ShowEntry, watchlist } from './state.ts';
 import { endpointOf, RateLimited, Tvmaze } from './tvmaze.ts';
 
 // No check starts later than this. The slowest takes a minute, and the run has three.

@@ -4,9 +4,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { SECOND } from '../../rules/time.ts';
 import type { State } from '../../state/contract.ts';
 import type { briefPending } from '../../state/files/brief-pending.ts';
-import { type Entry, watchlist } from '../../state/files/watchlist.ts';
 import { queueForBrief } from '../_kit/for-brief.ts';
 import type { Check } from './check.ts';
+import { type Entry, watchlist } from './state.ts';
 
 const SAVE_WITHIN = SECOND;
 

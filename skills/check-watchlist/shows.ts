@@ -3,9 +3,9 @@ import { formatDate } from '../../rules/local-time.ts';
 import { addDays, iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import type { PendingItem } from '../../state/files/brief-pending.ts';
-import type { ShowEntry } from '../../state/files/watchlist.ts';
 import { type Check, MOST_LINES, nameOf, newsItem, remember } from './check.ts';
 import { isListedOn, type Moment, type Release, releaseOf } from './release.ts';
+import type { ShowEntry } from './state.ts';
 import type { Episode, Listing } from './tvmaze-replies.ts';
 
 const UNKNOWN_CHECKS_BEFORE_TELLING = 3;

@@ -6,7 +6,6 @@ import { HOUR, MINUTE } from '../../rules/time.ts';
 import { count, withFullStop } from '../../rules/wording.ts';
 import { configState } from '../../state/files/config-state.ts';
 import { inboxMonths } from '../../state/files/inbox.ts';
-import { STATE_FILES } from '../../state/files/index.ts';
 import { outbox } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
 import type { Check, Finding } from './check.ts';
@@ -14,9 +13,9 @@ import type { Check, Finding } from './check.ts';
 const A_SECOND_NIGHT = 12 * HOUR;
 const DELIVERY_PATIENCE = 15 * MINUTE;
 
-export const checkStateFiles: Check = async ({ home, state }) => {
+export const checkStateFiles: Check = async ({ home, state, readable }) => {
   const findings: Finding[] = [];
-  for (const file of [...STATE_FILES, ...inboxMonths(home).slice(-1)]) {
+  for (const file of [...readable, ...inboxMonths(home).slice(-1)]) {
     const name = file.path ?? file.name;
     await state.verify(file).catch((error) => {
       findings.push({

@@ -1,4 +1,5 @@
 // Gathers what a brief says. It changes nothing, so the scheduled brief and a preview share it.
+
 import { LATE_AFTER } from '../../rules/due.ts';
 import { type Itinerary, whereabouts } from '../../rules/whereabouts.ts';
 import { type PendingItem, UNDATED_SECTION } from '../../state/files/brief-pending.ts';
@@ -11,13 +12,14 @@ import { type Reader, readAllTasks, readOwnerDay, requestOf } from '../_kit/owne
 import type { Context } from '../_kit/skill.ts';
 import { type SourceProblem, serviceProblem } from '../_kit/sources.ts';
 import { byUrgency, type Task } from '../_kit/tasks/lists.ts';
-import { readWeather, weatherSpot } from '../_kit/weather.ts';
 import type { morningBrief } from './manifest.ts';
 import { readNight } from './night.ts';
 import { chooseQueued } from './queued.ts';
+import { readSections } from './sections.ts';
+import { readWeather, weatherSpot } from './weather.ts';
 import { type Brief, briefText } from './wording.ts';
 
-type Sources = Reader & Pick<Context<typeof morningBrief>, 'state' | 'steps' | 'scheduled'>;
+type Sources = Reader & Pick<Context<typeof morningBrief>, 'state' | 'steps' | 'scheduled' | 'builtIn'>;
 
 /** With a colon, which no skill's name has. */
 export const PARTS = {
@@ -29,8 +31,6 @@ export const PARTS = {
 
 /** Whether the reader may see one of PARTS, or what the skill of that name found. */
 export type Shows = (part: string) => boolean;
-
-export const VEHICLE_STEP = 'tessie-brief';
 
 /** The brief never waits for the weather. */
 async function weatherFor(
@@ -46,13 +46,6 @@ async function weatherFor(
   } catch (error) {
     return { problems: [serviceProblem('Weather', error, requestOf(context))] };
   }
-}
-
-function vehiclesIn(steps: Context['steps']): { lines: string[]; problems: SourceProblem[] } {
-  const { data, failure } = steps[VEHICLE_STEP] ?? {};
-  if (failure === undefined) return { lines: (data as { lines?: string[] })?.lines ?? [], problems: [] };
-  const text = `Vehicles could not be checked: ${failure}`;
-  return { lines: [], problems: [{ source: VEHICLE_STEP, text, extent: 'whole' }] };
 }
 
 const partOf = ({ id, section }: PendingItem) =>
@@ -77,9 +70,11 @@ export async function composeBrief(
     weatherFor(context, itinerary, day),
   ]);
   const allListsRead = problems.every(({ extent }) => extent === 'part');
-  const night = await readNight(context, day.date);
-  const vehicles = vehiclesIn(context.steps);
-  const nightProblems = night.problems.filter(({ source }) => source !== VEHICLE_STEP);
+  const night = await readNight(context);
+  const sections = await readSections(context, day.date, shows);
+  // A step of the brief has just run, and its section says if it failed.
+  const ownSteps = context.builtIn.filter(({ stepOf }) => stepOf === 'morning-brief').map(({ name }) => name);
+  const nightProblems = night.problems.filter(({ source }) => !ownSteps.includes(source));
 
   // An account that fails does so for its calendars and its tasks alike, and is named once.
   const ofCalendars = agenda?.problems ?? [];
@@ -100,8 +95,7 @@ export async function composeBrief(
     calendarFolder: shows(PARTS.faults) ? homePaths(home).calendars : undefined,
     overdue: open.filter(({ due }) => due && due < day.date),
     dueToday: open.filter(({ due }) => due === day.date),
-    cfps: shows('check-cfps') ? night.cfps : [],
-    vehicles: vehicles.lines,
+    sections,
     // The heartbeat tells of a file that cannot be read.
     awaiting: shows(PARTS.awaiting) ? await awaitingLines(state, context).catch(() => []) : [],
     queued: chooseQueued(
@@ -110,7 +104,7 @@ export async function composeBrief(
       allListsRead,
     ),
     problems: shows(PARTS.faults)
-      ? [...unread, ...nightProblems, ...vehicles.problems, ...weather.problems]
+      ? [...unread, ...nightProblems, ...sections.flatMap((section) => section.problems), ...weather.problems]
       : [
           ...vaguely('Calendars', ofCalendars),
           ...vaguely('Tasks', problems),
@@ -118,7 +112,7 @@ export async function composeBrief(
             'The night’s findings',
             nightProblems.filter(({ source }) => shows(source)),
           ),
-          ...vaguely('Vehicles', vehicles.problems),
+          ...sections.flatMap((section) => vaguely(section.heading, section.problems)),
           ...vaguely('Weather', weather.problems),
         ],
   };
@@ -137,8 +131,7 @@ export function briefJson(brief: Brief) {
     overdue: brief.overdue.map(taskJson),
     due_today: brief.dueToday.map(taskJson),
     queued: brief.queued.shown,
-    cfps: brief.cfps,
-    vehicles: brief.vehicles,
+    ...Object.fromEntries(brief.sections.map(({ field, lines }) => [field, lines])),
     awaiting: brief.awaiting,
     unreadable: brief.problems.map(({ source, text }) => ({ source, text })),
   };

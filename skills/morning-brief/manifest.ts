@@ -1,7 +1,6 @@
 import { MINUTE } from '../../rules/time.ts';
 import { approvals } from '../../state/files/approvals.ts';
 import { removePending } from '../../state/files/brief-pending.ts';
-import { cfpState } from '../../state/files/cfp-state.ts';
 import { memory } from '../../state/files/memory.ts';
 import { outbox } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
@@ -9,10 +8,12 @@ import { defineSkill } from '../_kit/skill.ts';
 
 export const morningBrief = defineSkill({
   name: 'morning-brief',
+  order: 110,
   schedule: { at: '08:00', owedUntil: '18:00' },
-  chain: ['check-calendar', 'tessie-brief'],
+  chain: ['check-calendar'],
   after: ['nightly-housekeeping'],
   timeLimit: 3 * MINUTE,
-  reads: [cfpState, runs, approvals, memory, outbox],
+  reads: [runs, approvals, memory, outbox],
   writes: [removePending],
+  run: () => import('./run.ts'),
 });

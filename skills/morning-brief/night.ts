@@ -2,17 +2,12 @@
 import { messageOf } from '../../rules/errors.ts';
 import { isFailure } from '../../rules/run-record.ts';
 import { briefPending } from '../../state/files/brief-pending.ts';
-import { cfpState } from '../../state/files/cfp-state.ts';
 import { runs } from '../../state/files/runs.ts';
 import type { Context } from '../_kit/skill.ts';
-import { cfpLines } from './cfps.ts';
 import type { morningBrief } from './manifest.ts';
 import type { Brief } from './wording.ts';
 
-export async function readNight(
-  { state, settings }: Pick<Context<typeof morningBrief>, 'state' | 'settings'>,
-  date: string,
-) {
+export async function readNight({ state }: Pick<Context<typeof morningBrief>, 'state'>) {
   const problems: Brief['problems'] = [];
   const orEmpty =
     <Value>({ name, empty }: { name: string; empty: Value }) =>
@@ -21,7 +16,6 @@ export async function readNight(
       return empty;
     };
   const { items } = await state.read(briefPending).catch(orEmpty(briefPending));
-  const calls = await state.read(cfpState).catch(orEmpty(cfpState));
   const { skills } = await state.read(runs).catch(orEmpty(runs));
   for (const [source, { last }] of Object.entries(skills)) {
     if (last?.in_brief_since || (source === 'nightly-housekeeping' && isFailure(last?.outcome)))
@@ -32,5 +26,5 @@ export async function readNight(
         isFailedRun: true,
       });
   }
-  return { items, cfps: cfpLines(calls, date, settings), problems };
+  return { items, problems };
 }

@@ -5,7 +5,7 @@ import { hasMessage, messageId, outbox } from '../../state/files/outbox.ts';
 import { daysFrom } from '../_kit/calendar/event.ts';
 import type { Context, ScheduledRun, SkillResult } from '../_kit/skill.ts';
 import { briefJson, composeBrief } from './compose.ts';
-import { morningBrief } from './manifest.ts';
+import type { morningBrief } from './manifest.ts';
 
 type Briefing = Context<typeof morningBrief>;
 
@@ -20,8 +20,8 @@ function mayWait(scheduled: ScheduledRun | undefined, now: number): boolean {
   );
 }
 
-async function isQueued({ state }: Briefing, key: string): Promise<boolean> {
-  return hasMessage(await state.read(outbox), messageId(morningBrief.name, key));
+async function isQueued({ skill, state }: Briefing, key: string): Promise<boolean> {
+  return hasMessage(await state.read(outbox), messageId(skill, key));
 }
 
 async function strikeOutReported(context: Briefing): Promise<void> {

@@ -9,6 +9,7 @@ import { eventLines } from '../_kit/calendar/wording.ts';
 import type { SourceProblem } from '../_kit/sources.ts';
 import { type Task, taskLabel } from '../_kit/tasks/lists.ts';
 import type { Queued } from './queued.ts';
+import type { Section } from './sections.ts';
 
 export interface Brief {
   day: Days;
@@ -23,8 +24,7 @@ export interface Brief {
   overdue: Task[];
   dueToday: Task[];
   queued: Queued;
-  cfps: string[];
-  vehicles: string[];
+  sections: Section[];
   awaiting: string[];
   problems: (SourceProblem & { isFailedRun?: true })[];
 }
@@ -83,13 +83,17 @@ export function briefText(brief: Brief): string {
       ]),
     ],
   );
+  const declared = (urgent: boolean) =>
+    brief.sections
+      .filter(({ isUrgent = false }) => isUrgent === urgent)
+      .map(({ heading, lines }): [string, string[]] => [heading, bullets(lines)]);
   const sections: [string, string[]][] = [
     ['Today', eventLines(agenda?.events ?? [], day)],
-    ['Vehicles', bullets(brief.vehicles)],
+    ...declared(true),
     ['Overdue', bullets(overdue.map((task) => overdueLine(task, day.date)))],
     ['Due today', bullets(dueToday.map(taskLabel))],
     ...queuedSections,
-    ['Calls for papers', bullets(brief.cfps)],
+    ...declared(false),
     ['Waiting for you', bullets(brief.awaiting)],
     ['⚠ Could not be read', bullets(problems.flatMap(({ text, isFailedRun }) => (isFailedRun ? [] : text)))],
     ['⚠ Failed', bullets(problems.flatMap(({ text, isFailedRun }) => (isFailedRun ? text : [])))],

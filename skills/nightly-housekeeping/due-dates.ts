@@ -1,7 +1,6 @@
 // Asks to give a due date to each undated task whose title names one.
 import { isOpen, modeOf, REQUEST_LIFE } from '../../rules/approvals.ts';
 import { formatMoment, localDate } from '../../rules/local-time.ts';
-import { namedDate } from '../../rules/named-date.ts';
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import { type Approvals, approvals, type Request } from '../../state/files/approvals.ts';
@@ -11,6 +10,7 @@ import { holdsCredential } from '../_kit/memory.ts';
 import type { Context } from '../_kit/skill.ts';
 import { isUndated, type Task, taskId } from '../_kit/tasks/lists.ts';
 import type { nightlyHousekeeping } from './manifest.ts';
+import { namedDate } from './named-date.ts';
 import { closeEnded, holdingGrants, recordStatus, useGrant } from './use-grants.ts';
 
 type Housekeeping = Context<typeof nightlyHousekeeping>;

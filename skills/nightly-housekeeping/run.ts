@@ -12,7 +12,7 @@ import { readAllTasks, readOwnerDay } from '../_kit/owner-sources.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
 import { byUrgency, isUndated, type Task, taskId, taskLabel } from '../_kit/tasks/lists.ts';
 import { askForDueDates, useGrants } from './due-dates.ts';
-import { nightlyHousekeeping } from './manifest.ts';
+import type { nightlyHousekeeping } from './manifest.ts';
 import { editMemory } from './memory-folder.ts';
 import { permanentEntries } from './proposals.ts';
 import { daySummary } from './summary.ts';
@@ -64,7 +64,7 @@ export async function run(context: Housekeeping): Promise<SkillResult> {
     return { ...done, offers: permanentEntries(memory, today, done.filed) };
   }).catch(failed);
   const { added = 0, refused = 0 } =
-    (await remember(context, nightlyHousekeeping.name, ...(tidied?.offers ?? [])).catch(failed)) ?? {};
+    (await remember(context, context.skill, ...(tidied?.offers ?? [])).catch(failed)) ?? {};
 
   failures.push(...(tidied?.skipped ?? []));
   if (!tidied || undated === undefined || failures.length > 0) throw new Error(failures.join(' '));

@@ -1,6 +1,6 @@
 // How the pet grows used to its owner. Nothing here touches its identity.
 import { HOUR, iso, localTime } from '../_kit/api.ts';
-import { type Adaptation, MOST_DRIFT } from './files.ts';
+import { type Adaptation, MOST_DRIFT } from './state.ts';
 
 type Cause = Adaptation['drift'][number]['cause'];
 type Part = keyof Adaptation['moments'];

@@ -3,10 +3,10 @@ import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { type Context, iso, UsageError } from '../_kit/api.ts';
 import { adapt, freshAdaptation } from './adaptation.ts';
-import { type Adaptation, adaptationFile, type Identity, identityFile } from './files.ts';
 import type { pet } from './manifest.ts';
 import { ownerActivity } from './owner-activity.ts';
 import { natureOf } from './species.ts';
+import { type Adaptation, adaptationFile, type Identity, identityFile } from './state.ts';
 
 export type PetContext = Pick<Context<typeof pet>, 'home' | 'now' | 'zone' | 'options' | 'state'>;
 

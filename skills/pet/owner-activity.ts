@@ -11,8 +11,8 @@ import {
   SECOND,
 } from '../_kit/api.ts';
 import type { Seen } from './adaptation.ts';
-import type { Adaptation } from './files.ts';
 import type { PetContext } from './keeping.ts';
+import type { Adaptation } from './state.ts';
 
 const LARGEST_FILE = 32 * MIB;
 const CELLS_TRIED = 4;

@@ -4,9 +4,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { HOUR, iso } from '../_kit/api.ts';
 import { adapt, freshAdaptation, type Seen } from './adaptation.ts';
 import { pack, unpack } from './bundle.ts';
-import { adaptationFile, identityFile, setOrWipeIdentity } from './files.ts';
 import type { Pet } from './keeping.ts';
 import { natureOf, TIERS } from './species.ts';
+import { adaptationFile, identityFile, setOrWipeIdentity } from './state.ts';
 
 const SAMPLES = 4000;
 const TOLERANCE_PERCENT = 2;

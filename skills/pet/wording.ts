@@ -2,9 +2,9 @@ import { count, DAY } from '../_kit/api.ts';
 import { personalityOf } from './adaptation.ts';
 import { ART } from './art.ts';
 import { BUNDLE_VERSION } from './bundle.ts';
-import { adaptationFile, identityFile } from './files.ts';
 import type { Pet } from './keeping.ts';
 import { natureOf } from './species.ts';
+import { adaptationFile, identityFile } from './state.ts';
 
 const WIDTH = 50;
 

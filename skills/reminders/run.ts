@@ -1,9 +1,9 @@
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
-import { MOST_REMINDERS, type Reminder, reminders } from '../../state/files/reminders.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
 import type { remindersSkill } from './manifest.ts';
 import { CLOCK_SLACK, nextStep } from './standing.ts';
+import { MOST_REMINDERS, type Reminder, reminders } from './state.ts';
 import { reminderText } from './wording.ts';
 
 /** The same for two runs that overlap, and new when a reminder is owed again. */

@@ -1,6 +1,6 @@
 // Whether a reminder is owed, on a clock that may be wrong.
 import { DAY, HOUR, SECOND } from '../../rules/time.ts';
-import type { Reminder } from '../../state/files/reminders.ts';
+import type { Reminder } from './state.ts';
 
 /** A clock that goes back by less than this is only being adjusted. */
 export const CLOCK_SLACK = HOUR;

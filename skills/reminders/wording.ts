@@ -1,6 +1,6 @@
 import { formatMoment, formatSpan } from '../../rules/local-time.ts';
 import { MINUTE } from '../../rules/time.ts';
-import type { Reminder } from '../../state/files/reminders.ts';
+import type { Reminder } from './state.ts';
 
 const ON_TIME = 5 * MINUTE;
 

@@ -3,13 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { localDate } from '../../rules/local-time.ts';
 import { SECOND } from '../../rules/time.ts';
 import type { Spot } from '../../rules/whereabouts.ts';
-import type { TessieOptions } from '../../state/config/tessie.ts';
 import type { Agenda } from '../_kit/calendar/agenda.ts';
 import { type CalendarEvent, daysFrom } from '../_kit/calendar/event.ts';
 import { type Reader, readOwnerDay } from '../_kit/owner-sources.ts';
 import type { Vin } from './api.ts';
 import { hasPhysicalPlace, kilometresOf, type Notes, notesOf } from './event-notes.ts';
 import { nameKey, type Vehicle } from './fleet.ts';
+import type { TessieOptions } from './options.ts';
 import type { Reading } from './reading.ts';
 
 const CALENDAR_PATIENCE = 35 * SECOND;

@@ -1,5 +1,5 @@
-import type { TessieOptions } from '../../state/config/tessie.ts';
 import type { Tessie } from './api.ts';
+import type { TessieOptions } from './options.ts';
 
 /** What every check of one run shares. */
 export interface Reading {

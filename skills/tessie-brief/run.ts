@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { localDate } from '../../rules/local-time.ts';
 import { SECOND } from '../../rules/time.ts';
-import type { TessieOptions } from '../../state/config/tessie.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
 import { homePaths } from '../../state/home.ts';
 import { readBytes } from '../../state/read-file.ts';
@@ -11,6 +10,7 @@ import { checkFleet } from './check-fleet.ts';
 import { Failure } from './failure.ts';
 import { readFleet } from './fleet.ts';
 import type { tessieBrief } from './manifest.ts';
+import type { TessieOptions } from './options.ts';
 import { summarySchema, type VehicleSummary, withLines } from './summary.ts';
 import { linesOf, NOT_CONFIGURED, reportOf } from './wording.ts';
 
@@ -48,9 +48,9 @@ async function readVehicles(
 }
 
 async function summarise(context: OwnContext): Promise<SkillResult> {
-  const { now, settings } = context;
+  const { now, options } = context;
   const zone = await homeZone(context);
-  const vehicles = settings.tessie ? await readVehicles(context, settings.tessie, zone) : [];
+  const vehicles = options ? await readVehicles(context, options, zone) : [];
   const summary = summarySchema.parse({
     schema_version: 1,
     observed_at: new Date(now).toISOString(),
@@ -63,7 +63,7 @@ async function summarise(context: OwnContext): Promise<SkillResult> {
     vehicles,
   });
   const data = withLines(summary, linesOf(summary));
-  return { summary: settings.tessie ? reportOf(data) : NOT_CONFIGURED, data };
+  return { summary: options ? reportOf(data) : NOT_CONFIGURED, data };
 }
 
 export async function run(context: OwnContext): Promise<SkillResult> {

@@ -4,7 +4,7 @@ import type { Spot, Stay } from '../../rules/whereabouts.ts';
 import { offsetsOf } from '../../rules/zone-offsets.ts';
 import type { CalendarEvent } from '../_kit/calendar/event.ts';
 import { isTripItLeg, isTripItLodging, offsetsShown } from '../_kit/itinerary/tripit.ts';
-import { zoneAt } from '../_kit/zone-at.ts';
+import { zoneAt } from './zone-at.ts';
 
 export interface Place {
   zone: string;

@@ -1,6 +1,5 @@
 // A pull request's address, as people paste it and as Daybell keeps it: https://host/owner/repo/pull/7.
 import { UsageError } from '../../rules/errors.ts';
-import type { Settings } from '../../state/config/settings.ts';
 import { isLoopback } from '../_kit/http.ts';
 
 const GITHUB = 'https://github.com';
@@ -13,10 +12,6 @@ const LONG = new RegExp(
 );
 // What a chat, a mail or the end of a sentence puts around a link.
 const WRAPPING = /^[<(["'`]{1,3}|[>)\]"'`.,;:!?]{1,4}$/g;
-
-export function apiOf({ github }: Pick<Settings, 'github'>): string {
-  return github?.base_url ?? 'https://api.github.com';
-}
 
 /** The sites whose pull requests this API serves. A server that is not Enterprise is a way to github.com. */
 export function sitesOf(api: string): [string, ...string[]] {

@@ -1,10 +1,10 @@
 // How a watch moves on from a look, a failure or the passing of time, and whether that is news.
 import { messageOf } from '../../rules/errors.ts';
 import { DAY, iso } from '../../rules/time.ts';
-import type { Snapshot, Watch } from '../../state/files/watches.ts';
 import { digest } from '../_kit/digest.ts';
 import { faultOf, ServiceError } from '../_kit/service-error.ts';
 import { awaitsApproval } from './judge.ts';
+import type { Snapshot, Watch } from './state.ts';
 import { after, backOff, CADENCE, hasFailedTooLong } from './timing.ts';
 
 // Every tick reads watches.json, so it holds little beyond the checks that matter.

@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatSpan } from '../../rules/local-time.ts';
 import { type ActivityEvent, sharedSubject, subjectsOf } from '../../state/activity.ts';
-import type { Watch } from '../../state/files/watches.ts';
 import type { Step } from './advance.ts';
+import type { Watch } from './state.ts';
 import { describeSnapshot, failingIn } from './wording.ts';
 
 const MOST_ALIKE = 5;

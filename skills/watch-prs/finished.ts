@@ -1,10 +1,10 @@
 // Records each finished watch in memory, as an observation.
 import { localDate } from '../../rules/local-time.ts';
-import type { Watch } from '../../state/files/watches.ts';
 import { remember } from '../_kit/memory.ts';
 import type { Context } from '../_kit/skill.ts';
 import { shortName } from './address.ts';
 import type { watchPrs } from './manifest.ts';
+import type { Watch } from './state.ts';
 import { describeSnapshot, shortCommit } from './wording.ts';
 
 /** The title stays out: it is someone else's text, and memory can reach an agent's prompt. */

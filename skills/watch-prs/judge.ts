@@ -1,9 +1,9 @@
 // What one commit's check runs and statuses come to, given what is required.
 
 import { oneLine, shortened } from '../../rules/wording.ts';
-import type { Check, Snapshot } from '../../state/files/watches.ts';
 import type { CheckRun, CheckSuite, Status } from './replies.ts';
 import type { Requirements } from './requirements.ts';
+import type { Check, Snapshot } from './state.ts';
 
 const STATES = ['failing', 'pending', 'passed'] as const;
 const CONCLUSIONS: Record<string, Check['state']> = {

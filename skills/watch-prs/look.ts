@@ -1,13 +1,13 @@
 // One look at a pull request: its head commit, that commit's checks, and what its base branch requires.
 import { HOUR } from '../../rules/time.ts';
-import type { Snapshot, Watch } from '../../state/files/watches.ts';
+import { type GitHub, Hidden, SET_TOKEN } from '../_kit/github.ts';
 import { ServiceError } from '../_kit/service-error.ts';
 import { partsOf, sitesOf } from './address.ts';
-import { type GitHub, Hidden, SET_TOKEN } from './github.ts';
 import { awaitingTheRest, inert, judge, type Verdict } from './judge.ts';
 import { PAGE_SIZE, type Pages } from './pages.ts';
 import * as replies from './replies.ts';
 import { type Requirements, requirementsOf } from './requirements.ts';
+import type { Snapshot, Watch } from './state.ts';
 
 const MOST_PUSHES = 3;
 const NO_CHECKS = { judged: 'reported', doubt: null, counts: { failing: 0, pending: 0, passed: 0 } } as const;

@@ -2,8 +2,8 @@
 import * as z from 'zod/mini';
 import { readBytes } from '../../state/read-file.ts';
 import { copyPath, saveCopy } from '../_kit/copies.ts';
+import type { GitHub } from '../_kit/github.ts';
 import { ServiceError } from '../_kit/service-error.ts';
-import type { GitHub } from './github.ts';
 
 export const PAGE_SIZE = 100;
 const MOST_PAGES = 30;

@@ -1,12 +1,12 @@
 // Looks at the watches that a run has taken, a few at a time, within GitHub's limits and its own.
 import { aFewAtOnce } from '../../rules/lanes.ts';
 import { HOUR, MINUTE, SECOND } from '../../rules/time.ts';
-import type { Watch } from '../../state/files/watches.ts';
+import type { GitHub } from '../_kit/github.ts';
 import { ServiceError } from '../_kit/service-error.ts';
 import { afterFailure, afterLook, afterWaiting, type Step } from './advance.ts';
-import type { GitHub } from './github.ts';
 import { Looker } from './look.ts';
 import type { Pages } from './pages.ts';
+import type { Watch } from './state.ts';
 import { CADENCE, LONGEST_WAIT } from './timing.ts';
 
 const AT_ONCE = 6;

@@ -1,22 +1,22 @@
 // Takes the due watches under the lock, looks at them, tells what is news, and then saves what it saw.
+
 import { messageOf } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import { claimHealth, newClaim } from '../../state/claims.ts';
 import { messageId, outbox, unsentTopics } from '../../state/files/outbox.ts';
-import { isPolled, type Watch, type Watches, watches, withWatches } from '../../state/files/watches.ts';
+import { apiOf, GitHub, TOKEN } from '../_kit/github.ts';
 import type { Context, Finished } from '../_kit/skill.ts';
-import { apiOf } from './address.ts';
 import { afterExpiry, afterWaiting, type Step } from './advance.ts';
 import { eventsOf } from './events.ts';
 import { recordFinished } from './finished.ts';
-import { GitHub, TOKEN } from './github.ts';
 import { groupsOf } from './look.ts';
-import { watchPrs } from './manifest.ts';
+import type { watchPrs } from './manifest.ts';
 import { topicsOf } from './notices.ts';
 import { Pages } from './pages.ts';
 import { ENDS_WITHIN, poll } from './poll.ts';
+import { isPolled, type Watch, type Watches, watches, withWatches } from './state.ts';
 import { tell } from './tell.ts';
 import {
   after,
@@ -27,6 +27,7 @@ import {
   needsRun,
   nextCheck,
   rateLimitFor,
+  TIME_LIMIT,
 } from './timing.ts';
 
 type Run = Context<typeof watchPrs>;
@@ -34,7 +35,7 @@ type Run = Context<typeof watchPrs>;
 const isBeingChecked = ({ claim }: Watch) => !!claim && claimHealth(claim) === 'live';
 
 async function take({ state, now, byHand }: Run, isAnonymous: boolean) {
-  const claim = newClaim(now, watchPrs.timeLimit);
+  const claim = newClaim(now, TIME_LIMIT);
   let due: Watch[] = [];
   let others: Watch[] = [];
   const { after: file } = await state.update(watches, (stored) => {
@@ -76,7 +77,7 @@ export async function run(context: Run): Promise<Finished> {
   const pages = new Pages(github, home, now);
   const polled = file.watches.filter(isPolled).length;
   const unsent = unsentTopics(await state.read(outbox));
-  const isLastResultUnsent = ({ id }: Watch) => unsent.has(messageId(watchPrs.name, topicsOf(id).result));
+  const isLastResultUnsent = ({ id }: Watch) => unsent.has(messageId(context.skill, topicsOf(id).result));
   const steps = [
     ...(await poll(due, { github, pages, now, clock, polled, isLastResultUnsent })),
     ...others.map((watch) => (hasExpired(watch, now) ? afterExpiry(watch, now) : afterWaiting(watch, now))),

@@ -1,9 +1,10 @@
 // Sends a run's notices, each with the model's summary after it if there is one.
-import { type Asked, type Change, openModel, type Payload } from '../_kit/model/index.ts';
+
 import type { Context } from '../_kit/skill.ts';
 import { partsOf } from './address.ts';
 import type { Step } from './advance.ts';
 import type { watchPrs } from './manifest.ts';
+import { type Asked, type Change, openModel, type Payload } from './model/index.ts';
 import { batchesOf, noticeOf } from './notices.ts';
 import { describePayload } from './wording.ts';
 

@@ -1,10 +1,11 @@
 // When a watch needs a run. Every tick asks, so this loads nothing heavy.
-import { DAY, HOUR, iso, MINUTE } from '../../rules/time.ts';
-import { isPolled, type Watch, type Watches } from '../../state/files/watches.ts';
+
+import { backoff, HOUR, iso, MINUTE } from '../../rules/time.ts';
+import { LONGEST_RATE_LIMIT } from '../_kit/github.ts';
+import { isPolled, type Watch, type Watches } from './state.ts';
 
 export const CADENCE = 5 * MINUTE;
 export const LONGEST_WAIT = HOUR;
-export const LONGEST_RATE_LIMIT = DAY;
 /** How long checks may fail before the owner is told. */
 export const PATIENCE = HOUR;
 
@@ -14,7 +15,7 @@ export function after(now: number, wait: number): string {
 }
 
 export function backOff(failures: number): number {
-  return Math.min(CADENCE * 2 ** failures, LONGEST_WAIT);
+  return backoff(failures, CADENCE, LONGEST_WAIT);
 }
 
 /** A time further off than any wait that is ever set was written under a wrong clock, and has come. */
@@ -53,3 +54,5 @@ export function hasFailedTooLong(watch: Watch, now: number): boolean {
 export function needsRun(watch: Watch, file: Watches, now: number): boolean {
   return isDue(watch, file, now) || hasExpired(watch, now) || hasFailedTooLong(watch, now);
 }
+
+export const TIME_LIMIT = 4 * MINUTE;

@@ -1,9 +1,9 @@
 import { formatMoment } from '../../rules/local-time.ts';
 import { count, firstThree } from '../../rules/wording.ts';
-import type { Check, Snapshot, Watch } from '../../state/files/watches.ts';
 import { shortName } from './address.ts';
 import type { Step } from './advance.ts';
 import { isHeldJob, isUnapprovedWorkflow, totalOf } from './judge.ts';
+import type { Check, Snapshot, Watch } from './state.ts';
 
 const LISTED = 5;
 

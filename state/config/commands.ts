@@ -67,6 +67,6 @@ function command() {
   );
 }
 
-export type Command = z.output<ReturnType<typeof command>>;
+export type ScheduledProgram = z.output<ReturnType<typeof command>>;
 
 export const commands = z.optional(z.lazy(() => list(command(), MOST_OWN_SKILLS)));

@@ -21,7 +21,6 @@ import { github } from './github.ts';
 import { household } from './household.ts';
 import { model } from './model.ts';
 import { caldav, channels, google, latitude, longitude, secret, weather, webUrl } from './services.ts';
-import { tessie } from './tessie.ts';
 
 export interface FileSource {
   name?: string;
@@ -117,7 +116,6 @@ const core = {
   google,
   caldav,
   weather,
-  tessie,
   github,
   model,
   approvals,
@@ -137,6 +135,7 @@ export interface Configurable {
   name: string;
   isDaily: boolean;
   options?: z.ZodMiniType;
+  optionsKey?: string;
 }
 
 /** Without the names of the owner's skills, `schedule` lets pass any name that is not built in. */
@@ -159,14 +158,15 @@ export function settingsSchema(
       : value,
   );
   const schedule = z.prefault(ownNames ? known : z.pipe(onlyBuiltIn, known), {});
-  const sections = skills.flatMap(({ name, options }) =>
-    options ? [[name, isFeature(options) ? options : z.prefault(options, {})] as const] : [],
+  const configured = skills.flatMap(({ name, options, optionsKey: key = name }) =>
+    options ? { name, key, schema: isFeature(options) ? options : z.prefault(options, {}) } : [],
   );
+  const sections = configured.map(({ key, schema }) => [key, schema]);
   return z.pipe(
     section({ ...core, schedule, ...(Object.fromEntries(sections) as object) }),
     z.transform((settings) => ({
       ...settings,
-      options: Object.fromEntries(sections.map(([name]) => [name, Reflect.get(settings, name)])),
+      options: Object.fromEntries(configured.map(({ name, key }) => [name, Reflect.get(settings, key)])),
     })),
   );
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { followsByItself, STATUSES } from '../../rules/approvals.ts';
 import { right, wholeFile } from '../contract.ts';
-import { dateField, defineFile, instantField, type ValueOf } from '../state-file.ts';
+import { dateField, defineFile, instantField, union } from '../state-file.ts';
 
 const request = () =>
   z.object({
@@ -18,20 +18,38 @@ const request = () =>
     expires_at: instantField,
   });
 
+const schema = z.lazy(() =>
+  z.object({
+    requests: z.array(request()),
+    /** How many times the owner has been asked, which makes each round's ids new. */
+    rounds: z.number(),
+  }),
+);
+
 export const approvals = defineFile({
   name: 'approvals.json',
   holds: 'Requests for permission, grants and denials',
   version: 1,
-  schema: z.lazy(() =>
-    z.object({
-      requests: z.array(request()),
-      /** How many times the owner has been asked, which makes each round's ids new. */
-      rounds: z.number(),
-    }),
-  ),
+  schema,
   empty: { requests: [], rounds: 0 },
+  restore: (saved, present) => {
+    // A home that has asked that round, and has the request no more, has seen it used or lapse.
+    const isUnsettled = ({ status }: { status: string }) =>
+      status !== 'pending' || present.rounds < saved.rounds;
+    // It may have been revoked since, so the owner has to give it again.
+    const withoutGrants = saved.requests
+      .filter(isUnsettled)
+      .map(
+        (request): Request => (request.status === 'granted' ? { ...request, status: 'expired' } : request),
+      );
+    const denials = saved.requests.filter(({ status }) => status === 'denied');
+    return {
+      requests: union(withoutGrants, [...present.requests, ...denials]),
+      rounds: Math.max(saved.rounds, present.rounds),
+    };
+  },
 });
-export type Approvals = ValueOf<typeof approvals>;
+export type Approvals = z.output<typeof schema>;
 export type Request = Approvals['requests'][number];
 
 export const askApproval = right(

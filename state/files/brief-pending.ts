@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { right, startsWith } from '../contract.ts';
-import { defineFile } from '../state-file.ts';
+import { defineFile, union } from '../state-file.ts';
 
 const item = z.object({
   id: z.string(),
@@ -26,6 +26,20 @@ export const briefPending = defineFile({
     told_before_restore: z.array(z.string()),
   }),
   empty: { items: [], reported: [], told_before_restore: [] },
+  restore: (saved, present) => {
+    const toldBefore = new Set(saved.reported);
+    const toldSince = new Set(present.reported.filter((id) => !toldBefore.has(id)));
+    return {
+      items: union(
+        saved.items.filter(({ id }) => !toldSince.has(id)),
+        present.items,
+      ),
+      reported: [...new Set([...saved.reported, ...present.reported])],
+      // The night's skills have gone back in time, and will find these again.
+      told_before_restore: [...toldSince].filter((id) => !saved.items.some((item) => item.id === id)),
+    };
+  },
+  removable: (file, keep) => ({ ...file, items: file.items.filter(({ id }) => keep(id)) }),
 });
 
 export const addPending = right(briefPending, 'adds', (before, after) =>

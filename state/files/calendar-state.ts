@@ -40,4 +40,6 @@ export const calendarState = defineFile({
     troubles: z.array(trouble),
   }),
   empty: { revision: '', look: null, troubles: [] },
+  // A look from before the backup would report again whatever has changed since.
+  restore: (_, present) => present,
 });

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { isSnoozed } from '../../rules/snooze.ts';
-import { defineFile, instantField, type ValueOf } from '../state-file.ts';
+import { defineFile, instantField, union, type ValueOf } from '../state-file.ts';
 
 export const dismissals = defineFile({
   name: 'dismissals.json',
@@ -10,6 +10,13 @@ export const dismissals = defineFile({
     dismissed: z.array(z.object({ problem: z.string(), until: z.nullable(instantField) })),
   }),
   empty: { dismissed: [] },
+  restore: (saved, present) => ({
+    dismissed: union(saved.dismissed, present.dismissed, ({ problem }) => problem),
+  }),
+  removable: (file, keep) => ({
+    ...file,
+    dismissed: file.dismissed.filter(({ problem, until }) => keep(problem, until)),
+  }),
 });
 
 export function isDismissed({ dismissed }: ValueOf<typeof dismissals>, id: string, now: number): boolean {

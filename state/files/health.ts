@@ -27,4 +27,5 @@ export const health = defineFile({
     reported_damage: z.array(z.string()),
   }),
   empty: { revision: '', problems: [], reported_damage: [] },
+  restore: (saved, present) => (present.revision ? present : { ...saved, reported_damage: [] }),
 });

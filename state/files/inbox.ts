@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { right, startsWith } from '../contract.ts';
 import { homePaths } from '../home.ts';
 import { listFolder } from '../read-file.ts';
-import { defineFile } from '../state-file.ts';
+import { defineFile, union } from '../state-file.ts';
 import { message } from './outbox.ts';
 
 export const inbox = defineFile({
@@ -13,6 +13,7 @@ export const inbox = defineFile({
   undo: 'never',
   schema: z.object({ messages: z.array(message) }),
   empty: { messages: [] },
+  restore: (saved, present) => ({ messages: union(saved.messages, present.messages) }),
 });
 
 export const addToInbox = right(inbox, 'adds', (before, after) =>

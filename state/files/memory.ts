@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { right, wholeFile } from '../contract.ts';
-import { defineFile, instantField, type ValueOf } from '../state-file.ts';
+import { defineFile, instantField, union, type ValueOf } from '../state-file.ts';
 
 const fact = () =>
   z.object({
@@ -32,6 +32,17 @@ export const memory = defineFile({
     }),
   ),
   empty: { facts: [], tombstones: [], offered: [] },
+  restore: (saved, present) => {
+    const tombstones = union(saved.tombstones, present.tombstones);
+    const forgotten = new Set(tombstones.map(({ id }) => id));
+    const revisions = new Map(saved.facts.map(({ id, revision }) => [id, revision]));
+    const notOlder = present.facts.filter(({ id, revision }) => revision >= (revisions.get(id) ?? 0));
+    return {
+      facts: union(saved.facts, notOlder).filter(({ id }) => !forgotten.has(id)),
+      tombstones,
+      offered: [...new Set([...saved.offered, ...present.offered])],
+    };
+  },
 });
 export type Memory = ValueOf<typeof memory>;
 export type Fact = Memory['facts'][number];

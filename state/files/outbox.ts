@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { right, type State, startsWith } from '../contract.ts';
-import { defineFile, instantField, type ValueOf } from '../state-file.ts';
+import { defineFile, instantField } from '../state-file.ts';
 import { claim } from './runs.ts';
 import { trouble } from './trouble.ts';
 
@@ -57,22 +57,48 @@ export type ChannelState = z.output<typeof channel>;
 /** By count, not age, so that no wrong clock can make a key be forgotten. */
 export const REMEMBERED_KEYS = 2000;
 
+const schema = z.object({
+  queued: z.array(queuedMessage),
+  deliveries: z.array(delivery),
+  channels: z.record(z.string(), channel),
+  settled: z.array(z.string()),
+  /** Messages that were delivered under a fast clock, and may be sent again. */
+  premature: z.optional(z.array(z.string())),
+});
+
 export const outbox = defineFile({
   name: 'outbox.json',
   holds: `Messages waiting for the inbox or a channel, each channel’s standing, and the last ${REMEMBERED_KEYS} keys`,
   version: 1,
   undo: 'never',
-  schema: z.object({
-    queued: z.array(queuedMessage),
-    deliveries: z.array(delivery),
-    channels: z.record(z.string(), channel),
-    settled: z.array(z.string()),
-    /** Messages that were delivered under a fast clock, and may be sent again. */
-    premature: z.optional(z.array(z.string())),
-  }),
+  schema,
   empty: { queued: [], deliveries: [], channels: {}, settled: [] },
+  restore: (saved, present) => {
+    const error = 'it was waiting when the backup was made, and may have been sent since';
+    const doubtful = saved.deliveries
+      .filter(({ message }) => !hasMessage(present, message.id))
+      .map(
+        (delivery): Delivery =>
+          delivery.status === 'pending'
+            ? { ...delivery, status: 'expired', retry_at: null, error }
+            : delivery,
+      );
+    const channels = Object.entries(saved.channels).map(([name, channel]) => [
+      name,
+      { ...channel, claim: null },
+    ]);
+    const settled = [...saved.settled, ...saved.queued.map(({ id }) => id)].filter(
+      (id) => !hasMessage(present, id),
+    );
+    return {
+      ...present,
+      deliveries: [...doubtful, ...present.deliveries],
+      channels: { ...Object.fromEntries(channels), ...present.channels },
+      settled: [...settled, ...present.settled].slice(-REMEMBERED_KEYS),
+    };
+  },
 });
-export type Outbox = ValueOf<typeof outbox>;
+export type Outbox = z.output<typeof schema>;
 
 export const addMessages = right(
   outbox,

@@ -3,7 +3,24 @@ import { defineFile, type StateFile } from '../state-file.ts';
 
 function learned() {
   const zone = z.optional(z.string());
+  const field = z.object({
+    name: z.string(),
+    type: z.string(),
+    isRequired: z.boolean(),
+    help: z.optional(z.string()),
+    value: z.optional(z.string()),
+  });
+  const command = z.object({
+    usage: z.string(),
+    summary: z.string(),
+    example: z.optional(z.string()),
+    isDefault: z.optional(z.boolean()),
+    changes: z.optional(z.enum(['adds', 'removes'])),
+    tool: z.optional(z.looseObject({ name: z.string() })),
+    fields: z.array(field),
+  });
   const manifest = z.object({
+    ownCommands: z.optional(z.array(command)),
     schedule: z.optional(
       z.union([
         z.object({ at: z.string(), owedUntil: z.optional(z.string()), zone }),
@@ -27,6 +44,7 @@ function learned() {
 }
 export type Learned = z.output<ReturnType<typeof learned>>;
 export type LearnedManifest = NonNullable<Learned['manifest']>;
+export type OwnCommand = NonNullable<LearnedManifest['ownCommands']>[number];
 export type OwnFile = LearnedManifest['files'][number];
 
 export const ownSkills = defineFile({

@@ -9,4 +9,7 @@ export const removals = defineFile({
   version: 1,
   schema: z.lazy(() => z.object({ removed: z.array(z.string()) })),
   empty: { removed: [] },
+  restore: (saved, present) => ({
+    removed: [...new Set([...saved.removed, ...present.removed])].slice(-REMEMBERED_REMOVALS),
+  }),
 });

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import type { Clock } from '../../rules/clock.ts';
 import { OUTCOMES, type RunRecord } from '../../rules/run-record.ts';
-import { dateField, defineFile, instantField, type ValueOf } from '../state-file.ts';
+import { iso } from '../../rules/time.ts';
+import { dateField, defineFile, instantField, union, type ValueOf } from '../state-file.ts';
 
 const LOCAL_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d$/;
 const occurrence = z.union([dateField, instantField, z.string().check(z.regex(LOCAL_TIME))]);
@@ -62,6 +63,13 @@ export const runs = defineFile({
   }),
   undoable: (file) => ({ ...file, clock: undefined }),
   empty: { skills: {}, heartbeat_incident: null },
+  restore: (saved, present, now) => {
+    const merged = Object.entries(saved.skills).map(([name, record]) => [
+      name,
+      mergeRecords(record, present.skills[name], now),
+    ]);
+    return { ...present, skills: { ...present.skills, ...Object.fromEntries(merged) } };
+  },
 });
 
 export function withRecord(
@@ -81,4 +89,13 @@ export function withoutSuccesses(
     { ...record, done: record.done.filter(({ at }) => !isEarly(Date.parse(at))) },
   ]);
   return { ...file, skills: Object.fromEntries(records) };
+}
+
+function mergeRecords(saved: RunRecord, present: RunRecord | undefined, now: number): RunRecord {
+  // A claim in a backup belongs to a process that is long gone. What ran after the backup is unknown, not missed.
+  if (!present) return { ...saved, attempt: null, since: iso(Math.max(Date.parse(saved.since), now)) };
+  const done = union(saved.done, present.done, ({ occurrence }) => occurrence).sort(
+    (a, b) => Date.parse(a.at) - Date.parse(b.at),
+  );
+  return { ...present, done };
 }

@@ -32,6 +32,16 @@ export const taskTz = defineFile({
     troubles: [],
     skills: {},
   },
+  restore: (saved, present) => {
+    const { current_tz, revision } = present.current_tz ? present : saved;
+    const place = { pin: present.pin ?? saved.pin, position: present.position ?? saved.position };
+    return { ...saved, ...place, current_tz, revision, skills: { ...saved.skills, ...present.skills } };
+  },
+  removable: (file, keep) => ({
+    ...file,
+    pin: file.pin && keep(file.pin) ? file.pin : null,
+    position: file.position && keep(file.position.at) ? file.position : null,
+  }),
 });
 
 export const setZones = onlyFields(taskTz, 'home_tz', 'current_tz', 'revision', 'trips', 'troubles');

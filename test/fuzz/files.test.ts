@@ -2,8 +2,7 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import t from 'tap';
-import { run as runSkill } from '../../scripts/operations/running.ts';
-import { schemaFor } from '../../scripts/session.ts';
+import { schemaFor } from '../../scripts/runner/session.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { readIcs } from '../../skills/_kit/calendar/ics.ts';
 import { addTask, completeTask, setDueDate } from '../../skills/_kit/tasks/edit.ts';
@@ -25,6 +24,7 @@ import { changeEntry } from '../../state/household/edit.ts';
 import { parseTiers } from '../../state/household/parse.ts';
 import { Secrets, secretsOf } from '../../state/secrets.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
+import { run as runSkill } from '../support/commands.ts';
 import { makeFolder } from '../support/home.ts';
 import { makeWorld } from '../support/world.ts';
 import { holds, isInert, mutated, unlessRefused } from './mutate.ts';

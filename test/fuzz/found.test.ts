@@ -1,10 +1,11 @@
 // What fuzzing, odd files and long inputs have found, each with its right value. A long input here
 // would take minutes if time grew with its square.
+import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { looksLikeCredential } from '../../rules/credentials.ts';
 import { parseUntil } from '../../rules/snooze.ts';
 import { parseDate } from '../../rules/typed-dates.ts';
-import { schemaFor } from '../../scripts/session.ts';
+import { schemaFor } from '../../scripts/runner/session.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { readIcs } from '../../skills/_kit/calendar/ics.ts';
 import { scan } from '../../skills/_kit/calendar/scan.ts';
@@ -23,6 +24,7 @@ import { saveSecret } from '../../state/secrets-file.ts';
 import { calendar, event } from '../support/calendars.ts';
 import { makeFolder } from '../support/home.ts';
 
+const latin1 = (home, name) => readFileSync(home.file(name), 'latin1');
 const long = (piece) => piece.repeat(1_000_000 / piece.length);
 const settingsOf = (text) => parseConfig('config.yaml', text, schemaFor()).settings;
 
@@ -51,18 +53,18 @@ t.test('secrets as they are typed', async (t) => {
   t.equal(secrets.redact("got it' #1\u2028"), 'got [secret]');
 
   home.write('secrets.env', Buffer.from('DAYBELL_B=pä', 'latin1'));
-  await t.rejects(saveSecret(home.path, 'DAYBELL_A', 'new'), /Save it as UTF-8/);
-  t.equal(home.snapshot()['secrets.env'], 'DAYBELL_B=pä');
+  await saveSecret(home.path, 'DAYBELL_A', 'new');
+  t.equal(latin1(home, 'secrets.env'), "DAYBELL_B=pä\nDAYBELL_A='new'\n");
 });
 
 t.test('a configuration is edited as it is read', async (t) => {
   const home = makeFolder(t, { 'config.yaml': 'schedule:\r\u00a0\u00a0morning-brief: “07:30”\r' });
   await editConfig(home.path, schemaFor(), (draft) => draft.set(['home_zone'], 'UTC'));
-  t.equal(home.read('config.yaml'), 'schedule:\n  morning-brief: "07:30"\nhome_zone: UTC\n');
+  t.equal(home.read('config.yaml'), 'schedule:\r  morning-brief: "07:30"\rhome_zone: UTC\r');
 
   home.write('config.yaml', Buffer.from('# Zoë\n', 'latin1'));
-  const editing = editConfig(home.path, schemaFor(), (draft) => draft.set(['home_zone'], 'UTC'));
-  await t.rejects(editing, /Save it as UTF-8/);
+  await editConfig(home.path, schemaFor(), (draft) => draft.set(['home_zone'], 'UTC'));
+  t.match(latin1(home, 'config.yaml'), /^# Zoë\n+home_zone: UTC\n$/);
 });
 
 t.test('a configuration of any shape gets an answer', async (t) => {
@@ -90,8 +92,8 @@ t.test('the tiers, too deep or not in UTF-8', async (t) => {
   const home = makeFolder(t, {
     'household-tiers.json': Buffer.from('{"tiers": {"kid": []}} // Zoë', 'latin1'),
   });
-  const changing = changeEntry({ home: home.path, settings: {} }, 'telegram-1', () => 'kid');
-  await t.rejects(changing, /Save it as UTF-8/);
+  await changeEntry({ home: home.path, settings: {} }, 'telegram-1', () => 'kid');
+  t.match(latin1(home, 'household-tiers.json'), /"telegram-1": "kid".*\/\/ Zoë$/s);
 });
 
 t.test('an entry goes on over a no-break space', async (t) => {

@@ -3,22 +3,26 @@ import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import { looksLikeCredential } from '../../rules/credentials.ts';
 import { nextMatch, parseCron } from '../../rules/cron.ts';
-import { namedDate } from '../../rules/named-date.ts';
 import { parseUntil } from '../../rules/snooze.ts';
 import { iso } from '../../rules/time.ts';
 import { parseDate, parseMoment, parseTime } from '../../rules/typed-dates.ts';
+import { formsOf } from '../../scripts/chat/forms.ts';
 import { readCommand } from '../../scripts/chat/parse.ts';
-import { onConfsTech, onDevelopersEvents } from '../../scripts/demo/night/cfp-feeds.ts';
+import { allTools } from '../../scripts/gate/commands.ts';
+import { offered } from '../../scripts/gate/offered.ts';
 import { offsetsShown } from '../../skills/_kit/itinerary/tripit.ts';
 import { ServiceError } from '../../skills/_kit/service-error.ts';
 import { confsTechEntry, developersEventsEntry } from '../../skills/check-cfps/entries.ts';
 import { readMail } from '../../skills/check-orders/read-mail.ts';
+import { orders } from '../../skills/check-orders/state.ts';
 import { readFeed } from '../../skills/check-watchlist/parse-feed.ts';
+import { recognise } from '../../skills/check-watchlist/recognise.ts';
 import { split, utf16Units } from '../../skills/deliver/channels/split.ts';
+import { namedDate } from '../../skills/nightly-housekeeping/named-date.ts';
 import { readReminder } from '../../skills/reminders/sentence.ts';
 import { parseAddress, partsOf } from '../../skills/watch-prs/address.ts';
-import { orders } from '../../state/files/orders.ts';
 import { dateField, instantField } from '../../state/state-file.ts';
+import { onConfsTech, onDevelopersEvents } from '../tools/stand-ins/cfp-feeds.ts';
 import { holds, isInert, mutated, unlessRefused } from './mutate.ts';
 import * as samples from './samples.ts';
 
@@ -76,10 +80,13 @@ holds('a pull request stays on its site', 500, [mutated(...samples.ADDRESSES)], 
   assert.equal(parseAddress(url, 'https://api.github.com'), url);
 });
 
+const FORMS = formsOf((await allTools()).map(offered));
+
 holds('a chat command fills only the inputs of its form', 150, [mutated(...samples.COMMANDS)], (typed) => {
-  for (const { form, input, rest } of readCommand(typed)) {
+  for (const { form, input, rest } of readCommand(FORMS, typed)) {
     assert(typed.endsWith(rest));
-    for (const name of Object.keys(input)) assert(`${form.usage} ${form.options}`.includes(name));
+    for (const name of Object.keys(input))
+      assert(`${form.usage} ${form.options.map((option) => option.name)}`.includes(name));
   }
 });
 
@@ -112,11 +119,16 @@ holds('order mail gives inert orders that can be stored', 150, [mutated(...sampl
   assert((found ?? []).flatMap(textsIn).every(isInert));
 });
 
-holds('a feed’s items have titles and distinct keys', 150, [mutated(...samples.FEEDS)], async (text) => {
-  const { items = [] } = (await unlessRefused(() => readFeed(text), ServiceError)) ?? {};
-  assert(items.every(({ title, summary }) => title.length > 0 && typeof summary === 'string'));
-  assert.equal(new Set(items.map(({ key }) => key)).size, items.length);
-});
+holds(
+  'a feed’s items have titles, and are news only once',
+  150,
+  [mutated(...samples.FEEDS)],
+  async (text) => {
+    const { items = [] } = (await unlessRefused(() => readFeed(text), ServiceError)) ?? {};
+    assert(items.every(({ title, summary }) => title.length > 0 && typeof summary === 'string'));
+    assert.deepEqual(recognise(items, recognise(items, [], 0).seen, 0).fresh, []);
+  },
+);
 
 const conference = fc.record({
   name: mutated('JavaLand'),

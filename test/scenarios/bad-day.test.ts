@@ -2,11 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
-import { seededRandom } from '../../scripts/bench/random.ts';
-import { doctor } from '../../scripts/operations/doctor.ts';
-import { listOutbox } from '../../scripts/operations/outbox.ts';
-import { status as showStatus } from '../../scripts/operations/status.ts';
 import { calendar, event, serve } from '../support/calendars.ts';
+import { doctor, listOutbox, status as showStatus } from '../support/commands.ts';
 import { googleEvent, googleTask, serveGoogle } from '../support/google.ts';
 import { serveNtfy, serveWithFaults } from '../support/ntfy.ts';
 import { DAYBELL, isGone, processesUnder, startNode, until } from '../support/processes.ts';
@@ -14,6 +11,7 @@ import { needs, startRadicale } from '../support/radicale.ts';
 import { serveSmtp } from '../support/smtp.ts';
 import { serveTelegram } from '../support/telegram.ts';
 import { MINUTE, makeWorld } from '../support/world.ts';
+import { seededRandom } from '../tools/bench/random.ts';
 
 // One waits out a service that hangs, which the other need not wait for.
 t.jobs = 2;

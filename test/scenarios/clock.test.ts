@@ -1,15 +1,20 @@
 // A clock that is wrong for a while, and is then put right.
 import { rmSync } from 'node:fs';
 import t from 'tap';
-import { approve, listApprovals } from '../../scripts/operations/approvals.ts';
-import { addReminder, cancelReminder, listReminders } from '../../scripts/operations/reminders.ts';
-import { addTask } from '../../scripts/operations/tasks.ts';
-import { cancelWatch } from '../../scripts/operations/watches.ts';
 import { hostJob } from '../../scripts/runner/host.ts';
+import { openSession } from '../../scripts/runner/session.ts';
 import { tick } from '../../scripts/runner/tick.ts';
-import { openSession } from '../../scripts/session.ts';
 import { Store } from '../../state/store.ts';
 import { calendar, event } from '../support/calendars.ts';
+import {
+  addReminder,
+  addTask,
+  approve,
+  cancelReminder,
+  cancelWatch,
+  listApprovals,
+  listReminders,
+} from '../support/commands.ts';
 import { watchingWorld } from '../support/github.ts';
 import { makeHome } from '../support/home.ts';
 import { cliFor } from '../support/processes.ts';

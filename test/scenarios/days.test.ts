@@ -1,7 +1,6 @@
 import t from 'tap';
-import { note } from '../../scripts/operations/note.ts';
-import { why } from '../../scripts/operations/why.ts';
 import { answerWith, calendar, event, hangUp, serve } from '../support/calendars.ts';
+import { note, why } from '../support/commands.ts';
 import { until } from '../support/processes.ts';
 import { DAY, HOUR, MINUTE, makeWorld, skillsWith } from '../support/world.ts';
 

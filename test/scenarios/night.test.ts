@@ -1,5 +1,5 @@
 import t from 'tap';
-import { SKILLS } from '../../skills/index.ts';
+import { SKILLS } from '../../scripts/runner/built-in.ts';
 import { makeHome } from '../support/home.ts';
 import { buildFixture, cliFor, startNode } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import t from 'tap';
-import { status } from '../../scripts/operations/status.ts';
-import { why } from '../../scripts/operations/why.ts';
 import { processStart } from '../../state/claims.ts';
+import { status, why } from '../support/commands.ts';
 import { buildFixture, cliFor, isGone, startNode, until } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
 

@@ -3,12 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import t from 'tap';
 import { readBriefs } from '../../scripts/dashboard/briefs.ts';
-import { perform } from '../../scripts/household/perform.ts';
-import { findTool } from '../../scripts/household/tools.ts';
-import { note } from '../../scripts/operations/note.ts';
-import { addReminder } from '../../scripts/operations/reminders.ts';
-import { run } from '../../scripts/operations/running.ts';
+import { allTools } from '../../scripts/gate/commands.ts';
+import { perform } from '../../scripts/gate/perform.ts';
 import { calendar, event } from '../support/calendars.ts';
+import { addReminder, note, run } from '../support/commands.ts';
 import { makeFolder } from '../support/home.ts';
 import { cliFor } from '../support/processes.ts';
 import { serveTelegram } from '../support/telegram.ts';
@@ -47,7 +45,12 @@ t.test('a stored secret in a task, an event or a note reaches nobody', async (t)
     state: stored(world),
     backup: remote.history(),
     dashboard: await readBriefs(session),
-    tool: await perform(session, findTool('list_tasks'), {}, owner),
+    tool: await perform(
+      session,
+      (await allTools()).find(({ name }) => name === 'list_tasks'),
+      {},
+      owner,
+    ),
     preview: await cliFor(world).run(
       'run',
       'morning-brief',

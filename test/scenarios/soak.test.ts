@@ -2,16 +2,16 @@ import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { build } from 'esbuild';
 import t from 'tap';
-import { buildWorker, REMOVALS } from '../../scripts/soak/builds.ts';
-import { judgeYear } from '../../scripts/soak/oracle/year.ts';
 import { makeFolder } from '../support/home.ts';
 import { ROOT, startNode } from '../support/processes.ts';
+import { buildWorker, REMOVALS } from '../tools/soak/builds.ts';
+import { judgeYear } from '../tools/soak/oracle/year.ts';
 
 t.test(
   'the short soak meets every target',
   { skip: process.platform !== 'linux' && 'needs /proc' },
   async (t) => {
-    const tool = join(ROOT, 'scripts', 'soak', 'main.ts');
+    const tool = join(ROOT, 'test', 'tools', 'soak', 'main.ts');
     const { code, stdout, stderr } = await startNode(t, [tool, '--short']).ended;
     t.equal(code, 0, code === 0 ? 'it passes' : stdout + stderr);
     t.same(
@@ -22,7 +22,7 @@ t.test(
 );
 
 t.test('the oracle shares no code with Daybell, even by way of another file', async (t) => {
-  const folder = join(ROOT, 'scripts', 'soak', 'oracle');
+  const folder = join(ROOT, 'test', 'tools', 'soak', 'oracle');
   const { metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: readdirSync(folder).map((name) => relative(ROOT, join(folder, name))),
@@ -33,8 +33,8 @@ t.test('the oracle shares no code with Daybell, even by way of another file', as
     outdir: 'unused',
     write: false,
   });
-  const outside = Object.keys(metafile.inputs).filter((path) => !path.startsWith('scripts/soak/'));
-  t.same(outside.sort(), ['scripts/bench/random.ts', 'scripts/stand-ins/fixture.ts']);
+  const outside = Object.keys(metafile.inputs).filter((path) => !path.startsWith('test/tools/soak/'));
+  t.same(outside.sort(), ['test/tools/bench/random.ts', 'test/tools/stand-ins/fixture.ts']);
 });
 
 t.test('the oracle sees each kind of miss', async (t) => {

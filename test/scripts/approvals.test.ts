@@ -1,12 +1,10 @@
 import { rmSync } from 'node:fs';
 import t from 'tap';
-import { namedDate } from '../../rules/named-date.ts';
-import { approve, askAgain, deny, listApprovals, revoke } from '../../scripts/operations/approvals.ts';
-import { run } from '../../scripts/operations/running.ts';
-import { listTasks } from '../../scripts/operations/tasks.ts';
+import { namedDate } from '../../skills/nightly-housekeeping/named-date.ts';
 import { openState } from '../../state/contract.ts';
 import { approvals, askApproval } from '../../state/files/approvals.ts';
 import { Store } from '../../state/store.ts';
+import { approve, askAgain, deny, listApprovals, listTasks, revoke, run } from '../support/commands.ts';
 import { serveNtfy } from '../support/ntfy.ts';
 import { makeWorld } from '../support/world.ts';
 

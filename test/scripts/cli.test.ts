@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { COMMANDS } from '../../scripts/cli/commands.ts';
+import { commandsFor } from '../../scripts/cli/commands.ts';
 import { calendar, event } from '../support/calendars.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
 import { cliFor, daybell, ROOT } from '../support/processes.ts';
@@ -213,7 +213,7 @@ t.test('the demo plays a flight, and leaves nothing', async (t) => {
 });
 
 t.test('every command’s help has its example', async (t) => {
-  for (const { usage, example } of COMMANDS) {
+  for (const { usage, example = '' } of await commandsFor()) {
     const words = usage.split(' ').filter((word) => /^\w/.test(word));
     t.match(await daybell([...words, '--help']), { code: 0, stdout: `daybell ${example}` });
   }

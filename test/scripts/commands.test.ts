@@ -1,9 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { run } from '../../scripts/operations/running.ts';
-import { simulate } from '../../scripts/operations/simulate.ts';
-import { listSkills } from '../../scripts/operations/skills.ts';
+import { listSkills, run, simulate } from '../support/commands.ts';
 import { ROOT, until } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
 

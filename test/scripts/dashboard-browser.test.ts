@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 import t from 'tap';
-import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
 import { busyHome, MARKUP, serve } from '../support/dashboard.ts';
 import { needs } from '../support/radicale.ts';
+import { serveOnLoopback } from '../tools/stand-ins/fixture.ts';
 
 const QUIET = [
   '--disable-background-networking',

@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { text as textOf } from 'node:stream/consumers';
 import t from 'tap';
-import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
 import { busyHome, serve } from '../support/dashboard.ts';
 import { makeHome } from '../support/home.ts';
 import { cliFor } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
+import { serveOnLoopback } from '../tools/stand-ins/fixture.ts';
 
 const headline = ({ text }) => /<h1>(.*?)<\/h1>/.exec(text)[1];
 const section = ({ text }, id) => text.split(`<section class="card" id="${id}"`)[1].split('</section>')[0];
@@ -56,7 +56,7 @@ t.test('only the holder of the link gets in, and only the page itself can act', 
   const { headers } = await post('pause', 'id=nothing');
   t.match(
     (await send(headers.location, { headers: { cookie } })).text,
-    'There is no watch &quot;nothing&quot;',
+    'No watch matches &quot;nothing&quot;',
   );
 
   const { run } = cliFor(home);

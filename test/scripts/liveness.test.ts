@@ -1,7 +1,7 @@
 import { cpSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import t from 'tap';
-import { status } from '../../scripts/operations/status.ts';
+import { status } from '../support/commands.ts';
 import { NOW, serve } from '../support/dashboard.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
 import { cliFor, DAYBELL, processesUnder, ROOT, startNode, until } from '../support/processes.ts';

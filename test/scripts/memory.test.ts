@@ -1,14 +1,5 @@
 import t from 'tap';
 import { looksLikeCredential } from '../../rules/credentials.ts';
-import {
-  addMemory,
-  confirmMemory,
-  correctMemory,
-  forgetMemory,
-  listMemory,
-  proposeMemory,
-} from '../../scripts/operations/memory.ts';
-import { note } from '../../scripts/operations/note.ts';
 import { awaitingLines } from '../../skills/_kit/awaiting.ts';
 import { remember } from '../../skills/_kit/memory.ts';
 import { openState } from '../../state/contract.ts';
@@ -16,6 +7,15 @@ import { memory, offerFacts } from '../../state/files/memory.ts';
 import { sessionState } from '../../state/files/session-state.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { Store } from '../../state/store.ts';
+import {
+  addMemory,
+  confirmMemory,
+  correctMemory,
+  forgetMemory,
+  listMemory,
+  note,
+  proposeMemory,
+} from '../support/commands.ts';
 import { makeWorld } from '../support/world.ts';
 
 const NOON = '2027-01-04T12:00:00Z';
@@ -37,7 +37,7 @@ t.test('only the owner’s word confirms a fact', async (t) => {
 
   await world.do(addMemory, { text: 'I prefer\ntea', evidence: 'said so' }, NOON);
   await world.do(addMemory, { text: 'i prefer tea.' });
-  await world.do(proposeMemory, { text: 'Likes jazz', by: 'mcp-a' });
+  await world.do((session, input) => proposeMemory(session, input, { id: 'mcp-a' }), { text: 'Likes jazz' });
   const seen = { key: 'w1', status: 'observed', text: 'A watch ended', evidence: ['https://example.com/1'] };
   t.same(
     [(await remember(skill, 'a-skill', seen)).added, (await remember(skill, 'a-skill', seen)).added],

@@ -2,10 +2,10 @@
 import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
 import * as api from '../../skills/_kit/published.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
 import { cliFor, DAYBELL, isGone, ROOT, startNode, until } from '../support/processes.ts';
+import { serveOnLoopback } from '../tools/stand-ins/fixture.ts';
 
 // The others run while one waits out the limit on loading.
 t.jobs = 2;

@@ -1,21 +1,30 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import t from 'tap';
-import { approve, deny, listApprovals, revoke } from '../../scripts/operations/approvals.ts';
-import { dismiss } from '../../scripts/operations/dismiss.ts';
-import { addMemory, correctMemory, forgetMemory, listMemory } from '../../scripts/operations/memory.ts';
-import { addReminder, cancelReminder, listReminders } from '../../scripts/operations/reminders.ts';
-import { run } from '../../scripts/operations/running.ts';
-import { removeFromWatchlist } from '../../scripts/operations/watchlist.ts';
-import { pinZone } from '../../scripts/operations/zone.ts';
-import { mergeState } from '../../scripts/restore/merge.ts';
-import { cfpState } from '../../state/files/cfp-state.ts';
+import { cfpState } from '../../skills/check-cfps/state.ts';
+import { orders } from '../../skills/check-orders/state.ts';
+import { travelBookings } from '../../skills/check-travel-bookings/state.ts';
+import { watchlist } from '../../skills/check-watchlist/state.ts';
+import { watches } from '../../skills/watch-prs/state.ts';
 import { dismissals } from '../../state/files/dismissals.ts';
-import { orders } from '../../state/files/orders.ts';
-import { travelBookings } from '../../state/files/travel-bookings.ts';
-import { watches } from '../../state/files/watches.ts';
-import { watchlist } from '../../state/files/watchlist.ts';
 import { Store } from '../../state/store.ts';
+import {
+  addMemory,
+  addReminder,
+  approve,
+  cancelReminder,
+  correctMemory,
+  deny,
+  dismiss,
+  forgetMemory,
+  listApprovals,
+  listMemory,
+  listReminders,
+  pinZone,
+  removeFromWatchlist,
+  revoke,
+  run,
+} from '../support/commands.ts';
 import { makeFolder } from '../support/home.ts';
 import { cliFor } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
@@ -164,13 +173,13 @@ t.test('a decision on an order, a trip or a call outlasts a restore', async (t) 
       ...file.empty,
       [list]: items,
     }));
-    t.same(mergeState(file, saved, present, 0)[list], both(later));
+    t.same(file.restore(saved, present, 0)[list], both(later));
   }
   const [saved, present] = [{ a: 'approved', b: 'approved' }, { a: 'sent' }].map((decisions) => ({
     calls: [],
     decisions,
   }));
-  t.same(mergeState(cfpState, saved, present, 0).decisions, { a: 'sent', b: 'approved' });
+  t.same(cfpState.restore(saved, present, 0).decisions, { a: 'sent', b: 'approved' });
 });
 
 t.test('a pet that was transferred does not come back', async (t) => {
@@ -188,7 +197,7 @@ t.test('a watch that was cancelled stays so, one that was lost returns, and none
   const watch = (id, url, status = 'active') => ({ id, url, status, ended: null, claim: null });
   const saved = [watch('a', 'one'), { ...watch('b', 'two'), claim: { pid: 1 } }, watch('c', 'three')];
   const present = [watch('a', 'one', 'cancelled'), watch('d', 'three')];
-  t.same(mergeState(watches, { watches: saved }, { watches: present }, 0), {
+  t.same(watches.restore({ watches: saved }, { watches: present }, 0), {
     watches: [present[0], watch('b', 'two'), present[1]],
   });
 });

@@ -4,7 +4,7 @@ import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import t from 'tap';
 import manifest from '../../package.json' with { type: 'json' };
-import { COMMANDS } from '../../scripts/cli/commands.ts';
+import { commandsFor } from '../../scripts/cli/commands.ts';
 import { answerWith, serve } from '../support/calendars.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
 import { DAYBELL, ROOT, RUNTIME_WARNING, startCommand, startNode } from '../support/processes.ts';
@@ -25,10 +25,12 @@ t.test('no command prints a runtime warning', async (t) => {
   });
   const user = makeFolder(t, { '.daybell/.keep': '' });
   // These run until they are stopped, or change the machine. Their own tests fail on a warning too.
-  const tried = COMMANDS.filter(({ usage }) => !/^(start|chat|dashboard|service (un)?install)$/.test(usage));
-  t.equal(COMMANDS.length - tried.length, 5);
+  const tried = (await commandsFor()).filter(
+    ({ usage }) => !/^(start|chat|dashboard|service (un)?install)$/.test(usage),
+  );
+  t.equal((await commandsFor()).length - tried.length, 5);
   const variables = { HOME: user.path, NODE: process.execPath, DAYBELL, TRIAL: home.path };
-  for (const { example } of [...tried, { example: 'run water-plants' }]) {
+  for (const { usage, example = usage } of [...tried, { example: 'run water-plants' }]) {
     const line = `cd && "$NODE" "$DAYBELL" ${example} --home "$TRIAL"`;
     const { stderr } = await startCommand(['sh', '-c', line], variables).ended;
     t.notMatch(stderr, RUNTIME_WARNING, example);

@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
 import t from 'tap';
-import { run } from '../../scripts/operations/running.ts';
-import { timeline } from '../../scripts/operations/timeline.ts';
+import { run, timeline } from '../support/commands.ts';
 import { MINUTE, makeWorld, skillsWith } from '../support/world.ts';
 
 async function look(world, at) {

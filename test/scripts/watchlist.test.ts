@@ -1,6 +1,6 @@
 import t from 'tap';
 import { UsageError } from '../../rules/errors.ts';
-import { watchlist } from '../../state/files/watchlist.ts';
+import { watchlist } from '../../skills/check-watchlist/state.ts';
 import { Store } from '../../state/store.ts';
 import { cliFor } from '../support/processes.ts';
 import { makeWatcher, rss, season, show } from '../support/watchlist.ts';
@@ -37,7 +37,7 @@ t.test('a number at the end is a season, unless it is part of the name', async (
     ' FERRY  (season 6)': '5s6',
   };
   for (const [title, id] of Object.entries(ids)) t.equal((await w.add(title)).json.id, id, title);
-  await t.rejects(w.remove('ferry'), /could be any of these/);
+  await t.rejects(w.remove('ferry'), /Give the id of one/);
   t.equal((await w.remove('babylon 5')).json.id, '3');
 });
 
@@ -63,7 +63,7 @@ t.test('what cannot be meant is refused, and nothing is stored', async (t) => {
     t.type(error, UsageError);
     t.match(error.message, message);
   }
-  await t.rejects(w.remove('Ferry'), /Nothing on the watchlist/);
+  await t.rejects(w.remove('Ferry'), /No entry of the watchlist/);
   t.same(await w.list(), []);
   t.notOk(w.snapshot()['secrets.env']);
 });

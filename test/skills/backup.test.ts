@@ -1,14 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import t from 'tap';
-import { note } from '../../scripts/operations/note.ts';
-import { run } from '../../scripts/operations/running.ts';
-import { pinZone } from '../../scripts/operations/zone.ts';
+import { STATE_FILES } from '../../scripts/runner/built-in.ts';
 import { queueForBrief } from '../../skills/_kit/for-brief.ts';
-import { STATE_FILES } from '../../state/files/index.ts';
 import { serialise } from '../../state/state-file.ts';
 import { Store } from '../../state/store.ts';
 import { calendar, event, serve } from '../support/calendars.ts';
+import { note, pinZone, run } from '../support/commands.ts';
 import { makeFolder } from '../support/home.ts';
 import { cliFor, daybell } from '../support/processes.ts';
 import { serveTelegram } from '../support/telegram.ts';

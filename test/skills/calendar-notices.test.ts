@@ -1,6 +1,6 @@
 import t from 'tap';
-import { listOutbox, retryOutbox } from '../../scripts/operations/outbox.ts';
 import { calendar, event } from '../support/calendars.ts';
+import { listOutbox, retryOutbox } from '../support/commands.ts';
 import { serveNtfy } from '../support/ntfy.ts';
 import { makeWorld } from '../support/world.ts';
 

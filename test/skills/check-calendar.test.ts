@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import t from 'tap';
-import { pinZone } from '../../scripts/operations/zone.ts';
 import { answerWith, calendar, event, hangUp, serve } from '../support/calendars.ts';
+import { pinZone } from '../support/commands.ts';
 import { MINUTE, makeWorld } from '../support/world.ts';
 
 const at = (title, time, ...more) =>

@@ -1,10 +1,9 @@
 import t from 'tap';
-import { topicPath } from '../../scripts/demo/night/cfp-feeds.ts';
-import { approveCalls, dismissCalls, markCallsSent } from '../../scripts/operations/cfp.ts';
-import { run } from '../../scripts/operations/running.ts';
 import { answerWith, hangUp } from '../support/calendars.ts';
 import { ALL_CFPS, cfpWorld, confsTech, devEvent, JAVA, NOW } from '../support/cfps.ts';
+import { approveCalls, dismissCalls, markCallsSent, run } from '../support/commands.ts';
 import { cliFor } from '../support/processes.ts';
+import { topicPath } from '../tools/stand-ins/cfp-feeds.ts';
 
 t.test('the brief shows a week of deadlines, soonest first, until the section is removed', async (t) => {
   const closing = (name, day) => devEvent(name, { deadline: `2027-01-${day}` });

@@ -1,15 +1,14 @@
 import t from 'tap';
 import { addDays } from '../../rules/time.ts';
-import { seededRandom } from '../../scripts/bench/random.ts';
-import { sample } from '../../scripts/demo/night/check-travel-bookings.ts';
-import { run } from '../../scripts/operations/running.ts';
-import { listTrips, resolveTrip, snoozeTrip } from '../../scripts/operations/trips.ts';
-import { tripItTrip } from '../../scripts/stand-ins/tripit.ts';
+import demo from '../../skills/check-travel-bookings/demo.ts';
 import { briefPending } from '../../state/files/brief-pending.ts';
 import { Store } from '../../state/store.ts';
 import { answerWith, calendar, event, serve } from '../support/calendars.ts';
+import { listTrips, resolveTrip, run, snoozeTrip } from '../support/commands.ts';
 import { cliFor } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
+import { seededRandom } from '../tools/bench/random.ts';
+import { tripItTrip } from '../tools/stand-ins/tripit.ts';
 
 const SKILL = 'check-travel-bookings';
 const STATE = 'state/travel-booking-state.json';
@@ -296,7 +295,7 @@ t.test('unconfigured or off, it says how to start and asks no server', async (t)
 
 t.test('the demo’s trips reach the brief, and the commands act on them', async (t) => {
   const world = traveller(t, []);
-  await sample(world.path, march);
+  await demo({}, { date: march, write: world.write });
   world.configure('travel: { itinerary: itinerary.ics }');
   await world.do(run, { skill: 'nightly-housekeeping' }, evening(0));
   await world.tick(`${march(1)}T08:00-06:00`);

@@ -1,9 +1,6 @@
 import t from 'tap';
-import { clearOutbox, listOutbox, retryOutbox } from '../../scripts/operations/outbox.ts';
-import { run } from '../../scripts/operations/running.ts';
-import { status } from '../../scripts/operations/status.ts';
-import { pinZone } from '../../scripts/operations/zone.ts';
 import { answerWith, calendar, event, serve } from '../support/calendars.ts';
+import { clearOutbox, listOutbox, pinZone, retryOutbox, run, status } from '../support/commands.ts';
 import { serveNtfy } from '../support/ntfy.ts';
 import { DAYBELL, startNode, until } from '../support/processes.ts';
 import { serveTelegram } from '../support/telegram.ts';

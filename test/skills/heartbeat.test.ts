@@ -1,10 +1,8 @@
 import { mkdirSync, rmdirSync, rmSync, truncateSync } from 'node:fs';
 import t from 'tap';
-import { dismiss } from '../../scripts/operations/dismiss.ts';
-import { status } from '../../scripts/operations/status.ts';
-import { pinZone } from '../../scripts/operations/zone.ts';
 import { diskLevel } from '../../skills/heartbeat/machine-checks.ts';
 import { answerWith, calendar, event, serve } from '../support/calendars.ts';
+import { dismiss, pinZone, status } from '../support/commands.ts';
 import { MINUTE, makeWorld, skillsWith } from '../support/world.ts';
 
 const alerts = (world) => world.texts('heartbeat');

@@ -1,9 +1,8 @@
 import t from 'tap';
-import { brief as briefOperation } from '../../scripts/operations/brief.ts';
-import { run } from '../../scripts/operations/running.ts';
 import { queueForBrief } from '../../skills/_kit/for-brief.ts';
 import { Store } from '../../state/store.ts';
 import { answerWith, calendar, event, hangUp, serve } from '../support/calendars.ts';
+import { brief as briefOperation, run } from '../support/commands.ts';
 import { MINUTE, makeWorld, skillsWith } from '../support/world.ts';
 
 const timed = (title, from, to, ...more) =>

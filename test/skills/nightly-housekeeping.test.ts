@@ -1,11 +1,10 @@
 import { truncateSync } from 'node:fs';
 import t from 'tap';
-import { note } from '../../scripts/operations/note.ts';
-import { run } from '../../scripts/operations/running.ts';
 import { MemoryFolder } from '../../skills/nightly-housekeeping/memory-folder.ts';
 import { tidyLogs } from '../../skills/nightly-housekeeping/tidy.ts';
 import { editFiles } from '../../state/owner-files/edit.ts';
 import { calendar, event } from '../support/calendars.ts';
+import { note, run } from '../support/commands.ts';
 import { makeFolder } from '../support/home.ts';
 import { makeWorld } from '../support/world.ts';
 

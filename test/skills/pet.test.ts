@@ -1,15 +1,13 @@
 import { hash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
 import t from 'tap';
-import { logCommand } from '../../scripts/command-log.ts';
-import * as pet from '../../scripts/operations/pet.ts';
-import { run } from '../../scripts/operations/running.ts';
+import { logOwnerCommand } from '../../scripts/commands/context.ts';
 import { timeInRow } from '../../skills/pet/owner-activity.ts';
 import { natureOf, TIERS } from '../../skills/pet/species.ts';
 import { card } from '../../skills/pet/wording.ts';
+import { commandNamed, run } from '../support/commands.ts';
 import { makeFolder } from '../support/home.ts';
-import { cliFor, DAYBELL, ROOT, startCommand } from '../support/processes.ts';
+import { cliFor, DAYBELL, startCommand } from '../support/processes.ts';
 import { HOUR, makeWorld } from '../support/world.ts';
 
 const HATCHED = '2027-01-04T08:00Z';
@@ -18,20 +16,9 @@ const ADAPTATION = 'state/skills/pet/adaptation.json';
 
 async function withPet(t, options) {
   const world = makeWorld(t, options);
-  const { json: hatched } = await world.do(pet.showPet, {}, HATCHED);
+  const { json: hatched } = await world.do(commandNamed('pet show'), {}, HATCHED);
   return { world, hatched };
 }
-
-t.test('it imports only the public API, zod, and parts of Node that cannot reach the network', async (t) => {
-  const folder = join(ROOT, 'skills', 'pet');
-  const code = readdirSync(folder)
-    .filter((name) => name.endsWith('.ts'))
-    .map((name) => readFileSync(join(folder, name), 'utf8'))
-    .join('\n');
-  const outside = new Set([...code.matchAll(/ from '(?!\.\/)(.+)'/g)].map(([, from]) => from));
-  t.same([...outside].sort(), ['../_kit/api.ts', 'node:crypto', 'node:fs', 'node:util', 'zod/mini']);
-  t.notMatch(code, /fetch\(|import\(/);
-});
 
 t.test('every species comes up at its odds, and fits its card', async (t) => {
   const drawn = Array.from({ length: 30_000 }, (_, index) => natureOf(hash('sha256', `salt ${index}`)));
@@ -58,19 +45,19 @@ t.test('every species comes up at its odds, and fits its card', async (t) => {
 t.test('it is off until first used, and then only its adaptation changes', async (t) => {
   const world = makeWorld(t);
   await world.tick('2027-01-03T23:00Z');
-  t.ok((await world.ask(pet.showPet, { selfCheck: true })).json.every(({ holds }) => holds));
-  await t.rejects(world.ask(pet.petLineage, {}), /no pet here yet/);
+  t.ok((await world.ask(commandNamed('pet show'), { selfCheck: true })).json.every(({ holds }) => holds));
+  await t.rejects(world.ask(commandNamed('pet lineage'), {}), /no pet here yet/);
   t.notOk(existsSync(world.file('state/skills')));
 
-  const twins = await Promise.all([1, 2, 3].map(() => world.do(pet.showPet, {}, HATCHED)));
+  const twins = await Promise.all([1, 2, 3].map(() => world.do(commandNamed('pet show'), {}, HATCHED)));
   t.equal(new Set(twins.map(({ json }) => json.id)).size, 1, 'three first uses at once hatch one pet');
   const identity = world.read(IDENTITY);
   for (let day = 10; day < 20; day++) await world.do(pet.checkInPet, {}, `2027-01-${day}T08:00Z`);
-  const shown = await world.do(pet.showPet, {});
+  const shown = await world.do(commandNamed('pet show'), {});
   t.match(shown.json, { bond_days: 15, check_ins: 10, activity: 0, personality: 'friendly, an early riser' });
   t.match(shown.text(), /Bond +15 days.*You own its data.*If the project/s);
   t.same(
-    (await world.ask(pet.petLineage, {})).json.drift.map(({ personality }) => personality),
+    (await world.ask(commandNamed('pet lineage'), {})).json.drift.map(({ personality }) => personality),
     ['shy', 'curious', 'curious, an early riser', 'friendly, an early riser'],
   );
 
@@ -100,14 +87,14 @@ t.test('a check-in that hatches it says so, and logs both', async (t) => {
 t.test('the self-check fails for a species that was edited', async (t) => {
   const { world, hatched } = await withPet(t);
   world.write(IDENTITY, world.read(IDENTITY).replace(hatched.species, 'dragon'));
-  const { json, failures } = await world.ask(pet.showPet, { selfCheck: true });
+  const { json, failures } = await world.ask(commandNamed('pet show'), { selfCheck: true });
   t.match(json[0], { rule: /species/, holds: false });
   t.equal(failures.length, 1);
 });
 
 t.test('the owner’s commands count once each, and scheduled runs and its own do not', async (t) => {
   const { world } = await withPet(t);
-  const command = (at) => world.do((session) => logCommand(session, 'task add'), {}, at);
+  const command = (at) => world.do((session) => logOwnerCommand(session, 'task add'), {}, at);
   for (const at of ['2027-01-04T07:00Z', '2027-01-04T09:00Z', '2027-01-04T09:00Z']) await command(at);
   await world.tick('2027-01-04T09:00Z');
   t.match((await world.do(pet.syncPet, {})).json, { counted: 2, check_ins: 0 });

@@ -1,8 +1,6 @@
 import t from 'tap';
-import { simulate } from '../../scripts/operations/simulate.ts';
-import { status } from '../../scripts/operations/status.ts';
-import { locate, pinZone } from '../../scripts/operations/zone.ts';
 import { answerWith, calendar, event, serve } from '../support/calendars.ts';
+import { locate, pinZone, simulate, status } from '../support/commands.ts';
 import { makeWorld } from '../support/world.ts';
 
 const [BERLIN, CHICAGO, TOKYO] = ['GEO:52.52;13.40', 'GEO:41.98;-87.90', 'GEO:35.68;139.69'];

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { pinZone } from '../../scripts/operations/zone.ts';
+import { pinZone } from '../support/commands.ts';
 import { HOUR, makeWorld, skillsWith } from '../support/world.ts';
 
 const changes = async (world) => (await world.texts('tz-sync')).map((text) => /to (\S+)/.exec(text)[1]);

@@ -1,9 +1,9 @@
 import { appendFileSync, readdirSync, statSync } from 'node:fs';
 import t from 'tap';
 import { iso } from '../../rules/time.ts';
-import { activity, exportActivity } from '../../scripts/operations/history.ts';
-import { newWatch } from '../../scripts/operations/watches.ts';
+import { newWatch } from '../../skills/watch-prs/commands.ts';
 import { logActivity, readActivity, readActivityAsJson } from '../../state/activity.ts';
+import { activity, exportActivity } from '../support/commands.ts';
 import { makeFolder } from '../support/home.ts';
 import { DAY, HOUR, MINUTE, makeWorld, skillsWith } from '../support/world.ts';
 
@@ -126,8 +126,8 @@ t.test('the filters find checks, failures, retries and notifications', async (t)
   t.same(await found({ skill: 'Owner' }), ['owner ok']);
 
   for (const input of [{}, { skill: 'deliver' }, { kind: 'retry' }, { last: '2' }]) {
-    const { text, json } = await world.ask(exportActivity, input);
-    t.same([text(), JSON.stringify(json)], Array(2).fill(JSON.stringify((await ask(input)).json)));
+    const { jsonText } = await world.ask(exportActivity, input);
+    t.same(jsonText(), JSON.stringify((await ask(input)).json));
   }
 
   const url = 'https://github.com/acme/rocket/pull/7';

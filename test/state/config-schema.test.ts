@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import t from 'tap';
 import { parse } from 'yaml';
-import { schemaFor } from '../../scripts/session.ts';
+import { schemaFor } from '../../scripts/runner/session.ts';
 import { configJsonSchema } from '../../state/config/json-schema.ts';
 import { parseConfig } from '../../state/config/parse.ts';
 import { ROOT } from '../support/processes.ts';

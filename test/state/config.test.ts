@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import t from 'tap';
-import { openSession } from '../../scripts/session.ts';
+import { openSession } from '../../scripts/runner/session.ts';
 import { createHome } from '../../state/create-home.ts';
 import { makeFolder } from '../support/home.ts';
 

@@ -3,15 +3,12 @@
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { listApprovals } from '../../scripts/operations/approvals.ts';
-import { listMemory } from '../../scripts/operations/memory.ts';
-import { showPet } from '../../scripts/operations/pet.ts';
-import { listWatches } from '../../scripts/operations/watches.ts';
-import { filesOf, partiesWith } from '../../scripts/parties.ts';
-import { SKILLS } from '../../skills/index.ts';
+import { filesOf, partiesWith } from '../../scripts/commands/parties.ts';
+import { SKILLS } from '../../scripts/runner/built-in.ts';
 import { inbox, inboxMonths } from '../../state/files/inbox.ts';
 import { removals } from '../../state/files/removals.ts';
 import { Store } from '../../state/store.ts';
+import { listApprovals, listMemory, listWatches, showPet } from '../support/commands.ts';
 import { cliFor, ROOT } from '../support/processes.ts';
 import { makeWorld } from '../support/world.ts';
 

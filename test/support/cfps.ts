@@ -1,7 +1,6 @@
-import { onConfsTech, onDevelopersEvents, topicPath } from '../../scripts/demo/night/cfp-feeds.ts';
-import { listCalls } from '../../scripts/operations/cfp.ts';
-import { run } from '../../scripts/operations/running.ts';
+import { onConfsTech, onDevelopersEvents, topicPath } from '../tools/stand-ins/cfp-feeds.ts';
 import { answerWith, serve } from './calendars.ts';
+import { listCalls, run } from './commands.ts';
 import { makeWorld } from './world.ts';
 
 export const NOW = '2027-01-04T12:00Z';

@@ -1,8 +1,8 @@
 // The real poller, gate and operations in this process, on a clock that is set by hand.
 import { Poller } from '../../scripts/chat/poller.ts';
-import { Gate } from '../../scripts/household/gate.ts';
+import { Gate } from '../../scripts/gate/gate.ts';
+import { SKILLS } from '../../scripts/runner/built-in.ts';
 import { hostJob } from '../../scripts/runner/host.ts';
-import { SKILLS } from '../../skills/index.ts';
 import { until } from './processes.ts';
 import { serveTelegram } from './telegram.ts';
 import { makeWorld } from './world.ts';

@@ -1,10 +1,10 @@
 // A home with something of everything, and the real dashboard process serving it.
 import { request } from 'node:http';
 import { text as textOf } from 'node:stream/consumers';
-import { newWatch } from '../../scripts/operations/watches.ts';
-import { serveOnLoopback } from '../../scripts/stand-ins/fixture.ts';
-import { watches } from '../../state/files/watches.ts';
+import { newWatch } from '../../skills/watch-prs/commands.ts';
+import { watches } from '../../skills/watch-prs/state.ts';
 import { Store } from '../../state/store.ts';
+import { serveOnLoopback } from '../tools/stand-ins/fixture.ts';
 import { DAYBELL, startNode, until } from './processes.ts';
 import { makeWorld } from './world.ts';
 

@@ -1,7 +1,6 @@
-import { run } from '../../scripts/operations/running.ts';
-import { addWatch, listWatches } from '../../scripts/operations/watches.ts';
-import { serveGitHub } from '../../scripts/stand-ins/github.ts';
-import { SKILLS } from '../../skills/index.ts';
+import { SKILLS } from '../../scripts/runner/built-in.ts';
+import { serveGitHub } from '../tools/stand-ins/github.ts';
+import { addWatch, listWatches, run } from './commands.ts';
 import { MINUTE, makeWorld } from './world.ts';
 
 export const TOKEN = 'ghp_0123456789abcdefghijklmnopqrstuvwxyz';

@@ -1,8 +1,8 @@
 // A home with a tiers document, and its gate. The clock is set by hand.
 import { existsSync } from 'node:fs';
-import { Gate } from '../../scripts/household/gate.ts';
+import { Gate } from '../../scripts/gate/gate.ts';
+import { SKILLS } from '../../scripts/runner/built-in.ts';
 import { hostJob } from '../../scripts/runner/host.ts';
-import { SKILLS } from '../../skills/index.ts';
 import { answerWith, serve } from './calendars.ts';
 import { makeWorld } from './world.ts';
 

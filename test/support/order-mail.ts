@@ -1,5 +1,5 @@
-import { eml } from '../../scripts/demo/eml.ts';
-import { run } from '../../scripts/operations/running.ts';
+import { eml } from '../tools/stand-ins/eml.ts';
+import { run } from './commands.ts';
 import { DAY, makeWorld } from './world.ts';
 
 /** Noon, that many days after Monday 1 June 2026. */

@@ -1,7 +1,7 @@
 // A stand-in for Tessie and OSRM that records every request, and a home that uses it.
-import { historyRow } from '../../scripts/bench/vehicles.ts';
-import { run } from '../../scripts/operations/running.ts';
+import { historyRow } from '../tools/bench/vehicles.ts';
 import { calendar, event, serve } from './calendars.ts';
+import { run } from './commands.ts';
 import { DAY, HOUR, MINUTE, makeWorld } from './world.ts';
 
 export const ZONE = 'America/Chicago';

@@ -1,9 +1,9 @@
 // A home whose TVmaze and feeds are one loopback server.
-import { run } from '../../scripts/operations/running.ts';
-import { addToWatchlist, listWatchlist, removeFromWatchlist } from '../../scripts/operations/watchlist.ts';
+
 import { briefPending } from '../../state/files/brief-pending.ts';
 import { Store } from '../../state/store.ts';
 import { serve } from './calendars.ts';
+import { addToWatchlist, listWatchlist, removeFromWatchlist, run } from './commands.ts';
 import { makeWorld } from './world.ts';
 
 export const ADDED = '2027-01-04T12:00Z';

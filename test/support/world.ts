@@ -1,12 +1,12 @@
 // The real runner, store and skills on a real home. The clock is set by hand, and skills run in this
 // process so that a test can play days in a moment.
 
-import { inbox } from '../../scripts/operations/history.ts';
+import { SKILLS } from '../../scripts/runner/built-in.ts';
 import { hostJob } from '../../scripts/runner/host.ts';
+import { openSession } from '../../scripts/runner/session.ts';
 import { tick } from '../../scripts/runner/tick.ts';
-import { openSession } from '../../scripts/session.ts';
-import { SKILLS } from '../../skills/index.ts';
 import { readActivity } from '../../state/activity.ts';
+import { inbox } from './commands.ts';
 import { makeHome } from './home.ts';
 
 export const MINUTE = 60_000;

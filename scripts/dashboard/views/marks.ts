@@ -1,7 +1,7 @@
 // Each state has a shape and a word of its own, so that colour is never the only sign.
 
 import { html, raw } from 'hono/html';
-import type { RunState } from '../../timeline/cell.ts';
+import type { RunState } from '../timeline/cell.ts';
 
 export const STATE_WORDS: Record<RunState, string> = {
   'on-time': 'On time',

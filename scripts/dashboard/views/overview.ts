@@ -6,7 +6,7 @@ import { upcoming } from '../upcoming.ts';
 import { verdictOn } from '../verdict.ts';
 import { mark } from './marks.ts';
 import { card, type Markup, pageStart, prose } from './page.ts';
-import { approvalsView, deliveriesView, problemsView, watchesView } from './panels.ts';
+import { deliveriesView, panelView, problemsView } from './panels.ts';
 import { placeOf, timelineView } from './timeline.ts';
 
 /** All but the briefs, which follow it. */
@@ -42,8 +42,7 @@ ${card('timeline', 'The past week and the next', overview.timeline, (timeline) =
 <div class="columns" id="after-timeline">
 <div class="column">
 ${card('problems', 'Problems', overview.health, (health) => problemsView(health, zone))}
-${card('approvals', 'Approvals', overview.approvals, (approvals) => approvalsView(approvals, zone))}
-${card('watches', 'Watches', overview.watches, (watches) => watchesView(watches, zone))}
+${overview.panels.map((panel) => panel.title && card(panel.id, panel.title, panel, panelView))}
 ${card('deliveries', 'Deliveries', overview.deliveries, ({ waiting, latest }) => deliveriesView(waiting, latest, zone))}
 </div>
 <div class="column"><p class="card quiet waiting">Reading your calendars and tasks for the briefs…</p>`;

@@ -39,10 +39,6 @@ export function prose(text: string): Markup {
   return html`${parts.map((part, index) => (index % 2 ? command(part) : part))}`;
 }
 
-export function capitalised(text: string): string {
-  return text.replace(/^./, (first) => first.toUpperCase());
-}
-
 export function link(url: string, text: string): Markup {
   return /^https?:\/\//i.test(url) ? html`<a href="${url}" rel="noreferrer">${text}</a>` : html`${text}`;
 }

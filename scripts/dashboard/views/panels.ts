@@ -3,18 +3,16 @@
 import { html } from 'hono/html';
 import { formatMoment } from '../../../rules/local-time.ts';
 import { count, shortened } from '../../../rules/wording.ts';
+import type { Panel, PanelItem } from '../../../skills/_kit/hooks.ts';
 import type { Message } from '../../../state/files/outbox.ts';
-import type { ACTIONS } from '../actions.ts';
-import type { Approval, Health, Undelivered, Watch } from '../readings.ts';
+import type { Health, Undelivered } from '../readings.ts';
 import { mark, type Shape } from './marks.ts';
-import { capitalised, link, type Markup, prose } from './page.ts';
+import { link, type Markup, prose } from './page.ts';
 
 const MOST_LISTED = 10;
 
-type ActionName = keyof typeof ACTIONS;
-
 /** `about` tells a screen reader which of several like buttons this is. */
-function button(action: ActionName, label: string, about: string, fields: object, choice?: Markup): Markup {
+function button(action: string, label: string, about: string, fields: object, choice?: Markup): Markup {
   const inputs = Object.entries(fields).map(
     ([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`,
   );
@@ -41,7 +39,7 @@ export function problemsView({ problems, dismissed, problems_current }: Health, 
     return item('warning', prose(text), [`Since ${at(since, zone)}`], [action], 'below');
   });
   const silenced = dismissed.map(({ problem, until }) => {
-    const action = button('undismiss', 'Report again', problem, { problem });
+    const action = button('dismiss', 'Report again', problem, { problem, undo: 'yes' });
     return item(
       'paused',
       html`${problem}`,
@@ -89,55 +87,16 @@ ${waiting.filter(({ status, error }) => error && status !== 'expired').length > 
 ${recent.length > 0 && html`<h3>Latest in the inbox</h3><ul>${recent}</ul>`}`;
 }
 
-export function approvalsView(requests: readonly Approval[], zone: string): Markup {
-  const items = requests.map(({ id, summary, status, expires_at }) => {
-    const offer = (action: ActionName, label: string) => button(action, label, summary, { id });
-    const row = (shape: Shape, standing: string, ...actions: Markup[]) =>
-      item(shape, html`${capitalised(summary)}`, [standing], actions, 'below');
-    const until = at(expires_at, zone);
-    if (status === 'granted') return row('on-time', `Granted until ${until}`, offer('revoke', 'Revoke'));
-    return status === 'pending'
-      ? row('due', `Waits for you until ${until}`, offer('approve', 'Approve'), offer('deny', 'Deny'))
-      : row('warning', 'Expired, so the task is blocked', offer('ask', 'Ask again'), offer('deny', 'Deny'));
-  });
-  return list(items, html`${mark('on-time')}Nothing needs your permission.`);
+function panelItem({ mark: shape, link: target, text, facts, buttons, input }: PanelItem): Markup {
+  const actions = buttons.map(([action, label]) => button(action, label, target?.text ?? text, input));
+  const heading = html`${target && html`${link(target.url, target.text)} `}${text}`;
+  return item(shape, heading, facts, actions, target ? '' : 'below');
 }
 
-const RESULT_SHAPES: Record<string, Shape> = {
-  pending: 'running',
-  failing: 'failed',
-  passed: 'on-time',
-  merged: 'on-time',
-  closed: 'missed',
-};
-
-function watchItem(watch: Watch, zone: string): Markup {
-  const { id, url, name, title, status, result, summary, blocker, next_check_at: next, ended } = watch;
-  const shape =
-    status === 'paused' || status === 'cancelled'
-      ? 'paused'
-      : blocker
-        ? 'warning'
-        : (RESULT_SHAPES[result ?? ''] ?? 'unknown');
-  const facts = [
-    capitalised(status),
-    blocker ?? summary ?? 'not checked yet',
-    next && `next check ${at(next, zone)}`,
-    ended && at(ended.at, zone),
-  ];
-  const action =
-    status === 'paused' ? button('resume', 'Resume', name, { id }) : button('pause', 'Pause', name, { id });
-  return item(shape, html`${link(url, name)} ${title}`, facts, ended ? [] : [action]);
-}
-
-export function watchesView(watches: readonly Watch[], zone: string): Markup {
-  const isBlocked = ({ status }: Watch) => Number(status === 'blocked');
-  const open = watches.filter(({ ended }) => !ended).sort((a, b) => isBlocked(b) - isBlocked(a));
-  const finished = watches.filter(({ ended }) => ended).reverse();
-  const folded = (summary: string, some: Watch[]) =>
+export function panelView({ items = [], finished = [], empty = '' }: Panel): Markup {
+  const folded = (which: string, some: PanelItem[]) =>
     some.length > 0 &&
-    html`<details><summary>${summary}</summary><ul>${some.map((one) => watchItem(one, zone))}</ul></details>`;
-  const first = open.splice(0, MOST_LISTED).map((one) => watchItem(one, zone));
-  return html`${list(first, html`<span>No pull request is watched. Add one with <code>daybell watch add</code>.</span>`)}
-${folded(`${open.length} more`, open)}${folded(`${finished.length} finished`, finished)}`;
+    html`<details><summary>${some.length} ${which}</summary><ul>${some.map(panelItem)}</ul></details>`;
+  return html`${list(items.slice(0, MOST_LISTED).map(panelItem), html`<span>${prose(empty)}</span>`)}
+${folded('more', items.slice(MOST_LISTED))}${folded('finished', finished)}`;
 }

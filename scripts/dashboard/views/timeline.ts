@@ -3,8 +3,8 @@
 import { html } from 'hono/html';
 import { formatDate } from '../../../rules/local-time.ts';
 import { count } from '../../../rules/wording.ts';
-import { BROKEN, type Row, type Timeline } from '../../operations/timeline.ts';
-import type { Cell, Stretch } from '../../timeline/cell.ts';
+import type { Cell, Stretch } from '../timeline/cell.ts';
+import { BROKEN, type Row, type Timeline } from '../timeline/timeline.ts';
 import { mark, type Shape, STATE_WORDS } from './marks.ts';
 import { type Markup, prose } from './page.ts';
 

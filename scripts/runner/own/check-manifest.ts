@@ -1,15 +1,18 @@
 // Checks what an owner's skill exports, and reduces it to what the runner needs to know.
+
 import { readFileSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { MINUTE, SECOND } from '../../../rules/time.ts';
 import { parseTime } from '../../../rules/typed-dates.ts';
 import * as api from '../../../skills/_kit/api.ts';
+import type { Command } from '../../../skills/_kit/command.ts';
+import { inputFields } from '../../../skills/_kit/inputs.ts';
 import type { Manifest } from '../../../skills/_kit/skill.ts';
 import { LONGEST_TIME_LIMIT, scheduleFields } from '../../../state/config/commands.ts';
 import { typed } from '../../../state/config/fields.ts';
-import { STATE_FILES } from '../../../state/files/index.ts';
 import type { LearnedManifest } from '../../../state/files/own-skills.ts';
 import type { StateFile } from '../../../state/state-file.ts';
+import { commandsShape } from './check-commands.ts';
 import { exactly, firstIssue, wholeFrom } from './shapes.ts';
 
 const schedule = exactly({
@@ -55,7 +58,7 @@ function manifestOf(folder: string) {
     schedule: z.optional(schedule),
     timeLimit: z._default(wholeFrom(SECOND, LONGEST_TIME_LIMIT, ' of milliseconds'), MINUTE),
     reportsInBrief: z.optional(z.boolean('Give true or false.')),
-    reads: listOf(oneOf(STATE_FILES)),
+    reads: listOf(oneOf([api.addPending.file])),
     writes: listOf(oneOf(rights)),
     owns: listOf(file).check(
       z.refine(
@@ -80,7 +83,11 @@ function lineOf(path: string, keys: readonly PropertyKey[]): string {
   return offset === undefined ? '' : `, line ${text.slice(0, start + offset).split('\n').length}`;
 }
 
-export function checkExports(name: string, path: string, { manifest, run }: Record<string, unknown>) {
+export function checkExports(
+  name: string,
+  path: string,
+  { manifest, run, commands }: Record<string, unknown>,
+) {
   if (!manifest || typeof run !== 'function') {
     throw new ManifestError(
       `${path}: it needs both \`export const manifest = defineSkill({ … })\` and \`export async function run(context)\`.`,
@@ -93,15 +100,24 @@ export function checkExports(name: string, path: string, { manifest, run }: Reco
     throw new ManifestError(`${path}${lineOf(path, keys[0] === 'owns' ? ['owns'] : keys)}: ${text}`);
   }
   const owns: readonly StateFile[] = (manifest as Manifest).owns ?? [];
-  if (owns.some((own) => STATE_FILES.includes(own)))
+  if (owns.includes(api.addPending.file))
     throw new ManifestError(`${path}${lineOf(path, ['owns'])}: a skill cannot own one of Daybell's files.`);
 
+  const declared = commandsShape(name).safeParse(commands);
+  if (!declared.success) throw new ManifestError(`${path}: ${firstIssue('commands', declared.error).text}`);
+
   const learned: LearnedManifest = {
+    ownCommands: declared.data.map(({ input, run: _, ...rest }) => ({ ...rest, fields: inputFields(input) })),
     schedule: data.schedule as LearnedManifest['schedule'],
     timeLimit: data.timeLimit,
     reportsInBrief: data.reportsInBrief,
     feedsBrief: data.writes.includes(api.addPending),
     files: data.owns.map(({ schema: _, ...described }) => described),
   };
-  return { learned, manifest: { ...data, owns } as Manifest, run: run as (context: unknown) => unknown };
+  return {
+    learned,
+    commands: declared.data as Command<unknown>[],
+    manifest: { ...data, owns } as Manifest,
+    run: run as (context: unknown) => unknown,
+  };
 }

@@ -5,15 +5,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { codeOf } from '../../../rules/errors.ts';
 import { count, quote, shortened } from '../../../rules/wording.ts';
 import { itemId } from '../../../skills/_kit/for-brief.ts';
-import {
-  type Context,
-  defineSkill,
-  type Skill,
-  type SkillResult,
-  skill,
-} from '../../../skills/_kit/skill.ts';
+import { type Context, defineSkill, type Skill, type SkillResult } from '../../../skills/_kit/skill.ts';
 import { outlastingStop } from '../../../skills/_kit/stopping.ts';
-import type { Command } from '../../../state/config/commands.ts';
+import type { ScheduledProgram } from '../../../state/config/commands.ts';
 import { isHiddenUrl } from '../../../state/config/hidden-urls.ts';
 import { right } from '../../../state/contract.ts';
 import { briefPending, type PendingItem } from '../../../state/files/brief-pending.ts';
@@ -35,7 +29,7 @@ export const replaceOwnItems = right(briefPending, 'replaces its own', (before, 
   ),
 );
 
-function environmentOf({ secrets: named }: Command, { secrets, home }: Context): NodeJS.ProcessEnv {
+function environmentOf({ secrets: named }: ScheduledProgram, { secrets, home }: Context): NodeJS.ProcessEnv {
   const hidden = secrets.inEnvironment();
   const granted = named.map((name) => {
     const value = secrets.get(name);
@@ -46,7 +40,7 @@ function environmentOf({ secrets: named }: Command, { secrets, home }: Context):
   return { ...Object.fromEntries([...others, ...granted]), DAYBELL_HOME: home };
 }
 
-async function outputOf(command: Command, context: Context): Promise<string> {
+async function outputOf(command: ScheduledProgram, context: Context): Promise<string> {
   const { home } = context;
   const expanded = (word: string) => (/^~(\/|$)/.test(word) ? resolveSource(home, word) : word);
   const argv = typeof command.run === 'string' ? ['/bin/sh', '-c', command.run] : command.run.map(expanded);
@@ -90,7 +84,7 @@ function briefLines(output: string): string[] {
   return more > 0 ? [...shown, `and ${count(more, 'more line')}`] : shown;
 }
 
-async function run(command: Command, context: Context): Promise<SkillResult> {
+async function run(command: ScheduledProgram, context: Context): Promise<SkillResult> {
   const { name, section } = command;
   const { dryRun, runKey, state, send } = context;
   if (dryRun) {
@@ -114,8 +108,8 @@ async function run(command: Command, context: Context): Promise<SkillResult> {
   return { summary, wakeAgent: output !== '', data: { executed: true, output } };
 }
 
-export function commandSkill(command: Command): Skill {
+export function commandSkill(command: ScheduledProgram): Skill {
   const { name, schedule } = command;
   const manifest = defineSkill({ name, schedule, writes: [replaceOwnItems] });
-  return skill(manifest, async () => ({ run: (context) => run(command, context as Context) }));
+  return { ...manifest, load: async () => ({ run: (context) => run(command, context) }) };
 }

@@ -3,7 +3,6 @@ import * as z from 'zod/mini';
 import type { Context, Manifest, SkillResult } from '../../../skills/_kit/skill.ts';
 import { EVENT_KINDS } from '../../../state/activity.ts';
 import { addPending, briefPending } from '../../../state/files/brief-pending.ts';
-import { STATE_FILES } from '../../../state/files/index.ts';
 import { placedFile } from '../../../state/files/own-skills.ts';
 import { MIB } from '../../../state/read-file.ts';
 import type { StateFile, ValueOf } from '../../../state/state-file.ts';
@@ -72,9 +71,7 @@ export function guard(manifest: Manifest, context: Context, abort: (error: Error
   // By identity, since the contract goes by name and a file of the owner's may have any.
   const located = (file: StateFile): StateFile => {
     if (owns.includes(file)) return placedFile(name, file);
-    return STATE_FILES.includes(file)
-      ? file
-      : refuse('That file is not in the manifest. List it under "owns".');
+    return file === briefPending ? file : refuse('That file is not in the manifest. List it under "owns".');
   };
 
   type Pending = ValueOf<typeof briefPending>;

@@ -17,7 +17,7 @@ import {
 } from '../../../state/files/own-skills.ts';
 import { homePaths, PRIVATE_FOLDER } from '../../../state/home.ts';
 import type { Store } from '../../../state/store.ts';
-import { RUNNER } from '../../access.ts';
+import { RUNNER } from '../access.ts';
 import { OWN_HOSTS, type StartHost } from '../job.ts';
 import { folderOf, SKILL_FILE } from './folders.ts';
 

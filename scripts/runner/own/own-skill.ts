@@ -1,9 +1,11 @@
 // The owner's skill or command, made into a skill like any other. This is the inside of its process.
+
 import { join } from 'node:path';
 import { messageOf } from '../../../rules/errors.ts';
 import { defineSkill, type Skill } from '../../../skills/_kit/skill.ts';
 import { placedFile } from '../../../state/files/own-skills.ts';
 import { FinalFailure, type Job } from '../job.ts';
+import { runOwnCommand } from './check-commands.ts';
 import { checkExports, ManifestError } from './check-manifest.ts';
 import { folderOf, SKILL_FILE } from './folders.ts';
 import { guard } from './guard.ts';
@@ -33,9 +35,9 @@ async function trapped<Result>(
   }
 }
 
-export async function ownSkill({ skill: name, home, own }: Job): Promise<Skill> {
+export async function ownSkill({ skill: name, home, own, command }: Job): Promise<Skill> {
   const folder = folderOf(home, name);
-  const { manifest, learned, run } = await trapped(folder, async () =>
+  const { manifest, learned, run, commands } = await trapped(folder, async () =>
     checkExports(name, join(folder, SKILL_FILE), await importSkill(folder)),
   );
   if (own === 'manifest')
@@ -51,7 +53,7 @@ export async function ownSkill({ skill: name, home, own }: Job): Promise<Skill> 
       run: (context) =>
         trapped(folder, async (abort) => {
           const { guarded, resultOf, settled } = guard(manifest, context, abort);
-          const result = await run(guarded);
+          const result = await (command ? runOwnCommand(commands, command, guarded) : run(guarded));
           await settled();
           return resultOf(result);
         }),

@@ -1,5 +1,7 @@
 // Which of an account's calendars or task lists to read, and what one failure among them costs.
+
 import { quote } from '../../../rules/wording.ts';
+import { fold } from '../../../rules/words.ts';
 import { faultOf, ServiceError } from '../service-error.ts';
 
 export interface Choice {
@@ -13,8 +15,6 @@ export interface Failure {
   name: string;
   error: unknown;
 }
-
-const fold = (name: string) => name.normalize().trim().toLowerCase();
 
 /** An undefined entry of `listed` is one that could not be understood. `key` is where `wanted` was written. */
 export function choose<Entry extends Choice>(

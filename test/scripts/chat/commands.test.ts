@@ -1,15 +1,17 @@
 import t from 'tap';
-import { FORMS } from '../../../scripts/chat/forms.ts';
+import { formsOf } from '../../../scripts/chat/forms.ts';
 import { readCommand } from '../../../scripts/chat/parse.ts';
 import { withChatCommands } from '../../../scripts/chat/wording.ts';
-import { findTool } from '../../../scripts/household/tools.ts';
-import { run } from '../../../scripts/operations/running.ts';
-import { serveGitHub } from '../../../scripts/stand-ins/github.ts';
+import { allTools } from '../../../scripts/gate/commands.ts';
+import { offered } from '../../../scripts/gate/offered.ts';
+import { toolFields } from '../../../scripts/gate/tools.ts';
 import { calendar, event } from '../../support/calendars.ts';
 import { from, makeChat, person } from '../../support/chat.ts';
+import { run } from '../../support/commands.ts';
 import { START, urlOf } from '../../support/github.ts';
 import { until } from '../../support/processes.ts';
 import { HOUR, MINUTE } from '../../support/world.ts';
+import { serveGitHub } from '../../tools/stand-ins/github.ts';
 
 const KID = person(200002);
 const FAMILY = { id: -100777, type: 'supergroup', title: 'Family' };
@@ -25,13 +27,14 @@ const household = {
   }),
 };
 
-t.test('every form names a tool, and only inputs that it takes', async (t) => {
-  const strays = FORMS.flatMap(({ usage, tool, options = [] }) =>
-    [...(usage.match(/(?<=[<[])\w+/g) ?? []), ...options.map((option) => option.split(' ')[0])]
-      .filter((input) => !Object.hasOwn(findTool(tool)?.fields ?? {}, input))
-      .concat(findTool(tool) ? [] : ['no tool'])
-      .map((input) => `${usage}: ${input}`),
-  );
+const tools = await allTools();
+const FORMS = formsOf(tools.map(offered));
+
+t.test('every form takes only inputs that its tool has', async (t) => {
+  const strays = FORMS.flatMap(({ usage, tool }) => {
+    const fields = toolFields(tools.find(({ name }) => name === tool)).map(({ name }) => name);
+    return (usage.match(/(?<=[<[])\w+/g) ?? []).filter((input) => !fields.includes(input));
+  });
   t.same(strays, []);
 });
 
@@ -51,12 +54,13 @@ t.test('commands are read as a phone types them, and hints name them', async (t)
   ];
   for (const [typed, tool, input] of rows)
     t.same(
-      readCommand(typed).map((found) => [found.form.tool, found.input]),
+      readCommand(FORMS, typed).map((found) => [found.form.tool, found.input]),
       [[tool, input]],
       typed,
     );
   t.equal(
     withChatCommands(
+      FORMS,
       '`daybell task list`, `daybell watch resume a-1`, `daybell orders ack 1`, `daybell tz set`\nMore: daybell orders',
     ),
     '/task, /watch resume a-1, `daybell orders ack 1`, /tz <zone>\nMore: /orders',

@@ -1,8 +1,7 @@
 import t from 'tap';
-import { run } from '../../../scripts/operations/running.ts';
-import { status } from '../../../scripts/operations/status.ts';
 import { serve } from '../../support/calendars.ts';
 import { chatHome, makeChat, person } from '../../support/chat.ts';
+import { run, status } from '../../support/commands.ts';
 import { DAYBELL, daybell, startNode, until } from '../../support/processes.ts';
 import { DAY, HOUR, MINUTE } from '../../support/world.ts';
 

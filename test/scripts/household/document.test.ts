@@ -1,11 +1,10 @@
 import { existsSync, lstatSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import * as fc from 'fast-check';
 import t from 'tap';
-import { run } from '../../../scripts/operations/running.ts';
-import { forgetTier, setTier, summariseTiers } from '../../../scripts/operations/tiers.ts';
 import { LARGEST_AUDIT } from '../../../state/household/audit.ts';
 import { fieldsOf, parseJson, withField, withoutField } from '../../../state/household/json-text.ts';
 import { parseTiers } from '../../../state/household/parse.ts';
+import { forgetTier, run, setTier, summariseTiers } from '../../support/commands.ts';
 import {
   AUDIT,
   KID,

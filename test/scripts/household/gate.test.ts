@@ -2,13 +2,13 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import t from 'tap';
-import { MOST_FROM_ONE, MOST_FROM_STRANGERS } from '../../../scripts/household/flood.ts';
-import { TOOLS } from '../../../scripts/household/tools.ts';
-import { brief } from '../../../scripts/operations/brief.ts';
-import { run } from '../../../scripts/operations/running.ts';
+import { commandsFor } from '../../../scripts/cli/commands.ts';
+import { allTools } from '../../../scripts/gate/commands.ts';
+import { MOST_FROM_ONE, MOST_FROM_STRANGERS } from '../../../scripts/gate/flood.ts';
 import { briefPending } from '../../../state/files/brief-pending.ts';
 import { Store } from '../../../state/store.ts';
 import { answerWith, calendar, event, serve } from '../../support/calendars.ts';
+import { brief, run } from '../../support/commands.ts';
 import { makeFolder } from '../../support/home.ts';
 import {
   AUDIT,
@@ -32,13 +32,9 @@ const sourcesIn = (folder) =>
     .filter((name) => name.endsWith('.ts'))
     .map((name) => join(folder, name));
 
-t.test('every operation is either a tool behind the gate, or out of reach of chat and MCP', async (t) => {
-  const operations = [];
-  for (const file of sourcesIn('scripts/operations'))
-    for (const [name, value] of Object.entries(await import(join(ROOT, file))))
-      if (typeof value === 'function' && 'input' in value) operations.push({ file, name, value });
-  t.ok(operations.length > 50, 'the operations were found');
+const TOOLS = await allTools();
 
+t.test('every command is either a tool behind the gate, or out of reach of chat and MCP', async (t) => {
   // What the bundler finds is what can run: it follows import() too, and drops imports of types.
   const doors = [...sourcesIn('scripts/chat'), ...sourcesIn('scripts/mcp')];
   const { inputs } = buildSync({
@@ -54,57 +50,47 @@ t.test('every operation is either a tool behind the gate, or out of reach of cha
   }).metafile;
   const reached = new Set(doors);
   for (const file of reached)
-    if (file !== 'scripts/household/gate.ts')
+    if (file !== 'scripts/gate/gate.ts')
       for (const { path } of inputs[file]?.imports ?? []) reached.add(path);
-  t.ok(
-    reached.has('scripts/household/gate.ts') && reached.has('state/create-home.ts'),
-    'imports were followed',
-  );
-  const guarded = [
-    ...operations.map(({ file }) => file),
-    'scripts/household/chat-tools.ts',
-    'scripts/household/tools.ts',
-    'scripts/household/perform.ts',
-  ];
+  t.ok(reached.has('scripts/gate/gate.ts') && reached.has('state/create-home.ts'), 'imports were followed');
   t.same(
-    guarded.filter((file) => reached.has(file)),
+    ['commands/catalogue', 'commands/context', 'gate/commands', 'gate/perform'].filter((name) =>
+      reached.has(`scripts/${name}.ts`),
+    ),
     [],
-    'with the gate taken out, no operation can be reached',
+    'with the gate taken out, there is no way to run a command',
   );
 
-  const loaded = await Promise.all(TOOLS.map((tool) => tool.load()));
   const home = makeHousehold(t);
   const before = home.snapshot();
-  const local = operations.filter(({ value }) => !loaded.includes(value));
+  const commands = await commandsFor();
+  const local = commands.filter(({ tool }) => !tool);
+  t.ok(local.length > 30, 'the commands were found');
   const verdicts = new Set();
-  for (const { name } of local)
+  for (const { usage } of local)
     for (const who of [OWNER, agent(OWNER)])
-      verdicts.add(
-        await home.verdict(
-          who,
-          name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-        ),
-      );
+      verdicts.add(await home.verdict(who, usage.match(/^\w+( [\w-]+)?/)[0].replace(' ', '_')));
   t.same([...verdicts], ['unknown_tool'], 'not even the owner can call the rest');
-  const staysLocal = /\/(secrets|service|connect|running|pet|doctor|outbox|history)\.ts$/;
+  const staysLocal =
+    /^(secret|service|connect|tick|run|pet|doctor|outbox|inbox|activity|skill|init|restore)\b/;
   t.same(
-    operations.filter((found) => staysLocal.test(found.file) && !local.includes(found)),
+    commands.filter(({ usage, tool }) => tool && staysLocal.test(usage)),
     [],
   );
 
-  const loads = TOOLS.map((tool) => t.capture(tool, 'load', tool.load));
+  const runs = TOOLS.map(({ command }) => t.capture(command, 'run', command.run));
   const unnamed = [];
-  for (const { name, only } of TOOLS) {
-    for (const who of only === 'chat' ? [STRANGER] : [STRANGER, agent('mcp-x')]) {
+  for (const { name, isChatOnly } of TOOLS) {
+    for (const who of isChatOnly ? [STRANGER] : [STRANGER, agent('mcp-x')]) {
       const { code, text } = await home.call(who, name);
       if (code !== 'denied_tier' || !text.includes(`"guest" may not use ${name}.`)) unnamed.push(name);
     }
   }
   t.same(unnamed, [], 'a guest is refused each tool, by its name and the tier’s');
   t.same(
-    loads.flatMap((calls) => calls()),
+    runs.flatMap((calls) => calls()),
     [],
-    'before its operation is even loaded',
+    'before its command runs',
   );
   t.same({ ...home.snapshot(), [AUDIT]: '' }, { ...before, [AUDIT]: '' });
 });

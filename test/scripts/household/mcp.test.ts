@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import t from 'tap';
 import { calendar, event } from '../../support/calendars.ts';
 import { KID, makeHousehold, OWNER, SAMPLE, TIERS } from '../../support/household.ts';
-import { cliFor, DAYBELL, startCommand, until } from '../../support/processes.ts';
+import { cliFor, DAYBELL, ROOT, startCommand, until } from '../../support/processes.ts';
 import { garage, troubledCar } from '../../support/tessie.ts';
 
 const argsFor = (home, session) => [
@@ -47,27 +49,14 @@ t.test('an agent that is given the owner’s tier has the tools, but not the own
   t.equal((await cliFor(home).run('tiers', 'set', 'mcp-claude', 'owner')).code, 0);
 
   const tools = await list();
-  t.same(tools.map(({ name }) => name).sort(), [
-    ...[
-      'add_reminder',
-      'add_task',
-      'add_watch',
-      'cancel_reminder',
-      'cancel_watch',
-      'complete_task',
-      'get_agenda',
-    ],
-    ...[
-      'get_brief',
-      'get_status',
-      'household_tiers',
-      'list_memory',
-      'list_reminders',
-      'list_tasks',
-      'list_watches',
-    ],
-    ...['pause_watch', 'propose_memory', 'resume_watch', 'show_watch', 'vehicle_summary'],
-  ]);
+  const manual = readFileSync(join(ROOT, 'docs', 'mcp.md'), 'utf8')
+    .split('| Tool |')[1]
+    .split('\n\n')[0];
+  const documented = manual
+    .match(/^\| [^|]*/gm)
+    .join()
+    .match(/\w+/g);
+  t.same(tools.map(({ name }) => name).sort(), documented.sort());
   const fields = tools.flatMap(({ inputSchema }) => Object.values(inputSchema.properties));
   t.same(
     fields.filter(({ type, description }) => !type || !description),

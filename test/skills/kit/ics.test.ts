@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import t from 'tap';
 import { addDays } from '../../../rules/time.ts';
-import { makeCalendar } from '../../../scripts/bench/make-calendar.ts';
 import { daysFrom, eventJson, inDayOrder } from '../../../skills/_kit/calendar/event.ts';
 import { readIcs } from '../../../skills/_kit/calendar/ics.ts';
 import { calendar, event } from '../../support/calendars.ts';
+import { makeCalendar } from '../../tools/bench/make-calendar.ts';
 
 const read = (content, date, zone = 'UTC', options = {}) =>
   readIcs(Buffer.from(content), daysFrom(date, zone), options);

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { openModel } from '../../../skills/_kit/model/index.ts';
+import { openModel } from '../../../skills/watch-prs/model/index.ts';
 import { serveModel } from '../../support/model.ts';
 import { HOUR, MINUTE, makeWorld } from '../../support/world.ts';
 

@@ -1,16 +1,16 @@
 import t from 'tap';
-import { listOutbox } from '../../../scripts/operations/outbox.ts';
 import { Connection } from '../../../skills/_kit/caldav/connection.ts';
 import { discover } from '../../../skills/_kit/caldav/discovery.ts';
+import { GitHub } from '../../../skills/_kit/github.ts';
 import { fetchAccessToken } from '../../../skills/_kit/google/oauth.ts';
 import { request } from '../../../skills/_kit/http.ts';
 import { rejectPortal } from '../../../skills/_kit/portal.ts';
 import { open as ntfy } from '../../../skills/deliver/channels/ntfy.ts';
 import { open as telegram } from '../../../skills/deliver/channels/telegram.ts';
 import { open as webhook } from '../../../skills/deliver/channels/webhook.ts';
-import { GitHub } from '../../../skills/watch-prs/github.ts';
 import { Secrets } from '../../../state/secrets.ts';
 import { answerWith, serve } from '../../support/calendars.ts';
+import { listOutbox } from '../../support/commands.ts';
 import { makeFolder } from '../../support/home.ts';
 import { makeWorld } from '../../support/world.ts';
 

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import t from 'tap';
-import { addTask, completeTask, listTasks } from '../../../scripts/operations/tasks.ts';
 import { readTasks } from '../../../skills/_kit/tasks/lists.ts';
+import { addTask, completeTask, listTasks } from '../../support/commands.ts';
 import { makeFolder } from '../../support/home.ts';
 import { makeWorld } from '../../support/world.ts';
 

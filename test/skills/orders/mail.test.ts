@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import t from 'tap';
-import { jsonLd } from '../../../scripts/demo/eml.ts';
 import { MOST_ORDERS, merge } from '../../../skills/check-orders/merge.ts';
 import { readMail } from '../../../skills/check-orders/read-mail.ts';
 import { mail } from '../../support/order-mail.ts';
+import { jsonLd } from '../../tools/stand-ins/eml.ts';
 
 const OPTIONS = { ignore_to: [], ignore_from: [], never_ship: [] };
 const parse = (text, options) => readMail(Buffer.from(text), { ...OPTIONS, ...options }, 'UTC');

@@ -1,17 +1,16 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import t from 'tap';
-import { ZONE as BENCH_ZONE, MORNING } from '../../../scripts/bench/homes.ts';
-import { workload } from '../../../scripts/bench/vehicles.ts';
-import { doctor } from '../../../scripts/operations/doctor.ts';
-import { run } from '../../../scripts/operations/running.ts';
-import { explainUnknowns } from '../../../skills/tessie-brief/explain.ts';
+import doctorNotes from '../../../skills/tessie-brief/doctor.ts';
 import { taskTz } from '../../../state/files/task-tz.ts';
 import { serialise } from '../../../state/state-file.ts';
 import { answerWith, calendar, serve } from '../../support/calendars.ts';
+import { doctor, run } from '../../support/commands.ts';
 import { makeHome } from '../../support/home.ts';
 import { cliFor } from '../../support/processes.ts';
 import { ago, car, errand, garage, NOW, TOKEN, troubledCar, vinOf, ZONE } from '../../support/tessie.ts';
 import { DAY, HOUR, makeWorld, skillsWith } from '../../support/world.ts';
+import { ZONE as BENCH_ZONE, MORNING } from '../../tools/bench/homes.ts';
+import { workload } from '../../tools/bench/vehicles.ts';
 
 const TRIP = {
   options: 'default_vehicle: Blue',
@@ -24,6 +23,9 @@ const LINE =
 const NEED_ZONE = ['overnight_unplugged', 'insufficient_charge'];
 const storeZone = (world, home_tz) =>
   world.write('state/task-tz-state.json', serialise(taskTz, { ...taskTz.empty, home_tz }));
+
+const explainUnknowns = async (data, { tessie }) =>
+  Promise.all((await doctorNotes({ options: tessie }, { data })).map(({ run }) => run()));
 
 t.test('the command prints exactly the summary', async (t) => {
   const world = await garage(t, troubledCar(), TRIP);
@@ -144,7 +146,7 @@ t.test('the day is the home zone’s, or null', async (t) => {
   const data = await world.data();
   t.strictSame([data.day, data.home_timezone, data.vehicles[0].unknown_checks], [null, null, NEED_ZONE]);
   t.same(data.lines, ['Blue: Low tire pressure: rear left. It reports not enough power to heat.']);
-  t.match(explainUnknowns(data, { tessie: {} }), [/Blue\. Set home_zone/, /Blue\. Set home_zone/]);
+  t.match(await explainUnknowns(data, { tessie: {} }), [/Blue\. Set home_zone/, /Blue\. Set home_zone/]);
 
   storeZone(world, 'Asia/Kamchatka');
   t.has(await world.data(), { day: '2027-01-13', home_timezone: 'Asia/Kamchatka' });
@@ -230,7 +232,7 @@ t.test('a failed read costs only the checks that need it, and no redirect is fol
   );
   t.same(world.tessie.paths(/redirected/), []);
 
-  const needs = explainUnknowns(data, {
+  const needs = await explainUnknowns(data, {
     tessie: { default_vehicle: 'Bleu', event_vehicles: [], person_vehicles: [] },
   });
   t.match(needs, [

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import t from 'tap';
-import { seededRandom } from '../../../scripts/bench/random.ts';
 import { remember } from '../../../skills/check-watchlist/check.ts';
 import { isPrivateUrl } from '../../../skills/check-watchlist/private-url.ts';
 import { recognise } from '../../../skills/check-watchlist/recognise.ts';
-import { watchlist } from '../../../state/files/watchlist.ts';
+import { watchlist } from '../../../skills/check-watchlist/state.ts';
 import { Store } from '../../../state/store.ts';
 import { answerWith } from '../../support/calendars.ts';
 import { item, makeWatcher, rss } from '../../support/watchlist.ts';
+import { seededRandom } from '../../tools/bench/random.ts';
 
 t.test('however a feed reorders, drops and restores, each new item is told once', async (t) => {
   const random = seededRandom(4);

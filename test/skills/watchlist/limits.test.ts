@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import t from 'tap';
-import { run } from '../../../scripts/operations/running.ts';
 import { endpointOf, Tvmaze } from '../../../skills/check-watchlist/tvmaze.ts';
 import { answerWith } from '../../support/calendars.ts';
+import { run } from '../../support/commands.ts';
 import { DAYBELL, startNode, until } from '../../support/processes.ts';
 import { item, makeWatcher, rss, season, show } from '../../support/watchlist.ts';
 import { skillsWith } from '../../support/world.ts';

@@ -1,0 +1,67 @@
+// Narrows a session to what one skill's commands and checks may use.
+
+import { localDate } from '../../rules/local-time.ts';
+import type { CommandContext } from '../../skills/_kit/command-context.ts';
+import type { Skill } from '../../skills/_kit/skill.ts';
+import { accessOf } from '../../skills/_kit/skill.ts';
+import { logCommand } from '../../state/activity.ts';
+import { openState } from '../../state/contract.ts';
+import { markingRemovals } from '../../state/removals.ts';
+import type { Store } from '../../state/store.ts';
+import { OWNER } from '../runner/access.ts';
+import { livenessOf } from '../runner/liveness.ts';
+import { findSkill } from '../runner/manifests.ts';
+import { outlookOf } from '../runner/outlook.ts';
+import { failuresIn, warningsIn } from '../runner/reports.ts';
+import type { Runner } from '../runner/runner.ts';
+import type { Session } from '../runner/session.ts';
+
+function stateFor(store: Store, skill: Skill): CommandContext['state'] {
+  const own = accessOf(skill);
+  if (!skill.ownerWrites) return openState(store, own);
+  const reads = [...own.reads, ...own.writes.map(({ file }) => file)];
+  return markingRemovals(
+    openState(store, { ...OWNER, reads, writes: [...OWNER.writes, ...skill.ownerWrites] }),
+  );
+}
+
+export async function contextFor(session: Session, name: string): Promise<CommandContext> {
+  const { home, clock, settings, secrets, store, mode } = session;
+  const skill = findSkill(session, name);
+  const now = clock();
+  const zone = await session.zone(now);
+  const newRunner = async (of = session) => new (await import('../runner/runner.ts')).Runner(of);
+  const thenDeliver = async (run: (runner: Runner) => Promise<unknown>) => {
+    const runner = await newRunner();
+    if (await run(runner)) await runner.runIfWanted('deliver');
+    return { warnings: warningsIn(runner.reports), failures: failuresIn(runner.reports) };
+  };
+  return {
+    skill: name,
+    home,
+    now,
+    clock,
+    zone,
+    today: localDate(now, zone),
+    settings,
+    secrets,
+    options: settings.options[name],
+    dryRun: mode === 'preview',
+    state: stateFor(store, skill),
+    runNow: () => thenDeliver((runner) => runner.runNow(skill, 'manual')),
+    runIfWanted: () => thenDeliver(async (runner) => (await runner.runIfWanted(name))?.sent.length),
+    preview: async () => (await newRunner({ ...session, mode: 'preview' })).runNow(skill, 'manual'),
+    async whyHalted() {
+      const { willRun, reason } = await livenessOf(session, await outlookOf(session));
+      return willRun ? undefined : reason;
+    },
+  };
+}
+
+export async function logOwnerCommand(session: Session, command: string, subject?: string): Promise<void> {
+  const now = session.clock();
+  logCommand({ home: session.home, now, zone: await session.zone(now) }, command, {
+    skill: OWNER.actor,
+    subject,
+  });
+}

@@ -1,0 +1,10 @@
+import { program } from '../commands/program.ts';
+
+export default [
+  program({
+    usage: 'start',
+    summary: 'run the daemon',
+    writesHome: true,
+    play: async (invocation) => (await import('./daemon.ts')).runDaemon(invocation),
+  }),
+];

@@ -1,0 +1,29 @@
+// Asks each skill what a restore should leave alone, and what the owner should be told.
+
+import { join } from 'node:path';
+import type { RestorePart, Restoring } from '../../skills/_kit/hooks.ts';
+import { stateName } from '../../skills/backup/coverage.ts';
+import { removals } from '../../state/files/removals.ts';
+import { readBytes } from '../../state/read-file.ts';
+import { withoutRemoved } from '../../state/removals.ts';
+import type { StateFile } from '../../state/state-file.ts';
+import { deserialise } from '../../state/state-file.ts';
+import { SKILLS } from '../runner/built-in.ts';
+import type { Snapshot } from './snapshot.ts';
+
+export async function skillParts(
+  home: string,
+  { files }: Snapshot,
+  moment: Pick<Restoring, 'now' | 'zone'>,
+): Promise<RestorePart[]> {
+  const parsed = <Value>(file: StateFile<string, Value>, bytes?: Buffer) => bytes && deserialise(file, bytes);
+  const present: Restoring['present'] = (file) => parsed(file, readBytes(join(home, stateName(file))));
+  const removed = new Set(present(removals)?.removed);
+  const saved: Restoring['saved'] = (file) =>
+    withoutRemoved(file, parsed(file, files.get(stateName(file))) ?? file.empty, removed);
+  const parts = SKILLS.map(async ({ name: skill, hooks }) => {
+    const file = (await hooks?.restore?.()) as { default(restoring: Restoring): RestorePart } | undefined;
+    return file?.default({ ...moment, skill, saved, present }) ?? [];
+  });
+  return (await Promise.all(parts)).flat();
+}

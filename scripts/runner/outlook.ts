@@ -1,0 +1,67 @@
+// Where each skill stands now, as `status`, `why` and `start` tell it.
+
+import { judge, type Verdict } from '../../rules/due.ts';
+import { forecast, type PlannedRun } from '../../rules/forecast.ts';
+import { formatMoment } from '../../rules/local-time.ts';
+import { newRecord, type RunRecord } from '../../rules/run-record.ts';
+import { iso } from '../../rules/time.ts';
+import { type Itinerary, type Whereabouts, whereabouts } from '../../rules/whereabouts.ts';
+import type { Skill } from '../../skills/_kit/skill.ts';
+import { closeLeftovers } from './leftovers.ts';
+import type { Liveness } from './liveness.ts';
+import type { Session } from './session.ts';
+
+export interface SkillOutlook {
+  skill: Skill;
+  record: RunRecord;
+  verdict?: Verdict;
+  next?: PlannedRun;
+}
+
+export interface Outlook extends Whereabouts {
+  now: number;
+  itinerary: Itinerary;
+  skills: SkillOutlook[];
+}
+
+export async function outlookOf(session: Session, wanted = session.skills): Promise<Outlook> {
+  const now = session.clock();
+  const itinerary = await session.itinerary();
+  const place = whereabouts(itinerary, now);
+  const records = await closeLeftovers({ ...session, mode: 'preview' });
+  const skills = wanted.map((skill) => {
+    const { name, schedule } = skill;
+    const record = records[name] ?? newRecord(now);
+    if (!schedule) return { skill, record };
+    return {
+      skill,
+      record,
+      verdict: judge(schedule, record, now, place.zone),
+      next: forecast(schedule, record, itinerary, now).next().value,
+    };
+  });
+  return { ...place, now, itinerary, skills };
+}
+
+export function describeNext(next: PlannedRun, { now, zone }: Outlook, liveness?: Liveness): string {
+  if (liveness?.state === 'stopped') return 'none while Daybell is stopped';
+  const when =
+    next.at <= now
+      ? 'due now'
+      : `${formatMoment(next.at, next.zone)}${next.zone === zone ? '' : ` (${next.zone})`}`;
+  return liveness?.willRun === false ? `${when}, if Daybell is started` : when;
+}
+
+export function describeLast({ last }: RunRecord, { zone }: Outlook): string {
+  return last ? `${formatMoment(Date.parse(last.at), zone)} ${last.outcome}` : 'never';
+}
+
+export function outlookJson({ skill, record, verdict, next }: SkillOutlook) {
+  return {
+    skill: skill.name,
+    standing: verdict?.standing ?? null,
+    last: record.last,
+    ...(skill.fault && { problem: skill.fault }),
+    next: next ? { occurrence: next.occurrence, at: iso(next.at), zone: next.zone } : null,
+  };
+}

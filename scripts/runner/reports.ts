@@ -1,0 +1,19 @@
+// What a caller makes of the runner's reports.
+
+import { isFailure } from '../../rules/run-record.ts';
+import type { JobResult } from './job.ts';
+
+export function failuresIn(reports: readonly Report[]): string[] {
+  return reports
+    .filter(({ outcome }) => isFailure(outcome))
+    .map(({ skill, detail }) => `${skill} failed: ${detail}`);
+}
+
+export function warningsIn(reports: readonly Report[]): string[] {
+  return reports.flatMap(({ finished }) => finished?.warnings ?? []);
+}
+
+export interface Report extends JobResult {
+  skill: string;
+  occurrence: string;
+}

@@ -1,0 +1,58 @@
+import * as z from 'zod/mini';
+import { command } from '../../skills/_kit/command.ts';
+import { option } from '../../skills/_kit/inputs.ts';
+import { choice } from '../../state/config/fields.ts';
+import type { Session } from '../runner/session.ts';
+import { installService, printService, uninstallService } from './manage.ts';
+
+const input = z.object({
+  kind: option(
+    'kind',
+    'systemd, launchd or cron (default: what this machine has)',
+    choice('systemd', 'launchd', 'cron'),
+  ),
+});
+
+export const print = command({
+  usage: 'service print',
+  summary: 'show what install would write',
+  example: 'service print --kind cron',
+  whenConfigIsBroken: 'warn',
+  input: input,
+  async run({ home, program }: Session, { kind }) {
+    const service = await printService({ kind, home, program });
+    return { json: service, text: () => service.text.trimEnd() };
+  },
+});
+
+export const install = command({
+  usage: 'service install',
+  summary: 'start Daybell now and at every login',
+  changes: 'adds',
+  input: input,
+  async run({ home, program }: Session, { kind }) {
+    const service = await installService({ kind, home, program });
+    return {
+      json: service,
+      text: () => [`Installed for ${service.kind}, in ${service.path}.`, ...service.notes].join('\n'),
+    };
+  },
+});
+
+export const uninstall = command({
+  usage: 'service uninstall',
+  summary: 'stop it, and remove the service',
+  changes: 'removes',
+  whenConfigIsBroken: 'warn',
+  input: input,
+  async run({ home, program }: Session, { kind }) {
+    const service = await uninstallService({ kind, home, program });
+    return {
+      json: service,
+      text: () => [`Daybell is not in ${service.path} any more.`, ...service.notes].join('\n'),
+    };
+  },
+});
+
+export const summary = 'keep Daybell running with systemd, launchd or cron';
+export default [install, uninstall, print];

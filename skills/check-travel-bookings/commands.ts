@@ -1,0 +1,141 @@
+import * as z from 'zod/mini';
+import { UsageError } from '../../rules/errors.ts';
+import { formatMoment } from '../../rules/local-time.ts';
+import { parseUntil, UNTIL_HELP, USUAL_SNOOZE } from '../../rules/snooze.ts';
+import { table } from '../../rules/wording.ts';
+import { taskTz } from '../../state/files/task-tz.ts';
+import { itineraryOf } from '../../state/itinerary.ts';
+import { command } from '../_kit/command.ts';
+import { findOne } from '../_kit/find.ts';
+import { withdrawFromBrief } from '../_kit/for-brief.ts';
+import { flag, option } from '../_kit/inputs.ts';
+import { together } from './gaps.ts';
+import { takeLook, whyIdle } from './look.ts';
+import type { Commanding } from './manifest.ts';
+import { type Standing, standingsOf, tripJson } from './standing.ts';
+import { type Decision, REMEMBERED_TRIPS, travelBookings } from './state.ts';
+import { gapText, rangeText } from './wording.ts';
+
+/** Reads the itinerary afresh, so that the answer is not last night's. */
+async function lookNow(context: Commanding) {
+  const { now, zone } = context;
+  const { home } = itineraryOf(context.settings, await context.state.read(taskTz));
+  const { trips, skipped, stale } = await takeLook({ ...context, dryRun: true }, { here: zone, home });
+  const standings = standingsOf(trips, await context.state.read(travelBookings), now);
+  return { standings, zone, skipped, stale: stale.map(({ text }) => text) };
+}
+
+export const listTrips = command({
+  usage: 'trips list',
+  isDefault: true,
+  summary: 'read the itinerary now, and list the trips ahead with what they lack',
+  example: 'trips',
+  whenConfigIsBroken: 'warn',
+  tool: { name: 'list_trips', isChatOnly: true, chat: { summary: 'trips, and gaps in their bookings' } },
+  async run(context: Commanding) {
+    const idle = whyIdle(context);
+    if (idle) return { json: [], text: () => idle };
+    const { standings, zone, skipped, stale } = await lookNow(context);
+    const verdict = ({ status, gap, open, decision }: Standing) => {
+      const shown = open ?? gap;
+      if (!shown) return 'no gap found';
+      if (status !== 'snoozed') return `${gapText(shown)}${open ? '' : ' (resolved)'}`;
+      return `${gapText(shown)} (snoozed until ${formatMoment(Date.parse(decision?.snoozed_until ?? ''), zone)})`;
+    };
+    const row = (trip: Standing) => [trip.id, rangeText(trip.first, trip.last), trip.title, verdict(trip)];
+    return {
+      json: standings.map(tripJson),
+      text: () => table(standings.map(row)) || 'No trips ahead.',
+      warnings: skipped,
+      failures: stale,
+    };
+  },
+});
+
+async function findTrip(context: Commanding, typed: string) {
+  const idle = whyIdle(context);
+  if (idle) throw new UsageError(idle);
+  const { standings, zone, skipped, stale } = await lookNow(context);
+  const trip = findOne(typed, standings, {
+    what: 'trip ahead',
+    remedy: 'See `daybell trips`.',
+    idOf: ({ id }) => id,
+  });
+  return { trip, zone, warnings: [...stale, ...skipped] };
+}
+
+async function decide(
+  context: Commanding,
+  { id, key, first }: Standing,
+  change: (before?: Decision) => Partial<Decision>,
+): Promise<void> {
+  await context.state.update(travelBookings, (stored) => {
+    const before = stored.decisions.find((decision) => decision.id === id);
+    const others = stored.decisions.filter((decision) => decision !== before);
+    const decisions = [...others, { ...before, id, key, first, ...change(before) }];
+    return { ...stored, decisions: decisions.slice(-REMEMBERED_TRIPS) };
+  });
+}
+
+const withdraw = ({ state, skill }: Commanding, { id }: Standing) => withdrawFromBrief(state, skill, id);
+
+export const snoozeTrip = command({
+  usage: 'trips snooze <id>',
+  summary: 'keep a trip out of the brief for a while',
+  example: 'trips snooze lisbon-2027-03 --until 2027-02-15',
+  changes: 'removes',
+  input: z.object({ id: z.string(), until: option('time', `${UNTIL_HELP} (default: ${USUAL_SNOOZE})`) }),
+  tool: {
+    name: 'snooze_trip',
+    isChatOnly: true,
+    quotes: 'list_trips',
+    chat: {
+      usage: '/snooze <id> [until]',
+      summary: `silence a trip for ${USUAL_SNOOZE}, or as long as you say`,
+      isReadAsSent: true,
+    },
+  },
+  async run(context: Commanding, input) {
+    const { trip, zone, warnings } = await findTrip(context, input.id);
+    const until = parseUntil(input.until ?? USUAL_SNOOZE, context.now, zone);
+    await decide(context, trip, () => ({ snoozed_until: until }));
+    await withdraw(context, trip);
+    return {
+      json: { id: trip.id, snoozed_until: until },
+      text: () => `Snoozed ${trip.id} until ${formatMoment(Date.parse(until), zone)}.`,
+      warnings,
+    };
+  },
+});
+
+export const resolveTrip = command({
+  usage: 'trips resolve <id>',
+  summary: 'silence the gaps that a trip has now, for good',
+  example: 'trips resolve lisbon-2027-03',
+  changes: 'removes',
+  input: z.object({ id: z.string(), undo: flag('raise them again') }),
+  async run(context: Commanding, input) {
+    const { trip, warnings } = await findTrip(context, input.id);
+    const { id, gap } = trip;
+    const answer = (text: string) => ({
+      json: { id, resolved: (!input.undo && gap) || null },
+      text: () => text,
+      warnings,
+    });
+    if (input.undo) {
+      await decide(context, trip, () => ({ resolved: undefined }));
+      return answer(`Nothing of ${id} is resolved now.`);
+    }
+    if (!gap) return answer(`${id} has no gap to resolve.`);
+    // A snooze that stayed would hide a new gap.
+    await decide(context, trip, (before) => ({
+      resolved: together(gap, before?.resolved),
+      snoozed_until: undefined,
+    }));
+    await withdraw(context, trip);
+    return answer(`Resolved ${id}: ${gapText(gap)}. A new gap will still be raised.`);
+  },
+});
+
+export const summary = 'list, snooze and resolve trips with gaps in their bookings';
+export default [listTrips, snoozeTrip, resolveTrip];

@@ -1,0 +1,57 @@
+import { hash } from 'node:crypto';
+import { UsageError } from '../../rules/errors.ts';
+import { iso } from '../../rules/time.ts';
+import { count } from '../../rules/wording.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
+import { isWebUrl } from '../_kit/http.ts';
+import { checkFeed, urlOf } from './feeds.ts';
+import type { Commanding } from './manifest.ts';
+import { isPrivateUrl } from './private-url.ts';
+import type { FeedEntry } from './state.ts';
+
+export interface FeedRequest {
+  title: string;
+  secret?: string;
+  keyword?: string;
+}
+
+const digest = (text: string) => hash('sha256', text).slice(0, 8);
+
+function sourceOf(typed: string): FeedEntry['source'] {
+  if (!isWebUrl(typed))
+    throw new UsageError('A feed’s URL must start with https:// or http://, and be whole.');
+  const url = new URL(typed);
+  if (isPrivateUrl(url)) return { secret: `DAYBELL_FEED_${digest(url.href).toUpperCase()}` };
+  url.hash = '';
+  return { url: url.href };
+}
+
+/** Reads the feed once, so that what it lists today is never told. */
+export async function prepareFeed(
+  context: Commanding,
+  asked: FeedRequest,
+): Promise<{ entry: FeedEntry; warnings: string[] }> {
+  const { title: typed, secret, keyword = null } = asked;
+  const { now } = context;
+  const source = secret ? { secret } : sourceOf(typed);
+  const blank: FeedEntry = {
+    id: `f${digest(JSON.stringify([source, keyword?.toLowerCase()]))}`,
+    title: '',
+    added_at: iso(now),
+    checked_at: iso(now),
+    source,
+    keyword,
+    validators: {},
+    seen: [],
+  };
+  const { entry, skipped } = await checkFeed(blank, typed || urlOf(source, context.secrets), now);
+
+  const warnings = skipped > 0 ? [`Skipped ${count(skipped, 'malformed item')}.`] : [];
+  if (typed && 'secret' in source) {
+    await saveSecret(context.home, source.secret, new URL(typed).href);
+    warnings.push(
+      `The URL looks private, so it is kept in secrets.env as ${source.secret}, and is not backed up.`,
+    );
+  }
+  return { entry, warnings };
+}

@@ -1,0 +1,60 @@
+// The copies of a fact outside the store: those that forgetting removes, and those that it can only name.
+
+import { join } from 'node:path';
+import { count, firstThree } from '../../rules/wording.ts';
+import { emptyCopiesOf } from '../../state/damaged-copies.ts';
+import { type Fact, memory } from '../../state/files/memory.ts';
+import { sessionState } from '../../state/files/session-state.ts';
+import { listThroughLinks } from '../../state/folders.ts';
+import { homePaths } from '../../state/home.ts';
+import { decode, listFolder, MIB, readBytes } from '../../state/read-file.ts';
+import { eraseUndoLog } from '../../state/undo-log.ts';
+import { TAG } from './importance.ts';
+
+const EMPTIED = 'This copy was emptied when a fact was forgotten or corrected.\n';
+// A long note was cut short when it was proposed, perhaps within a word.
+const WORDS_SOUGHT = 30;
+
+/** Neither a damaged copy nor the undo log can be edited with any certainty. */
+export async function emptyDamagedCopies(home: string): Promise<string[]> {
+  eraseUndoLog(home, memory);
+  const emptied = await emptyCopiesOf(home, [memory, sessionState], EMPTIED);
+  const copies = count(emptied, 'damaged copy', 'damaged copies');
+  return emptied > 0 ? [`Emptied ${copies} in state/damaged/ that could have held it.`] : [];
+}
+
+function wordsIn(text: string): string[] {
+  return (
+    text
+      .replace(TAG, ' ')
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  );
+}
+
+function notesSaying(home: string, text: string): string[] {
+  const sought = ` ${wordsIn(text).slice(0, WORDS_SOUGHT).join(' ')} `;
+  return listThroughLinks(home, 'memory').files.filter((name) => {
+    try {
+      const bytes = name.endsWith('.md') && readBytes(join(home, name), 128 * MIB);
+      return bytes && ` ${wordsIn(decode(bytes)).join(' ')} `.includes(sought);
+    } catch {
+      // What cannot be read may hold it.
+      return true;
+    }
+  });
+}
+
+/** Sentences for the owner, without the content. */
+export function whatRemains(home: string, fact: Fact | undefined): string[] {
+  const { backup, replaced } = homePaths(home);
+  const notes = fact ? notesSaying(home, fact.text) : [];
+  return [
+    listFolder(backup).length > 0
+      ? 'Backups made while it was known still hold it, in the history of backup/ and of any remote. Restoring one into this home will not bring it back.'
+      : 'This home has no backup. Any copy of the home that you made elsewhere still holds it.',
+    listFolder(replaced).length > 0 && 'Older notes and backups in replaced/ may hold it too.',
+    notes.length > 0 && `Your own notes still say it, and are yours to edit: ${firstThree(notes)}.`,
+    fact?.status === 'observed' && `What ${fact.source} recorded and told you at the time is unchanged.`,
+  ].filter((line) => line !== false);
+}

@@ -1,0 +1,22 @@
+// Finds the watch that the owner means.
+
+import { findOne } from '../_kit/find.ts';
+import { apiOf } from '../_kit/github.ts';
+import { parseAddress } from './address.ts';
+import type { Commanding } from './manifest.ts';
+import type { Watch, Watches } from './state.ts';
+
+/** The unfinished watch on that pull request, or else the last finished one. */
+export function watchOn({ watches: all }: Watches, url: string | undefined): Watch | undefined {
+  const found = all.filter((watch) => watch.url.toLowerCase() === url?.toLowerCase());
+  return found.find(({ ended }) => !ended) ?? found.at(-1);
+}
+
+export function findWatch({ settings }: Commanding, file: Watches, typed: string): Watch {
+  const id = watchOn(file, parseAddress(typed, apiOf(settings)))?.id ?? typed;
+  return findOne(id, file.watches, {
+    what: 'watch',
+    remedy: 'See `daybell watch list`.',
+    idOf: (watch) => watch.id,
+  });
+}
