@@ -11,6 +11,7 @@ export { morningBrief } from './morning-brief/manifest.ts';
 export { nightlyHousekeeping } from './nightly-housekeeping/manifest.ts';
 export { pet } from './pet/manifest.ts';
 export { remindersSkill } from './reminders/manifest.ts';
+export { reviewQueue } from './review-queue/manifest.ts';
 export { tessieBrief } from './tessie-brief/manifest.ts';
 export { tzSync } from './tz-sync/manifest.ts';
 export { watchPrs } from './watch-prs/manifest.ts';
