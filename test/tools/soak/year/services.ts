@@ -1,6 +1,6 @@
 // A home with every skill on, and the loopback services that it talks to.
 
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { request as forward, type RequestListener } from 'node:http';
 import { join } from 'node:path';
 import { addDays, dateOfWall, iso } from '../../../../rules/time.ts';
@@ -63,11 +63,15 @@ export async function furnish(home: string, plan: Plan, current: () => Pick<Tick
   const github = await serve('others', ({ url = '' }, response) =>
     response.end(JSON.stringify(gitHubAt(plan, url, current().at))),
   );
+  const reviews = await serve('others', (_, response) =>
+    response.end(JSON.stringify({ total_count: 0, incomplete_results: false, items: [] })),
+  );
   const stays = plan.stays.map(({ zone, from, to }) => ({ zone, from: iso(from), to: iso(to) }));
 
   const paths = homePaths(home);
   mkdirSync(join(home, 'skills', 'plants'), { recursive: true });
   writeFileSync(join(home, 'skills', 'plants', 'skill.mjs'), OWN_SKILL);
+  appendFileSync(paths.secrets, 'DAYBELL_GITHUB_TOKEN=a-token-for-the-soak\n', { mode: 0o600 });
   writeFileSync(paths.todo, `Send the invoice due:${date(3)}\nFind a piano teacher\n`);
   writeFileSync(
     paths.config,
@@ -76,6 +80,7 @@ quiet_hours: "${QUIET_HOURS.from}:00-${QUIET_HOURS.to}:00"
 calendars: ["${calendar}/work.ics"]
 travel: { itinerary: itinerary.ics, stays: ${JSON.stringify(stays)} }
 github: { base_url: "${github}" }
+review-queue: { base_url: "${reviews}" }
 commands: [{ name: bins, run: [echo, Put the bins out], cron: "0 19 * * 0,3" }]
 backup:
 ${[NO_DISK_ALERTS, receiver.config, vehicles].join('')}`,
