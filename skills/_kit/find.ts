@@ -15,13 +15,15 @@ export interface Search<Item> {
   idOf(item: Item): string;
   /** Other names that count only in full, such as an order's number. */
   namesOf?(item: Item): (string | null | undefined)[];
+  /** What tells it from the others that match. Without this, its title. */
+  labelOf?(item: Item): string;
   /** Its title, in which words are looked for. */
   textOf?(item: Item): string;
 }
 
 /** An id beats a whole name, which beats words. More than one match is refused. */
 export function findOne<Item>(typed: string, items: readonly Item[], search: Search<Item>): Item {
-  const { what, remedy, idOf, namesOf, textOf } = search;
+  const { what, remedy, idOf, namesOf, textOf, labelOf = textOf } = search;
   const wanted = fold(typed);
   const tests = [
     (item: Item) => fold(idOf(item)) === wanted,
@@ -39,6 +41,6 @@ export function findOne<Item>(typed: string, items: readonly Item[], search: Sea
     const hint = wanted.length < SHORTEST_TYPO ? '' : suggestion(wanted, items.map(idOf));
     throw new UsageError(`No ${what} matches ${quote(typed)}.${hint} ${remedy}`);
   }
-  const choices = found.slice(0, MOST_LISTED).map((item) => [idOf(item), oneLine(textOf?.(item) ?? '')]);
+  const choices = found.slice(0, MOST_LISTED).map((item) => [idOf(item), oneLine(labelOf?.(item) ?? '')]);
   throw new UsageError(`${quote(typed)} matches ${found.length}. Give the id of one:\n${table(choices)}`);
 }

@@ -67,6 +67,7 @@ function findOrder(known: readonly Order[], typed: string): Order {
     what: 'order',
     remedy: 'See `daybell orders --all`.',
     idOf: ({ id }) => id,
+    labelOf: nameOf,
     namesOf: ({ number }) => [number],
   });
 }

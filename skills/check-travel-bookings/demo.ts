@@ -19,15 +19,15 @@ export default async function demo(_: Commanding, { date, write }: DemoStage): P
       `item-${on}-${hour}`,
       title,
       `DESCRIPTION:[${kind}] ${title}`,
-      `DTSTART:${day(on)}T${hour}0000Z`,
+      `DTSTART;TZID=America/Denver:${day(on)}T${hour}0000`,
       'DURATION:PT2H',
     );
   const events = [
     trip('Denver workshop', 'Denver', 16, 19),
-    item('UA512 ORD to DEN', 'Flight', 16, 14),
-    item('Check-in: Larimer House', 'Lodging', 16, 21),
-    item('Check-out: Larimer House', 'Lodging', 18, 17),
-    item('UA733 DEN to ORD', 'Flight', 19, 20),
+    item('UA512 ORD to DEN', 'Flight', 16, 10),
+    item('Check-in: Larimer House', 'Lodging', 16, 15),
+    item('Check-out: Larimer House', 'Lodging', 18, 10),
+    item('UA733 DEN to ORD', 'Flight', 19, 18),
     trip('Lisbon', 'Lisbon', 40, 45),
   ];
   write('itinerary.ics', ['BEGIN:VCALENDAR', 'VERSION:2.0', ...events, 'END:VCALENDAR', ''].join('\r\n'));

@@ -52,7 +52,8 @@ t.test('it is off until first used, and then only its adaptation changes', async
   const twins = await Promise.all([1, 2, 3].map(() => world.do(commandNamed('pet show'), {}, HATCHED)));
   t.equal(new Set(twins.map(({ json }) => json.id)).size, 1, 'three first uses at once hatch one pet');
   const identity = world.read(IDENTITY);
-  for (let day = 10; day < 20; day++) await world.do(pet.checkInPet, {}, `2027-01-${day}T08:00Z`);
+  for (let day = 10; day < 20; day++)
+    await world.do(commandNamed('pet check-in'), {}, `2027-01-${day}T08:00Z`);
   const shown = await world.do(commandNamed('pet show'), {});
   t.match(shown.json, { bond_days: 15, check_ins: 10, activity: 0, personality: 'friendly, an early riser' });
   t.match(shown.text(), /Bond +15 days.*You own its data.*If the project/s);
@@ -61,7 +62,7 @@ t.test('it is off until first used, and then only its adaptation changes', async
     ['shy', 'curious', 'curious, an early riser', 'friendly, an early riser'],
   );
 
-  t.match((await world.do(pet.resetPet, {})).json, {
+  t.match((await world.do(commandNamed('pet reset'), {})).json, {
     id: shown.json.id,
     bond_days: 0,
     check_ins: 0,
@@ -80,7 +81,7 @@ t.test('it is off until first used, and then only its adaptation changes', async
 
 t.test('a check-in that hatches it says so, and logs both', async (t) => {
   const world = makeWorld(t);
-  t.match((await world.do(pet.checkInPet, {}, HATCHED)).text(), /It has just hatched.$/);
+  t.match((await world.do(commandNamed('pet check-in'), {}, HATCHED)).text(), /It has just hatched.$/);
   t.match(world.read('logs/activity-2027-01.jsonl'), /pet hatch.*pet check-in/s);
 });
 
@@ -97,17 +98,21 @@ t.test('the owner’s commands count once each, and scheduled runs and its own d
   const command = (at) => world.do((session) => logOwnerCommand(session, 'task add'), {}, at);
   for (const at of ['2027-01-04T07:00Z', '2027-01-04T09:00Z', '2027-01-04T09:00Z']) await command(at);
   await world.tick('2027-01-04T09:00Z');
-  t.match((await world.do(pet.syncPet, {})).json, { counted: 2, check_ins: 0 });
+  t.match((await world.do(commandNamed('pet sync'), {})).json, { counted: 2, check_ins: 0 });
   await command('2027-01-04T09:00Z');
-  t.equal((await world.do(pet.checkInPet, {}, '2028-01-04T09:00Z')).json.counted, 1, 'under a wrong clock');
+  t.equal(
+    (await world.do(commandNamed('pet check-in'), {}, '2028-01-04T09:00Z')).json.counted,
+    1,
+    'under a wrong clock',
+  );
   await command('2027-01-04T10:00Z');
-  t.match((await world.do(pet.syncPet, {})).json, { counted: 1, activity: 4 });
-  t.equal((await world.do(pet.syncPet, {})).json.counted, 0);
+  t.match((await world.do(commandNamed('pet sync'), {})).json, { counted: 1, activity: 4 });
+  t.equal((await world.do(commandNamed('pet sync'), {})).json.counted, 0);
 });
 
 t.test('a file of messages', async (t) => {
   const { world } = await withPet(t, { config: 'pet: { messages_file: chat.tsv }' });
-  t.match(await world.do(pet.checkInPet, {}), {
+  t.match(await world.do(commandNamed('pet check-in'), {}), {
     json: { check_ins: 1 },
     warnings: [/chat.tsv does not exist/],
   });
@@ -122,19 +127,19 @@ t.test('a file of messages', async (t) => {
     '2027-02-01T10:00Z\tlater',
   ];
   world.write('chat.tsv', `\ufeff${rows.join('\r\n')}`);
-  t.match(await world.do(pet.syncPet, {}, '2027-01-05T00:00Z'), {
+  t.match(await world.do(commandNamed('pet sync'), {}, '2027-01-05T00:00Z'), {
     json: { counted: 1 },
     warnings: [/line 6 was not counted: .* could be 2027-02-01 or 2027-01-02/],
   });
   world.write('chat.tsv', [...rows, '2027-01-04T09:00Z\tout of order'].join('\n'));
-  t.equal((await world.do(pet.syncPet, {}, '2027-02-02T00:00Z')).json.counted, 2);
+  t.equal((await world.do(commandNamed('pet sync'), {}, '2027-02-02T00:00Z')).json.counted, 2);
   t.notMatch(world.read(ADAPTATION), 'out of order');
 
   const hours = Array.from({ length: 700 }, (_, hour) => `${Date.parse('2027-03-01') + hour * HOUR}\thello`);
   world.write('chat.tsv', [...rows, ...hours].join('\n'));
-  t.equal((await world.do(pet.syncPet, {}, '2027-06-01T00:00Z')).json.counted, 700);
+  t.equal((await world.do(commandNamed('pet sync'), {}, '2027-06-01T00:00Z')).json.counted, 700);
   t.equal(
-    (await world.do(pet.syncPet, {})).json.counted,
+    (await world.do(commandNamed('pet sync'), {})).json.counted,
     0,
     'the hours that it has let go are not counted again',
   );
@@ -156,11 +161,11 @@ t.test('a file of messages', async (t) => {
 
 t.test('a bundle round-trips, and a bad one changes nothing', async (t) => {
   const { world } = await withPet(t);
-  const { json: before } = await world.do(pet.checkInPet, {});
+  const { json: before } = await world.do(commandNamed('pet check-in'), {});
   const folder = makeFolder(t);
   const file = folder.file('pet.json');
-  await world.ask(pet.exportPet, { file });
-  await t.rejects(world.ask(pet.exportPet, { file }), /already exists/);
+  await world.ask(commandNamed('pet export'), { file });
+  await t.rejects(world.ask(commandNamed('pet export'), { file }), /already exists/);
   const bundle = folder.read('pet.json');
 
   const other = makeWorld(t);
@@ -174,7 +179,7 @@ t.test('a bundle round-trips, and a bad one changes nothing', async (t) => {
     [bundle + ' '.repeat(2 ** 20), /larger than the limit/],
   ]) {
     folder.write('bad.json', text);
-    await t.rejects(other.do(pet.importPet, { file: folder.file('bad.json') }), fault);
+    await t.rejects(other.do(commandNamed('pet import'), { file: folder.file('bad.json') }), fault);
   }
   t.same(other.snapshot(), untouched);
 
@@ -182,12 +187,15 @@ t.test('a bundle round-trips, and a bad one changes nothing', async (t) => {
     'resaved.json',
     `\ufeff${JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(bundle)).reverse()))}\r\n`,
   );
-  t.match(before, (await other.do(pet.importPet, { file: folder.file('resaved.json') }, HATCHED)).json);
+  t.match(
+    before,
+    (await other.do(commandNamed('pet import'), { file: folder.file('resaved.json') }, HATCHED)).json,
+  );
   t.same(other.snapshot('state/skills'), world.snapshot('state/skills'));
 
   const { world: taken } = await withPet(t);
   const resident = taken.snapshot();
-  await t.rejects(taken.do(pet.importPet, { file }), /Another pet lives here/);
+  await t.rejects(taken.do(commandNamed('pet import'), { file }), /Another pet lives here/);
   t.same(taken.snapshot(), resident);
 });
 

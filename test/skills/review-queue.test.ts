@@ -29,7 +29,7 @@ const MINE = pull(12, 'Add an export', '2027-01-12T06:00:00Z', { draft: true });
 async function reviewing(t, answers, options = '{}') {
   const requests = [];
   const { url } = await serve(t, ({ url, headers, method }, response) => {
-    const query = new URL(url, 'http://127.0.0.1').searchParams.get('q');
+    const query = new URL(url, 'http://127.0.0.1').searchParams.get('q') ?? '';
     requests.push({ method, query, authorization: headers.authorization });
     const answer = query.includes('author:') ? answers.mine : answers.toReview;
     response.writeHead(typeof answer === 'number' ? answer : 200, { 'content-type': 'application/json' });
