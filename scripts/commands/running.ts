@@ -21,6 +21,7 @@ export const tick = command({
   summary: 'run what is due, deliver what is queued, and exit',
   example: 'tick --home /tmp/trial --now 2027-01-04T08:00:00Z',
   changes: 'schedule',
+  showsOnlyState: true,
   whenConfigIsBroken: 'fail',
   runsSkills: true,
   logsItself: true,

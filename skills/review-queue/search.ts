@@ -1,8 +1,10 @@
 // Asks GitHub which pull requests wait for the owner, and which of theirs are open.
+
 import * as z from 'zod/mini';
 import { messageOf, UsageError } from '../../rules/errors.ts';
 import { SECOND } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
+import { instantField } from '../../state/state-file.ts';
 import { apiOf, GitHub, SET_TOKEN, TOKEN } from '../_kit/github.ts';
 import type { Commanding } from './manifest.ts';
 
@@ -17,7 +19,7 @@ const reply = z.object({
     z.object({
       title: z.string(),
       html_url: z.string().check(z.regex(ADDRESS)),
-      created_at: z.iso.datetime({ offset: true }),
+      created_at: instantField,
       draft: z.optional(z.boolean()),
       user: z.nullish(z.object({ login: z.string() })),
     }),
@@ -48,7 +50,9 @@ export interface Queue {
 }
 
 function readReply(text: string): Found {
-  const { total_count, incomplete_results: isIncomplete, items } = reply.parse(JSON.parse(text));
+  const { data } = reply.safeParse(JSON.parse(text));
+  if (!data) throw new SyntaxError('It has the wrong shape.');
+  const { total_count, incomplete_results: isIncomplete, items } = data;
   const found = items.map(({ title, html_url: url, user, created_at, draft = false }) => ({
     name: url.replace(ADDRESS, '$1#$2'),
     title: oneLine(title),
@@ -74,8 +78,8 @@ async function search(github: GitHub, terms: string): Promise<Found> {
   try {
     return readReply((await github.get(`${github.api}/search/issues?${query}`)).text);
   } catch (error) {
-    const isUnreadable = error instanceof SyntaxError || error instanceof z.core.$ZodError;
-    const unknown = isUnreadable ? 'GitHub’s answer was not a list of pull requests' : messageOf(error);
+    const unknown =
+      error instanceof SyntaxError ? 'GitHub’s answer was not a list of pull requests' : messageOf(error);
     return { pull_requests: [], total: null, unknown };
   }
 }

@@ -2,8 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import t from 'tap';
 import manifest from '../../package.json' with { type: 'json' };
+import { PROGRAM } from '../../scripts/build/program.ts';
 import { commandsFor } from '../../scripts/cli/commands.ts';
 import { answerWith, serve } from '../support/calendars.ts';
 import { makeFolder, makeHome } from '../support/home.ts';
@@ -70,4 +72,15 @@ t.test('an older Node gets one sentence', async (t) => {
       stdout: /^$/,
       stderr: /^Daybell needs Node 26 or newer, but this is 24\.16\.0[^\n]*\n$/,
     });
+});
+
+t.test('zod’s translations stay out of the bundle, where every command would set them up', async (t) => {
+  const { metafile } = await build({ ...PROGRAM, metafile: true, write: false });
+  const [{ inputs }] = Object.values(metafile.outputs);
+  const shipped = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0);
+  t.ok(shipped.some((path) => path.includes('/zod/')));
+  t.same(
+    shipped.filter((path) => /\/zod\/.*locales\/(?!index)/.test(path)),
+    [],
+  );
 });
