@@ -9,6 +9,7 @@ export interface Form extends ChatForm {
   usage: string;
   summary: string;
   tool: string;
+  group?: string;
   /** The same command's words on the command line. They work in chat too, and hints are translated by them. */
   cli?: string;
   /** Each may also be given as on the command line. */
@@ -16,12 +17,13 @@ export interface Form extends ChatForm {
 }
 
 export function formsOf(tools: readonly Offered[]): Form[] {
-  return tools.flatMap(({ name, usage, summary, isDefault, chat, fields }) =>
+  return tools.flatMap(({ name, usage, summary, isDefault, group, chat, fields }) =>
     chat.map((form, index) => ({
       usage: `/${(isDefault ? usage.replace(/ \w+/, '') : usage).replaceAll('...', '')}`,
       summary,
       ...form,
       tool: name,
+      group,
       cli: index === 0 ? fixedWords(usage) : undefined,
       options: fields.filter((field) => field.help && !usage.includes(`<${field.name}`)),
     })),

@@ -20,8 +20,11 @@ export const usageLine = ({ usage, summary }: Form) => `${usage} – ${summary}`
 
 export function helpText({ sender, room }: Caller, forms: readonly Form[], tools: readonly string[]): string {
   const byCommand = Map.groupBy(forms, commandOf);
-  // Commands with one form go together, at the top.
-  const topicOf = (form: Form) => (byCommand.get(commandOf(form))?.length === 1 ? '' : commandOf(form));
+  const manyForms = [...byCommand.values()].filter(({ length }) => length > 1);
+  // A command with one form joins others of its group, as /remind does /reminders. The rest go together.
+  const topicOf = (form: Form) =>
+    manyForms.find((topic) => topic.includes(form)) ??
+    manyForms.find((topic) => form.group && topic.some(({ group }) => group === form.group));
   const usable = forms.filter(({ tool }) => tools.includes(tool));
   const topics = [...Map.groupBy(usable, topicOf).values()].map((topic) => topic.map(usageLine).join('\n'));
   const nothing =

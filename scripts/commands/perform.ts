@@ -50,8 +50,8 @@ export async function perform(
     get canAsk() {
       return !json && process.stdin.isTTY && process.stdout.isTTY;
     },
-    print,
-    warn,
+    print: (text) => print(secrets.redact(text)),
+    warn: (text) => warn(secrets.redact(text)),
   };
   const answer = await command.run(session, input, { ...THE_OWNER, terminal }).catch((error) => {
     if (error instanceof Error) error.message = secrets.redact(error.message);
@@ -64,7 +64,7 @@ export async function perform(
     for (const name of store.damaged)
       warn(`state/${name} is damaged, so its last good version was used. Daybell repairs it by itself.`);
   }
-  for (const line of [...warnings, ...failures]) warn(secrets.redact(line));
+  for (const line of [...warnings, ...failures]) terminal.warn(line);
   if (configError && whenConfigIsBroken === 'fail') return 2;
   return failures.length > 0 || signal?.aborted ? 1 : 0;
 }

@@ -21,7 +21,7 @@ function inputSchemaOf(tool: HostedTool) {
 
 export function offered(tool: HostedTool) {
   const { name, command, chat = {} } = tool;
-  const { usage, summary, isDefault, changes } = command;
+  const { usage, summary, isDefault, group, changes } = command;
   return {
     name,
     description: tool.description ?? withFullStop(capitalised(summary)),
@@ -29,6 +29,7 @@ export function offered(tool: HostedTool) {
     usage,
     summary,
     isDefault,
+    group,
     chat: [chat].flat(),
     fields: toolFields(tool),
     inputSchema: () => inputSchemaOf(tool),

@@ -6,7 +6,7 @@ import type { Session } from '../runner/session.ts';
 export type Surface = 'chat' | 'mcp';
 
 export interface HostedTool extends Tool {
-  command: Command<Session>;
+  command: Command<Session> & { group?: string };
 }
 
 /** The inputs that a caller may give. Any other is refused. */
