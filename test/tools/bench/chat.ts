@@ -31,6 +31,7 @@ const COMMANDS = [
   '/tz auto',
   '/watch',
   '/watchlist',
+  '/reviews',
   '/tiers',
 ];
 

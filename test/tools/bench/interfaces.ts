@@ -28,7 +28,7 @@ const STORY =
   memory list; memory add Milk; memory confirm <guess>; memory correct <guess> Tea; memory forget <guess>; approvals list;
   approvals approve <request> --later; approvals revoke <request>; approvals ask <request>; approvals deny <request>;
   remind tomorrow 8am milk; reminders list; reminders cancel milk; tiers set mcp-x guest; tiers show; tiers forget mcp-x;
-  skill list; pet show; pet check-in; pet sync; pet lineage; pet succession; pet export <copy>;
+  reviews; skill list; pet show; pet check-in; pet sync; pet lineage; pet succession; pet export <copy>;
   pet transfer <bundle>; pet import <bundle>; pet reset; secret set extra; secret list; secret remove extra;
   service print --kind cron; tz set Asia/Tokyo; tz auto; tz locate 39.7 -105; init --yes; restore --yes; skill new extra; demo`.split(
     /;\s+/,
