@@ -32,7 +32,7 @@ function tryInstalling(name: string, source: string): void {
   run(project, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', source);
   const daybell = (...args: string[]) => run(project, 'node_modules/.bin/daybell', ...args, '--home', home);
 
-  assert.match(daybell('demo'), /Monday 4 January 2027/);
+  assert.match(daybell('demo', '--now', MORNING), /Monday 4 January 2027/);
   daybell('skill', 'new', 'hello');
   const delivered = daybell('tick', '--now', MORNING);
   assert.match(delivered, /Monday 4 January 2027/);

@@ -107,7 +107,7 @@ export const FILE_LIMITS: Limit[] = [
     refusal: TOO_LARGE,
     trial: (size) => ({
       files: { 'todo.txt': filled(size, '', (n) => `(B) Call about item ${n} due:2027-02-01\n`, 'Buy milk') },
-      args: ['task', 'done', 'Buy milk'],
+      args: ['task', 'list'],
       shows: 'Buy milk',
     }),
   },
