@@ -38,7 +38,10 @@ const SCENES: Scene[] = [
     'You finish two tasks and make the same note twice.',
     async (session) => {
       for (const task of ['invoice', 'slides']) await runCommand(session, 'task done', { task });
-      for (const text of ['I prefer an aisle seat on long flights', 'Prefer an aisle seat on long flights'])
+      for (const text of [
+        'I prefer an aisle seat on long flights',
+        'I prefer an aisle seat on long flights.',
+      ])
         await runCommand(session, 'note', { text });
     },
   ],
