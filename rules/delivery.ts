@@ -8,10 +8,14 @@ const LONGEST_BACKOFF = { alert: 15 * MINUTE, timely: 2 * MINUTE };
 /** A service that asks for longer is asked again then, and can repeat itself. */
 export const LONGEST_PAUSE = DAY;
 
-/** 1, 2, 4… minutes, on the minute so that the tick then due finds it. */
+/** Rounds down, so that the tick of that minute finds the wait over. */
+export function onTheMinute(instant: number): string {
+  return iso(Math.floor(instant / MINUTE) * MINUTE);
+}
+
+/** The wait is 1, 2, 4… minutes. */
 export function nextAttemptAt(now: number, attempts: number, urgency: keyof typeof LONGEST_BACKOFF): string {
-  const pause = backoff(attempts - 1, MINUTE, LONGEST_BACKOFF[urgency]);
-  return iso(Math.floor((now + pause) / MINUTE) * MINUTE);
+  return onTheMinute(now + backoff(attempts - 1, MINUTE, LONGEST_BACKOFF[urgency]));
 }
 
 /** A wait longer than `longest` was set under a wrong clock, and is over. */

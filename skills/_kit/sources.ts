@@ -3,6 +3,7 @@
 import { messageOf } from '../../rules/errors.ts';
 import { formatSpan } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
+import { withFullStop } from '../../rules/wording.ts';
 import { stillTroubled, type Trouble } from '../../state/files/trouble.ts';
 import type { Secrets } from '../../state/secrets.ts';
 import { type Fault, faultOf } from './service-error.ts';
@@ -59,7 +60,7 @@ export function serviceProblem(
   { now, secrets }: SourceRequest,
   copiedAt?: number,
 ): SourceProblem {
-  const cause = `${source}: ${secrets.redact(messageOf(error))}.`;
+  const cause = withFullStop(`${source}: ${secrets.redact(messageOf(error))}`);
   const fallback =
     copiedAt === undefined ? '' : ` Showing its last good copy, from ${formatSpan(now - copiedAt)} ago.`;
   return {

@@ -1,5 +1,9 @@
 import type { Message } from '../../state/files/outbox.ts';
 import type { Secrets } from '../../state/secrets.ts';
+import { ServiceError } from '../_kit/service-error.ts';
+
+/** The answer could be the receiver's or a portal's, so the message may or may not have arrived. */
+export class UnclearAnswer extends ServiceError {}
 
 /** One piece of a message, small enough for its channel. */
 export interface Part {

@@ -7,10 +7,11 @@ import { newClaim } from '../../state/claims.ts';
 import { type Delivery, type Outbox, outbox, plainMessage } from '../../state/files/outbox.ts';
 import { faultOf, ServiceError } from '../_kit/service-error.ts';
 import type { Context } from '../_kit/skill.ts';
-import type { Channel, Memo, Part } from './channel.ts';
+import { type Channel, type Memo, type Part, UnclearAnswer } from './channel.ts';
 import type { deliver } from './manifest.ts';
 import { openChannel } from './open-channel.ts';
 import { acknowledged, type Failure, failed, postponed, withChannel } from './settle.ts';
+import { delayNote } from './wording.ts';
 import { type ChannelName, isChannelDue, isUrgent, sendable } from './work.ts';
 
 // No new part is started after this, so the run ends well within its time limit. The next tick goes on.
@@ -41,7 +42,10 @@ async function sendPart(
     } catch (error) {
       const retryAfter = error instanceof ServiceError ? error.retryAfter : undefined;
       if (retryAfter === undefined || retryAfter > SHORT_WAIT || waits >= MOST_SHORT_WAITS) {
-        return { text: oneLine(secrets.redact(messageOf(error))), fault: faultOf(error), retryAfter };
+        // The text is used as a clause of other sentences, which bring their own full stop.
+        const text = oneLine(secrets.redact(messageOf(error))).replace(/\.$/, '');
+        const failure = { text, fault: faultOf(error), retryAfter };
+        return error instanceof UnclearAnswer ? { ...failure, mayHaveArrived: true } : failure;
       }
       await sleep(retryAfter);
     }
@@ -58,6 +62,9 @@ async function sendMessage(
   const save = (change: (box: Outbox) => Outbox) =>
     state.update(outbox, (box) => withChannel(change(box), delivery.channel, { memo }));
   const texts = channel.split(delivery.message.text);
+  const note = delayNote(delivery.message, clock(), context.zone);
+  // The note joins the last part, so that it cannot shift the parts that an earlier attempt sent.
+  if (note && texts.length > 0) texts.push(...channel.split(`${texts.pop()}\n\n${note}`));
   if (delivery.parts_sent >= texts.length)
     await save((box) => acknowledged(box, delivery, texts.length, texts.length));
 

@@ -1,6 +1,6 @@
 // How the outcome of one attempt changes the outbox.
-import { LONGEST_PAUSE, nextAttemptAt } from '../../rules/delivery.ts';
-import { iso } from '../../rules/time.ts';
+import { LONGEST_PAUSE, nextAttemptAt, onTheMinute } from '../../rules/delivery.ts';
+import { backoff, iso, MINUTE } from '../../rules/time.ts';
 import type { ChannelState, Delivery, Outbox } from '../../state/files/outbox.ts';
 import { stillTroubled } from '../../state/files/trouble.ts';
 import type { Fault } from '../_kit/service-error.ts';
@@ -10,7 +10,11 @@ export interface Failure {
   text: string;
   fault: Fault;
   retryAfter?: number;
+  mayHaveArrived?: true;
 }
+
+// With a wait that doubles from a minute, this many attempts span 17 hours.
+const MOST_UNCLEAR_ANSWERS = 11;
 
 export function withChannel(box: Outbox, name: string, change: Partial<ChannelState>): Outbox {
   return {
@@ -47,17 +51,15 @@ export function postponed(box: Outbox, delivery: Delivery, error: string, now: n
   });
 }
 
-export function failed(
-  box: Outbox,
-  delivery: Delivery,
-  { text, fault, retryAfter }: Failure,
-  now: number,
-): Outbox {
-  const { channel: name } = delivery;
+export function failed(box: Outbox, delivery: Delivery, failure: Failure, now: number): Outbox {
+  const { text, retryAfter, mayHaveArrived } = failure;
+  const { channel: name, unclear_answers: unclear = 0 } = delivery;
+  // Each further attempt may be a repeat for the receiver, so they grow rare and then end.
+  const fault = mayHaveArrived && unclear + 1 >= MOST_UNCLEAR_ANSWERS ? 'refused' : failure.fault;
   const trouble = stillTroubled(box.channels[name]?.trouble, { name, text, fault, since: iso(now) });
   const pause = retryAfter === undefined ? null : iso(now + Math.min(retryAfter, LONGEST_PAUSE));
   const marked = withChannel(box, name, { trouble, paused_until: pause });
-  if (fault === 'passing' && !pause) return postponed(marked, delivery, text, now);
+  if (fault === 'passing' && !pause && !mayHaveArrived) return postponed(marked, delivery, text, now);
   const status = fault === 'passing' ? 'pending' : 'refused';
   return withDelivery(marked, delivery, (current) => ({
     ...current,
@@ -65,5 +67,9 @@ export function failed(
     attempts: current.attempts + 1,
     retry_at: null,
     error: text,
+    ...(mayHaveArrived && {
+      unclear_answers: unclear + 1,
+      retry_at: status === 'pending' ? onTheMinute(now + backoff(unclear, MINUTE, LONGEST_PAUSE)) : null,
+    }),
   }));
 }

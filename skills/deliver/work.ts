@@ -87,6 +87,9 @@ export function sendable({ deliveries }: Outbox, name: string, moment: Moment): 
   );
   return waiting
     .filter(({ message }) => ready.has(message))
+    .filter(
+      ({ unclear_answers, retry_at }) => !unclear_answers || isOver(retry_at, moment.now, LONGEST_PAUSE),
+    )
     .map((delivery) => withoutExpiredLines(delivery, moment.now));
 }
 

@@ -39,6 +39,8 @@ const delivery = z.object({
   status: z.enum(['pending', 'refused', 'expired']),
   parts_sent: z.number(),
   attempts: z.number(),
+  /** How many attempts got an answer that did not show whether the message arrived. */
+  unclear_answers: z.optional(z.number()),
   retry_at: z.nullable(instantField),
   error: z.nullable(z.string()),
 });

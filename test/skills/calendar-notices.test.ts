@@ -70,6 +70,12 @@ t.test('a late list loses only the changes that are over, and the inbox keeps al
   await tick('04T23:00');
   t.same(told(), [], 'what is over does not break quiet hours');
   await tick('05T07:00');
-  t.same(told(), ['Added: Dentist, Tue 5 Jan 15:00–15:30']);
+  t.same(told(), ['Added: Dentist, Tue 5 Jan 15:00–15:30\n\n(Delayed: this is from Mon 4 Jan 10:00.)']);
   t.match(await world.texts('check-calendar'), [/Lunch.*\n.*Dentist/]);
+});
+
+t.test('a change that cannot wait brings the others that were found with it', async (t) => {
+  const { plan, told } = await setUp(t, [at('Call', '0105T0600'), at('Lunch', '0105T1200')]);
+  await plan('04T22:15', at('Lunch', '0105T1300'));
+  t.match(told(), [/^Cancelled: Call.*\nMoved: Lunch.*$/]);
 });

@@ -1,6 +1,16 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import t from 'tap';
 import { answerWith, calendar, event, serve } from '../support/calendars.ts';
-import { clearOutbox, listOutbox, pinZone, retryOutbox, run, status } from '../support/commands.ts';
+import {
+  addReminder,
+  clearOutbox,
+  listOutbox,
+  pinZone,
+  retryOutbox,
+  run,
+  status,
+} from '../support/commands.ts';
 import { serveNtfy } from '../support/ntfy.ts';
 import { DAYBELL, startNode, until } from '../support/processes.ts';
 import { serveTelegram } from '../support/telegram.ts';
@@ -77,7 +87,8 @@ t.test(
     await world.tickEvery(MINUTE, '2027-01-04T02:01Z', '2027-01-04T02:30Z');
     const all = await world.texts();
     t.match(all, { length: 4, 2: /^telegram has been failing since/, 3: /^Cleared: telegram/ });
-    t.same(bot.texts(), all.toSpliced(2, 1));
+    const late = all.slice(0, 2).map((text) => `${text}\n\n(Delayed: this is from Mon 4 Jan 01:00.)`);
+    t.same(bot.texts(), [...late, all[3]]);
     t.equal(ntfy.accepted.length, 4);
   },
 );
@@ -276,4 +287,23 @@ t.test('the newest message on a topic goes, even if an older one was held for lo
   await world.do(run, { skill: 'deliver' }, '2027-01-05T07:00Z');
   t.same([bot.texts(), ntfy.texts().map((text) => /Warm|Broken/.exec(text)?.[0])], [['Broken'], ['Broken']]);
   t.same((await world.texts()).sort(), ['Broken', 'Warm']);
+});
+
+t.test('a message that reaches a channel late says when it is from', async (t) => {
+  const { bot, ntfy, world } = await setUp(t);
+  await world.tick('2027-01-04T14:00Z');
+  await world.do(addReminder, { text: 'at 3pm take the cake out' });
+  ntfy.fail(503);
+  await world.tick('2027-01-04T15:00Z');
+  await world.tick('2027-01-10T07:00Z');
+  const cake = (texts) => texts.filter((text) => text.includes('cake'));
+  t.same(cake(bot.texts()), ['Reminder: take the cake out']);
+  t.same(cake(ntfy.texts()), ['Reminder: take the cake out\n\n(Delayed: this is from Mon 4 Jan 15:00.)']);
+});
+
+t.test('a failure that is a whole sentence gets no second full stop', async (t) => {
+  const world = makeWorld(t, { config: 'channels: { webhook: {} }' });
+  symlinkSync('missing', join(world.path, 'secrets.env'));
+  for (const time of ['08:00', '08:15']) await world.tick(`2027-01-04T${time}Z`);
+  t.match((await world.texts('heartbeat')).join('\n'), /remove the link\. Once/);
 });

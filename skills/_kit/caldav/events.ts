@@ -14,7 +14,7 @@ function readObject({ file, bytes }: CalendarObject, days: Days, options: IcsOpt
   });
   if (!bytes) return skipped('the server did not hand it over');
   try {
-    const read = readIcs(bytes, days, options);
+    const read = readIcs(bytes, days, { ...options, isRemote: true });
     const { faults } = read;
     return {
       events: read.events,

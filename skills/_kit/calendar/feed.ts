@@ -94,7 +94,7 @@ export async function readFeed(
   request: CalendarRequest,
 ): Promise<SourceDay> {
   const { home, day, now, secrets, keepCopies } = request;
-  const read = (body: Buffer) => readIcs(body, day, request);
+  const read = (body: Buffer) => readIcs(body, day, { ...request, isRemote: true });
   let known: ReturnType<typeof readCopy>;
   try {
     const url = urlOf(feed, secrets);

@@ -23,6 +23,8 @@ export interface IcsOptions {
   uids?: readonly string[];
   /** Also reads what tells of travel. */
   withTravel?: boolean;
+  /** The calendar comes from a server, so the owner has no file to mend. */
+  isRemote?: boolean;
   /** Parses every event, without the short cut. */
   exhaustive?: boolean;
 }
@@ -162,14 +164,18 @@ export function readIcs(bytes: Buffer, day: Days, options: IcsOptions = {}): Ics
   const text = undecoded(bytes);
   const { calendars, complete } = scan(text);
   if (calendars.length === 0)
-    throw new Error('it is not a calendar: line 1 should be BEGIN:VCALENDAR. Export it again as .ics');
+    throw new Error(
+      `it is not a calendar: line 1 should be BEGIN:VCALENDAR. ${options.isRemote ? 'Check its URL' : 'Export it again as .ics'}`,
+    );
 
   const reading: Reading = { day, options, openBudget: calendarBudget(), events: [], faults: [] };
   for (const calendar of calendars) readCalendar(reading, calendar);
   if (!complete) {
     reading.faults.push({
       offset: text.trimEnd().length,
-      text: 'the file stops early, so events may be missing. Export it again.',
+      text: options.isRemote
+        ? 'it stops early, so events may be missing.'
+        : 'the file stops early, so events may be missing. Export it again.',
     });
   }
 
@@ -179,6 +185,9 @@ export function readIcs(bytes: Buffer, day: Days, options: IcsOptions = {}): Ics
     .map(({ offset, text, uid }) => ({ text: `line ${lineAt(offset)}: ${text}`, uid }));
   const { events } = reading;
   const garbled = events.find(({ title, place }) => (title + place).includes('\ufffd'));
-  if (garbled) faults.push({ text: `${quote(garbled.title)}: ${NOT_UTF8}`, uid: garbled.uid });
+  const remedy = options.isRemote
+    ? 'some letters cannot be read. Retype them where the calendar is kept.'
+    : NOT_UTF8;
+  if (garbled) faults.push({ text: `${quote(garbled.title)}: ${remedy}`, uid: garbled.uid });
   return { events, faults, complete };
 }

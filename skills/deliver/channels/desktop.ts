@@ -7,7 +7,7 @@ import { escapeMarkup, quote } from '../../../rules/wording.ts';
 import type { ChannelOptions } from '../../../state/config/services.ts';
 import { ServiceError } from '../../_kit/service-error.ts';
 import type { OpenChannel } from '../channel.ts';
-import { split, titleOf, utf16Units } from './split.ts';
+import { splitIntoNotifications, titleOf, utf16Units } from './split.ts';
 
 const TIME_LIMIT = 10 * SECOND;
 // Desktops state no limit, but cut a long notification short.
@@ -67,7 +67,7 @@ export const open: OpenChannel<ChannelOptions['desktop']> = (_options, secrets) 
   }
 
   return {
-    split: (text) => split(text, LIMIT),
+    split: (text) => splitIntoNotifications(text, LIMIT),
     // An argument cannot hold a NUL.
     send: (part) => run(toShow(titleOf(part), part.text.replaceAll('\0', ' '))),
     async probe() {

@@ -6,7 +6,7 @@ import type { ChannelOptions } from '../../../state/config/services.ts';
 import { foreignError, jsonOf, type Reply, request, statusError } from '../../_kit/http.ts';
 import { requireSecret, ServiceError } from '../../_kit/service-error.ts';
 import type { OpenChannel } from '../channel.ts';
-import { type Limit, split, titleOf } from './split.ts';
+import { type Limit, splitIntoNotifications, titleOf } from './split.ts';
 
 const TOPIC = 'DAYBELL_NTFY_TOPIC';
 const TOKEN = 'DAYBELL_NTFY_TOKEN';
@@ -67,7 +67,7 @@ export const open: OpenChannel<ChannelOptions['ntfy']> = (options, secrets) => {
   }
 
   return {
-    split: (text) => split(text, LIMIT),
+    split: (text) => splitIntoNotifications(text, LIMIT),
     // Without a title, a phone shows the topic on its lock screen.
     send: (part) =>
       call('/', published, {

@@ -1,5 +1,8 @@
 // Fits a message's text to a channel: cut into parts, numbered, and kept from reading as markup.
+import { shortened } from '../../../rules/wording.ts';
 import type { Part } from '../channel.ts';
+
+const LONGEST_HEADING = 60;
 
 export interface Limit {
   most: number;
@@ -50,23 +53,46 @@ function takeLastSection(lines: string[], next: string, limits: Limit[]): string
   return canMove ? lines.splice(start) : [];
 }
 
-/** Only white space at a cut is lost, so a blank text has no parts. */
-export function split(text: string, ...limits: Limit[]): string[] {
+/** The heading that a line comes under: the first line of a later section, or of a text that is one list. */
+function headingsOf(lines: string[]): (string | undefined)[] {
+  let heading: string | undefined;
+  return lines.map((line, index) => {
+    if (lines[index - 1]) return heading;
+    const isHeading = !line.startsWith('• ') && (index > 0 || lines[1]?.startsWith('• '));
+    heading = isHeading ? shortened(line, LONGEST_HEADING) : undefined;
+    return undefined;
+  });
+}
+
+function splitLines(lines: string[], headings: (string | undefined)[], limits: Limit[]): string[] {
   const parts: string[][] = [];
   let last: { lines: string[]; fits: (text: string) => boolean } | undefined;
-  for (const line of text.split('\n')) {
+  for (const [row, line] of lines.entries()) {
     for (const [index, piece] of cutLine(line, limits).entries()) {
       if (index === 0 && last?.fits(`\n${piece}`)) last.lines.push(piece);
       else if (piece.trim() === '') last = undefined;
       else {
         const carried = last && index === 0 ? takeLastSection(last.lines, piece, limits) : [];
+        const heading = carried.length === 0 && headings[row] && `${headings[row]} (continued)`;
+        if (heading && meter(limits)(`${heading}\n${piece}`)) carried.push(heading);
         last = { lines: [...carried, piece], fits: meter(limits) };
         last.fits(last.lines.join('\n'));
         parts.push(last.lines);
       }
     }
   }
-  return parts.map((lines) => lines.join('\n').trimEnd());
+  return parts.map((part) => part.join('\n').trimEnd());
+}
+
+/** Only white space at a cut is lost, so a blank text has no parts. */
+export function split(text: string, ...limits: Limit[]): string[] {
+  return splitLines(text.split('\n'), [], limits);
+}
+
+/** A notification is read on its own, so one that continues a list repeats the list's heading. */
+export function splitIntoNotifications(text: string, limit: Limit): string[] {
+  const lines = text.split('\n');
+  return splitLines(lines, headingsOf(lines), [limit]);
 }
 
 /** Numbered, since a list of notifications shows the newest first. */

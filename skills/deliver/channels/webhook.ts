@@ -3,8 +3,9 @@
 import { isHiddenUrl } from '../../../state/config/hidden-urls.ts';
 import type { ChannelOptions } from '../../../state/config/services.ts';
 import { isLoopback, isWebUrl, request, statusError } from '../../_kit/http.ts';
+import { mayBePortal } from '../../_kit/portal.ts';
 import { requireSecret, ServiceError } from '../../_kit/service-error.ts';
-import type { OpenChannel } from '../channel.ts';
+import { type OpenChannel, UnclearAnswer } from '../channel.ts';
 import { split } from './split.ts';
 
 const ADDRESS = 'DAYBELL_WEBHOOK_URL';
@@ -38,7 +39,7 @@ export const open: OpenChannel<ChannelOptions['webhook']> = (options, secrets) =
 
   return {
     split: (text) => split(text),
-    async send({ message: { id, skill, created_at }, text }) {
+    async send({ message: { id, skill, created_at }, text }, memo) {
       const { url, headers } = endpoint();
       const { hash } = await import('node:crypto');
       const reply = await request(url, {
@@ -47,7 +48,18 @@ export const open: OpenChannel<ChannelOptions['webhook']> = (options, secrets) =
         json: { id, skill, created_at, text },
         acceptsAnyBody: true,
       });
+      const receiver = hash('sha256', url).slice(0, 6);
+      if (mayBePortal(new URL(url), reply)) {
+        const what = `the answer (${reply.status}) may be a portal’s. Check whether this network needs a sign-in`;
+        // A receiver that has answered plainly before is not the one that answers like this now.
+        if (memo.answers_plainly === receiver) throw new ServiceError(what, 'passing');
+        throw new UnclearAnswer(
+          `${what}. If the message did arrive, make the receiver answer "OK"`,
+          'passing',
+        );
+      }
       if (!reply.ok) throw statusError(reply, remedyFor(reply.status));
+      memo.answers_plainly = receiver;
     },
     async probe() {
       endpoint();

@@ -79,7 +79,7 @@ t.test('with the real server', needs('ntfy'), async (t) => {
       world.write('calendars/c.ics', calendar(event('Far', 'DTSTART:20270105T120000Z')));
       await world.tick('2027-01-04T08:02Z');
       const messages = await server.messages('open-day');
-      const words = (texts) => texts.join(' ').split(/\s+/);
+      const words = (texts) => texts.join(' ').replaceAll('Today (continued)', '').split(/\s+/);
       t.same(words(messages.map(({ message }) => message)), words(await world.texts()));
       t.match(messages.map(({ title }) => title).join(), /1\/2.*2\/2/);
       t.match(

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import t from 'tap';
-import { split, utf16Units } from '../../../skills/deliver/channels/split.ts';
+import { split, splitIntoNotifications, utf16Units } from '../../../skills/deliver/channels/split.ts';
 
 const SEEDED = { seed: 20270104, numRuns: 500 };
 const GRAPHEMES = ['a', '"', 'é', 'e\u0301', '語', '😀', '🇩🇪', '👩‍👩‍👧'];
@@ -63,3 +63,13 @@ t.test(
     t.equal(split('a\n'.repeat(2048 * 200), utf16Units(4096)).length, 200);
   },
 );
+
+t.test('a notification that continues a list repeats its heading', async (t) => {
+  const tasks = ['• Pay the rent', '• Call the vet', '• Book a train'];
+  t.same(splitIntoNotifications(['Monday', '', 'Overdue', ...tasks].join('\n'), utf16Units(40)), [
+    'Monday\n\nOverdue\n• Pay the rent',
+    'Overdue (continued)\n• Call the vet',
+    'Overdue (continued)\n• Book a train',
+  ]);
+  t.same(splitIntoNotifications('Added: Lunch\nAdded: Tea', utf16Units(20)), ['Added: Lunch', 'Added: Tea']);
+});

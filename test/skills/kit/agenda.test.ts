@@ -153,3 +153,12 @@ t.test('a URL is read in the encoding that it declares, and so is its copy', asy
   t.same(await titles(), ['Köln'], 'a fold inside a letter');
   t.notOk(site.requests.at(-1).headers['if-none-match'], 'a copy that was never decoded is fetched in full');
 });
+
+t.test('a fault in a calendar at a URL never asks the owner to mend a file', async (t) => {
+  const site = await serve(t, answerWith(200, calendar(at('Caf\ufffd', '09'))));
+  const faults = async () =>
+    (await read(makeFolder(t, {}), [{ url: site.url }])).problems.map(({ text }) => text);
+  t.match(await faults(), [/Retype them where the calendar is kept\.$/]);
+  site.answer = answerWith(200, 'Hello');
+  t.match(await faults(), [/it is not a calendar.* Check its URL\.$/]);
+});

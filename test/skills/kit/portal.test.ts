@@ -10,7 +10,7 @@ import { open as telegram } from '../../../skills/deliver/channels/telegram.ts';
 import { open as webhook } from '../../../skills/deliver/channels/webhook.ts';
 import { Secrets } from '../../../state/secrets.ts';
 import { answerWith, serve } from '../../support/calendars.ts';
-import { listOutbox } from '../../support/commands.ts';
+import { addReminder, listOutbox } from '../../support/commands.ts';
 import { makeFolder } from '../../support/home.ts';
 import { makeWorld } from '../../support/world.ts';
 
@@ -45,6 +45,7 @@ t.test('whatever a portal answers is a passing fault, for every service', async 
     401: answerWith(401, FORM, HTML),
     403: answerWith(403, '<html><h1>Blocked</h1></html>', HTML),
     405: answerWith(405, '<html><h1>Not Allowed</h1></html>', HTML),
+    404: answerWith(404, '<html><form><input type="password"></form></html>', HTML),
     511: answerWith(511),
   };
   for (const [portal, answer] of Object.entries(portals)) {
@@ -96,4 +97,58 @@ t.test('a brief waits out a portal, and then goes once to a receiver that says O
   for (const time of ['08:01', '08:03', '08:05']) await world.tick(`2027-01-04T${time}Z`);
   t.equal(site.requests.length, 2);
   t.same((await world.ask(listOutbox, {})).json, []);
+});
+
+const HOTEL = '<html><body>Willkommen im Hotel. Ihr Datenvolumen ist aufgebraucht</body></html>';
+
+t.test('a webhook tells an acknowledgement from a portal in any language', async (t) => {
+  const site = await serve(t);
+  const hook = webhook({ url: site.url }, new Secrets(makeFolder(t, {}).path));
+  for (const answer of [
+    answerWith(200, HOTEL, HTML),
+    answerWith(200, '<b>Votre forfait est épuisé pour ce jour</b>', HTML),
+    answerWith(200, '<html><script>location = "/a"</script></html>', HTML),
+    answerWith(307, '', { location: '/portal/index' }),
+    answerWith(302, '', { location: '/fgtauth?0a1b' }),
+    answerWith(302, '', { location: '/willkommen' }),
+  ]) {
+    site.answer = answer;
+    await t.rejects(hook.send(part, {}), { fault: 'passing' });
+  }
+  for (const body of [
+    '',
+    'Accepted',
+    'gespeichert',
+    '<html><title>OK</title><p>OK <a href="/">Home</a></html>',
+  ]) {
+    site.answer = answerWith(200, body, HTML);
+    await t.resolves(hook.send(part, {}), body);
+  }
+});
+
+t.test('a message that may be arriving is sent ever more rarely, and then reported', async (t) => {
+  const site = await serve(t, answerWith(200, HOTEL, HTML));
+  const world = makeWorld(t, { config: `channels: { webhook: { url: "${site.url}" } }` });
+  await world.tick('2027-01-04T06:00Z');
+  await world.do(addReminder, { text: 'at 6:30am take the cake out' });
+  const waiting = async () =>
+    (await world.ask(listOutbox, {})).json.find(({ skill }) => skill === 'reminders');
+  const waits = [];
+  for (let at = '2027-01-04T06:30:00Z'; at; ) {
+    await world.tick(at);
+    const { retry_at } = await waiting();
+    if (retry_at) waits.push((Date.parse(retry_at) - Date.parse(at)) / 60_000);
+    at = retry_at;
+  }
+  t.same(waits, [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]);
+  t.match(await waiting(), { status: 'refused', attempts: 11, error: /make the receiver answer "OK"/ });
+});
+
+t.test('a receiver that has answered plainly is tried as often as in any outage', async (t) => {
+  const site = await serve(t, answerWith(200, 'OK', HTML));
+  const world = makeWorld(t, { config: `channels: { webhook: { url: "${site.url}" } }` });
+  await world.tick('2027-01-04T08:00Z');
+  site.answer = answerWith(200, HOTEL, HTML);
+  for (const time of ['08:00', '08:01', '08:03', '08:05']) await world.tick(`2027-01-05T${time}Z`);
+  t.match((await world.ask(listOutbox, {})).json, [{ status: 'pending', retry_at: '2027-01-05T08:07:00Z' }]);
 });

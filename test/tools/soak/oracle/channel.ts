@@ -5,6 +5,8 @@ import { DAY, localAt, MEETING_LENGTH, type Plan, QUIET_HOURS } from '../year/pl
 import type { Moment, Past, Traced } from './hindsight.ts';
 import { titleOf } from './reading.ts';
 
+const DELAY_NOTE = /\n\n\(Delayed: this is from .*\)$/;
+
 function endOfUse(plan: Plan, { date, made, skill, text }: Traced): number {
   if (date) return localAt(plan, made.clock).endOf('day').toMillis();
   const meeting =
@@ -42,7 +44,9 @@ export function judgeChannel({ plan, moments, letters }: Past, receipts: readonl
     .filter(({ text }) => !text.startsWith('webhook has been failing'))
     .map((letter) => {
       const chance = firstChance(moments, letter);
-      const copies = receipts.filter(({ id, text }) => id === letter.id && text === letter.text);
+      const copies = receipts.filter(
+        ({ id, text }) => id === letter.id && text.replace(DELAY_NOTE, '') === letter.text,
+      );
       const arrived = copies.find(({ acknowledged }) => acknowledged);
       const isTakenBack = (letter.doubtedAt ?? Infinity) <= chance;
       const isOwed = chance < endOfUse(plan, letter) && !isTakenBack && !isReplaced(letter, letters, chance);
