@@ -7,7 +7,7 @@ import { commandsFor } from '../scripts/cli/commands.ts';
 import { firstWord } from '../scripts/commands/load.ts';
 import { allTools } from '../scripts/gate/commands.ts';
 import { SKILLS } from '../scripts/runner/built-in.ts';
-import { WHATEVER_IS_DUE } from '../skills/_kit/skill.ts';
+import { WHATEVER_IS_DUE } from '../skills/_kit/manifest.ts';
 import { ROOT } from './support/processes.ts';
 import { contractPage } from './tools/docs/contract-page.ts';
 

@@ -2,8 +2,8 @@
 
 import { localDate } from '../../rules/local-time.ts';
 import type { CommandContext } from '../../skills/_kit/command-context.ts';
+import { accessOf } from '../../skills/_kit/manifest.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
-import { accessOf } from '../../skills/_kit/skill.ts';
 import { logCommand } from '../../state/activity.ts';
 import { openState } from '../../state/contract.ts';
 import { markingRemovals } from '../../state/removals.ts';

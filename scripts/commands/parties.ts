@@ -1,6 +1,7 @@
 // Everyone whom the state contract names.
 
-import { accessOf, type Skill } from '../../skills/_kit/skill.ts';
+import { accessOf } from '../../skills/_kit/manifest.ts';
+import type { Skill } from '../../skills/_kit/skill.ts';
 import type { Access } from '../../state/contract.ts';
 import { wholeFile } from '../../state/contract.ts';
 import type { StateFile } from '../../state/state-file.ts';

@@ -1,8 +1,8 @@
 // Whether messages and the ping can leave this machine.
 
 import { request, statusError } from '../../skills/_kit/http.ts';
+import { channelNames } from '../../skills/deliver/due.ts';
 import { openChannel } from '../../skills/deliver/open-channel.ts';
-import { channelNames } from '../../skills/deliver/work.ts';
 import type { Session } from '../runner/session.ts';
 import { attempt, type Result } from './result.ts';
 import { sendTest } from './test-message.ts';

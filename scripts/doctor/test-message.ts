@@ -1,6 +1,6 @@
 import { iso } from '../../rules/time.ts';
+import type { ChannelName } from '../../skills/deliver/due.ts';
 import { openChannel } from '../../skills/deliver/open-channel.ts';
-import type { ChannelName } from '../../skills/deliver/work.ts';
 import { uniqueId } from '../../state/unique-id.ts';
 import type { Session } from '../runner/session.ts';
 

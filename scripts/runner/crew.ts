@@ -1,5 +1,6 @@
 import { isFailure } from '../../rules/run-record.ts';
-import { type Skill, WHATEVER_IS_DUE } from '../../skills/_kit/skill.ts';
+import { WHATEVER_IS_DUE } from '../../skills/_kit/manifest.ts';
+import type { Skill } from '../../skills/_kit/skill.ts';
 import { runs } from '../../state/files/runs.ts';
 import { type Host, OWN_HOSTS } from './job.ts';
 import { ask, findSkill } from './manifests.ts';

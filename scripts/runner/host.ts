@@ -1,8 +1,10 @@
 // Gives a skill its context and runs it. This is the inside of a skill's process.
+
 import { messageOf } from '../../rules/errors.ts';
 import { isDaily } from '../../rules/schedule.ts';
 import { iso } from '../../rules/time.ts';
-import { accessOf, type Context, type Skill } from '../../skills/_kit/skill.ts';
+import { accessOf } from '../../skills/_kit/manifest.ts';
+import type { Context, Skill } from '../../skills/_kit/skill.ts';
 import type { ActivityEvent } from '../../state/activity.ts';
 import { openState } from '../../state/contract.ts';
 import { addPending, briefPending } from '../../state/files/brief-pending.ts';

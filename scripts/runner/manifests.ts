@@ -1,7 +1,9 @@
 // What the runner learns of a skill without starting it.
+
 import { UsageError } from '../../rules/errors.ts';
 import { quote, suggestion } from '../../rules/wording.ts';
-import { accessOf, type Skill, WHATEVER_IS_DUE } from '../../skills/_kit/skill.ts';
+import { accessOf, WHATEVER_IS_DUE } from '../../skills/_kit/manifest.ts';
+import type { Skill } from '../../skills/_kit/skill.ts';
 import { openState } from '../../state/contract.ts';
 import type { Session } from './session.ts';
 

@@ -14,7 +14,8 @@ import {
 import type { Schedule } from '../../rules/schedule.ts';
 import { iso, MINUTE } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
-import { type Skill, WHATEVER_IS_DUE } from '../../skills/_kit/skill.ts';
+import { WHATEVER_IS_DUE } from '../../skills/_kit/manifest.ts';
+import type { Skill } from '../../skills/_kit/skill.ts';
 import { type ActivityEvent, logActivity } from '../../state/activity.ts';
 import { newClaim } from '../../state/claims.ts';
 import { runs, withRecord } from '../../state/files/runs.ts';

@@ -1,8 +1,10 @@
 // Finds the owner's Telegram chat, which a bot learns of only when it is written to.
+
 import { randomBytes } from 'node:crypto';
 import { messageOf } from '../../rules/errors.ts';
 import { MINUTE } from '../../rules/time.ts';
-import { type BotApi, botName, recentChats, waitForChat } from '../../skills/_kit/telegram.ts';
+import { type BotApi, botName } from '../../skills/_kit/telegram.ts';
+import { recentChats, waitForChat } from './bot-chats.ts';
 
 const PATIENCE = 5 * MINUTE;
 

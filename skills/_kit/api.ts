@@ -15,12 +15,11 @@ export { dateField, defineFile, instantField, type StateFile, type ValueOf } fro
 export { type Answer, command } from './command.ts';
 export { itemId, queueForBrief } from './for-brief.ts';
 export { described, flag, option } from './inputs.ts';
-export {
-  type Context,
-  defineSkill,
-  type Finished,
-  type Manifest,
-  type Outgoing,
-  type SkillResult,
-  type Waiting,
+export { defineSkill, type Manifest } from './manifest.ts';
+export type {
+  Context,
+  Finished,
+  Outgoing,
+  SkillResult,
+  Waiting,
 } from './skill.ts';

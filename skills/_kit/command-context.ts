@@ -1,8 +1,10 @@
 // What a skill's commands are given: no more of the home than the skill's manifest declares.
+
 import type { State } from '../../state/contract.ts';
 import type { taskTz } from '../../state/files/task-tz.ts';
 import type { Answer } from './command.ts';
-import type { Context, Finished, Manifest } from './skill.ts';
+import type { Manifest } from './manifest.ts';
+import type { Context, Finished } from './skill.ts';
 
 type Mishaps = Required<Pick<Answer, 'warnings' | 'failures'>>;
 

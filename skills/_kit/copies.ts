@@ -1,4 +1,4 @@
-// The last good copies of remote sources. They are a cache: one that is missing or damaged is no copy.
+// The last good copies of remote sources. They are a cache: one that is missing or damaged is ignored.
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { homePaths } from '../../state/home.ts';

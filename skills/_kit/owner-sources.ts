@@ -1,6 +1,3 @@
-// Everything that the owner has configured, read together. Nothing here throws for a source: it is named.
-// Secrets are taken out here as well as on the way out, so that what is read matches what was stored of it.
-import type { Settings } from '../../state/config/settings.ts';
 import { accountsOf } from './accounts.ts';
 import { type Agenda, joinDays, readSources } from './calendar/agenda.ts';
 import type { Days } from './calendar/event.ts';
@@ -14,10 +11,8 @@ export function requestOf({ home, now, secrets, dryRun }: Reader): SourceRequest
   return { home, now, secrets, keepCopies: !dryRun };
 }
 
-async function accountReader(settings: Settings) {
-  const accounts = accountsOf(settings);
-  return { accounts, reader: accounts.length > 0 ? await import('./account-reader.ts') : undefined };
-}
+// Most homes have no account, and are spared loading the code that reads one.
+const accountReader = () => import('./account-reader.ts');
 
 export async function readAllEvents(
   context: Reader,
@@ -27,10 +22,11 @@ export async function readAllEvents(
 ): Promise<Agenda> {
   const { settings } = context;
   const request = { ...requestOf(context), day, owner: settings.emails, uids, withTravel };
-  const { accounts, reader } = await accountReader(settings);
   const read = await Promise.all([
     readSources(settings.calendars, request),
-    ...accounts.map((account) => reader?.readAccountCalendars(account, request) ?? []),
+    ...accountsOf(settings).map(async (account) =>
+      (await accountReader()).readAccountCalendars(account, request),
+    ),
   ]);
   return context.secrets.filter().data(joinDays(read.flat()));
 }
@@ -45,9 +41,10 @@ export async function readAllTasks(
   context: Reader,
   zone: string,
 ): Promise<{ tasks: Task[]; problems: SourceProblem[] }> {
-  const { accounts, reader } = await accountReader(context.settings);
   const remote = await Promise.all(
-    accounts.flatMap((account) => reader?.readAccountTasks(account, zone, requestOf(context)) ?? []),
+    accountsOf(context.settings).map(async (account) =>
+      (await accountReader()).readAccountTasks(account, zone, requestOf(context)),
+    ),
   );
   const read = [readTasks(context.home, context.settings.tasks), ...remote];
   return {

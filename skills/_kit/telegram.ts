@@ -1,12 +1,10 @@
-// Telegram's Bot API: one call, what its refusals mean, and finding the owner's chat at set-up. The token is part of every URL.
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod/mini';
 import { SECOND } from '../../rules/time.ts';
 import { oneLine, quote } from '../../rules/wording.ts';
 import type { Button } from '../../state/files/session-state.ts';
 import type { Secrets } from '../../state/secrets.ts';
 import { foreignError, jsonOf, type Reply, request, statusError } from './http.ts';
-import { faultOf, ServiceError } from './service-error.ts';
+import { ServiceError } from './service-error.ts';
 
 export const TELEGRAM_TOKEN = 'DAYBELL_TELEGRAM_TOKEN';
 export const NO_CHANNEL = 'it needs channels.telegram in config.yaml, which `daybell init` sets up';
@@ -24,8 +22,6 @@ export interface Chat {
 }
 
 const NEW_TOKEN = `Copy the token from @BotFather, and run \`daybell secret set ${TELEGRAM_TOKEN}\``;
-// Short, because a poll that was given up on keeps the process alive until it is answered.
-const POLL_SECONDS = 3;
 
 const refusal = z.object({
   ok: z.literal(false),
@@ -132,55 +128,8 @@ export const chat = z.pipe(
     }),
   ),
 );
-const post = z.optional(z.object({ chat, text: maybeText }));
-const updates = z.array(z.object({ update_id: z.number(), message: post, channel_post: post }));
 
 /** The bot's username, without its "@". */
 export async function botName(api: BotApi): Promise<string> {
   return oneLine((await callBot(api, 'getMe', {}, z.object({ username: z.string() }))).username);
-}
-
-/** An offset makes Telegram forget every earlier update. */
-async function readPosts(api: BotApi, timeout: number, offset?: number) {
-  const asked = { offset, timeout, allowed_updates: ['message', 'channel_post'] };
-  const found = await callBot(api, 'getUpdates', asked, updates);
-  const last = found.at(-1);
-  return {
-    posts: found.flatMap(({ message, channel_post }) => message ?? channel_post ?? []),
-    next: last ? last.update_id + 1 : offset,
-  };
-}
-
-/** The chats in the first 100 pending updates, which stay pending. Anyone can write to a bot. */
-export async function recentChats(api: BotApi): Promise<Chat[]> {
-  const { posts } = await readPosts(api, 0);
-  return [...new Map(posts.map(({ chat }) => [chat.id, chat])).values()];
-}
-
-/** With `code`, only a message that holds it counts, so that a stranger cannot become the owner. */
-export async function waitForChat(
-  api: BotApi,
-  { code = '', signal }: { code?: string; signal?: AbortSignal } = {},
-): Promise<Chat> {
-  const givenUp = new Promise<undefined>((resolve) =>
-    signal?.addEventListener('abort', () => resolve(undefined), { once: true }),
-  );
-  let offset: number | undefined;
-  let lastFault: ServiceError | undefined;
-  while (!signal?.aborted) {
-    try {
-      const read = await Promise.race([readPosts(api, POLL_SECONDS, offset), givenUp]);
-      if (!read) break;
-      const found = read.posts.findLast(({ text = '' }) => text.includes(code));
-      if (found) return found.chat;
-      offset = read.next;
-      lastFault = undefined;
-    } catch (error) {
-      if (faultOf(error) !== 'passing') throw error;
-      lastFault = error as ServiceError;
-      // It rejects only on the signal, which also ends the loop.
-      await sleep(lastFault.retryAfter ?? SECOND, undefined, { signal }).catch(() => {});
-    }
-  }
-  throw lastFault ?? new ServiceError('no message reached the bot. Open its link and press Start', 'passing');
 }

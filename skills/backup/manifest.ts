@@ -3,7 +3,7 @@ import { MINUTE } from '../../rules/time.ts';
 import { feature, text } from '../../state/config/fields.ts';
 import { wholeFile } from '../../state/contract.ts';
 import type { StateFile } from '../../state/state-file.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 import { backupState } from './state.ts';
 
 export const backup = defineSkill({

@@ -7,7 +7,7 @@ import { isWithin } from '../_kit/sources.ts';
 
 type Timed = Pick<SeenEvent, 'uid' | 'slot' | 'title' | 'allDay' | 'start' | 'end'>;
 
-export interface Comparison {
+interface Comparison {
   /** Each event seen now, with what it was before. */
   pairs: Map<SourcedEvent, SeenEvent>;
   added: SourcedEvent[];

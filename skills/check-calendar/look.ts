@@ -15,7 +15,7 @@ export type Change =
   { kind: 'added' | 'cancelled'; event: Timing } | { kind: 'moved'; event: Timing; from: Timing };
 
 /** Looks further afield for events that left the view, to tell a move from a cancellation. */
-async function trace(
+async function findMoved(
   context: Reader,
   gone: readonly SeenEvent[],
   view: Days,
@@ -67,7 +67,7 @@ export async function takeLook(
   const isAhead = ({ allDay, start, end }: Timing) =>
     Math.max(start, end) > (allDay ? wallAt(now, zone) : now);
   const vanished = isBaseline ? [] : gone.filter((old) => isAhead(old) && touches(view, old));
-  const traced = await trace(context, vanished, view);
+  const traced = await findMoved(context, vanished, view);
   const moved = [...pairs].filter(
     ([event, old]) =>
       !isBaseline &&

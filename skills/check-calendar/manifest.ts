@@ -4,9 +4,8 @@ import { section, wholeNumber, yesOrNo } from '../../state/config/fields.ts';
 import { wholeFile } from '../../state/contract.ts';
 import { calendarState } from '../../state/files/calendar-state.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
-import { needsReminder } from './reminders.ts';
-import { isCurrent, isWatched, stampOf } from './stamp.ts';
+import { defineSkill } from '../_kit/manifest.ts';
+import { isCurrent, isWatched, needsReminder, stampOf } from './due.ts';
 
 export const checkCalendar = defineSkill({
   name: 'check-calendar',

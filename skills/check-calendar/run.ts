@@ -5,14 +5,13 @@ import { uniqueId } from '../../state/unique-id.ts';
 import { readWithRevision } from '../_kit/revision.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
 import { troublesAfter } from '../_kit/sources.ts';
+import { isCurrent, needsReminder, quickHash, stampOf } from './due.ts';
 import type { checkCalendar } from './manifest.ts';
 import { endOf, noticeOf } from './notice.ts';
-import { needsReminder } from './reminders.ts';
-import { digest, isCurrent, stampOf } from './stamp.ts';
 import { reminderText } from './wording.ts';
 
 function reminderKey({ start, uid, title }: SeenEvent): string {
-  return `reminder:${iso(start)}:${digest(uid)}${digest(title)}`;
+  return `reminder:${iso(start)}:${quickHash(uid)}${quickHash(title)}`;
 }
 
 export async function run(context: Context<typeof checkCalendar>): Promise<SkillResult> {
@@ -39,7 +38,7 @@ export async function run(context: Context<typeof checkCalendar>): Promise<Skill
       ) ?? [];
     const notice = noticeOf(reported, now, zone);
     await send({
-      key: `changes:${stored.revision}:${digest(notice.text)}`,
+      key: `changes:${stored.revision}:${quickHash(notice.text)}`,
       ...notice,
       urgency: 'alert',
       supersedes: stale.map(reminderKey),

@@ -3,7 +3,7 @@ import { MINUTE } from '../../rules/time.ts';
 import { feature, list, text, yesOrNo } from '../../state/config/fields.ts';
 import { serverUrl } from '../../state/config/services.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 import { cfpState, cfpStateByOwner, refreshCalls } from './state.ts';
 
 /** A list, whose brackets may be left out. */

@@ -4,7 +4,7 @@ import { choice, feature, list, section, text, wholeNumber } from '../../state/c
 import { wholeFile } from '../../state/contract.ts';
 import { addPending, removePending } from '../../state/files/brief-pending.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 import { orders, ordersByOwner } from './state.ts';
 
 const addresses = () => {

@@ -3,7 +3,7 @@ import { MINUTE } from '../../rules/time.ts';
 import { feature, list, text } from '../../state/config/fields.ts';
 import { addPending, removePending } from '../../state/files/brief-pending.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 import { setSeenTrips, travelBookingsByOwner } from './state.ts';
 
 export const checkTravelBookings = defineSkill({

@@ -4,7 +4,7 @@ import { feature } from '../../state/config/fields.ts';
 import { serverUrl } from '../../state/config/services.ts';
 import { addPending, removePending } from '../../state/files/brief-pending.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 import { recordChecks, watchlist, watchlistByOwner } from './state.ts';
 
 export const checkWatchlist = defineSkill({

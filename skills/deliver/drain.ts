@@ -8,11 +8,11 @@ import { type Delivery, type Outbox, outbox, plainMessage } from '../../state/fi
 import { faultOf, ServiceError } from '../_kit/service-error.ts';
 import type { Context } from '../_kit/skill.ts';
 import { type Channel, type Memo, type Part, UnclearAnswer } from './channel.ts';
+import { type ChannelName, isChannelDue, isUrgent, sendable } from './due.ts';
 import type { deliver } from './manifest.ts';
 import { openChannel } from './open-channel.ts';
 import { acknowledged, type Failure, failed, postponed, withChannel } from './settle.ts';
 import { delayNote } from './wording.ts';
-import { type ChannelName, isChannelDue, isUrgent, sendable } from './work.ts';
 
 // No new part is started after this, so the run ends well within its time limit. The next tick goes on.
 const SENDING_TIME = 45 * SECOND;
@@ -25,7 +25,7 @@ type Delivering = Context<typeof deliver> & { isStopped(): boolean };
 
 const mustEnd = ({ now, clock, isStopped }: Delivering) => isStopped() || clock() - now > SENDING_TIME;
 
-export interface Drained {
+interface Drained {
   sent: string[];
   failures: (Failure & { id: string })[];
 }

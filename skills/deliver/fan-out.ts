@@ -12,8 +12,8 @@ import {
   withoutDeliveries,
 } from '../../state/files/outbox.ts';
 import type { Context } from '../_kit/skill.ts';
+import { channelNames, expiredEarly, expiredForItsAge, lapse, readyAmong } from './due.ts';
 import type { deliver } from './manifest.ts';
-import { channelNames, expiredEarly, expiredForItsAge, lapse, readyAmong } from './work.ts';
 
 // One write settles a batch, and every key in it has to fit among those remembered.
 const BATCH = REMEMBERED_KEYS / 2;
@@ -29,7 +29,7 @@ function withLapses(
     const delivery: Delivery = expiredEarly(stored, context)
       ? { ...stored, status: 'pending', error: null }
       : stored;
-    // A waiting alert still goes, in order, so the last word is the true one. A refused one could come after.
+    // A superseded alert that is waiting still goes, before its correction. A refused one could be retried after it.
     const { status, message } = delivery;
     const isUntrue =
       superseded.has(message.id) &&
@@ -67,7 +67,7 @@ export async function fanOut(
   const ready = [...readyAmong(queued, context)];
   const batch = ready.slice(0, BATCH).map(plainMessage);
 
-  // Inbox first: a run that dies before settling adds nothing the second time.
+  // The inbox is written first and skips known ids, so a run that dies here loses and repeats nothing.
   for (const month of new Set(batch.map(({ created_at }) => created_at.slice(0, 7)))) {
     await state.update(inboxOf(month), ({ messages }) => {
       const known = new Set(messages.map(({ id }) => id));

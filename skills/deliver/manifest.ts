@@ -2,8 +2,8 @@ import { MINUTE } from '../../rules/time.ts';
 import { addToInbox } from '../../state/files/inbox.ts';
 import { manageDeliveries, outbox, settleMessages } from '../../state/files/outbox.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
-import { hasWork } from './work.ts';
+import { defineSkill } from '../_kit/manifest.ts';
+import { hasWork } from './due.ts';
 
 export const deliver = defineSkill({
   name: 'deliver',

@@ -2,9 +2,9 @@ import { count } from '../../rules/wording.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
 import { outlastingStop } from '../_kit/stopping.ts';
 import { drain } from './drain.ts';
+import { channelNames } from './due.ts';
 import { fanOut } from './fan-out.ts';
 import type { deliver } from './manifest.ts';
-import { channelNames } from './work.ts';
 
 export async function run(context: Context<typeof deliver>): Promise<SkillResult> {
   const { delivered, held } = await fanOut(context);

@@ -4,7 +4,7 @@ import { backoff, iso, MINUTE } from '../../rules/time.ts';
 import type { ChannelState, Delivery, Outbox } from '../../state/files/outbox.ts';
 import { stillTroubled } from '../../state/files/trouble.ts';
 import type { Fault } from '../_kit/service-error.ts';
-import { NEW_CHANNEL } from './work.ts';
+import { NEW_CHANNEL } from './due.ts';
 
 export interface Failure {
   text: string;

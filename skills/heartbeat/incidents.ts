@@ -5,7 +5,9 @@ import type { Problem } from '../../state/files/health.ts';
 import type { ValueOf } from '../../state/state-file.ts';
 import type { Finding } from './check.ts';
 
-export interface Review {
+export type Found = Required<Finding> & { check: string };
+
+interface Review {
   problems: Problem[];
   started: (Problem & { told_in: string })[];
   cleared: Problem[];
@@ -13,7 +15,7 @@ export interface Review {
 
 export function review(
   { problems: open, revision }: { problems: readonly Problem[]; revision: string },
-  found: readonly (Finding & { check: string })[],
+  found: readonly Found[],
   silenced: ValueOf<typeof dismissals>,
   now: number,
 ): Review {

@@ -47,5 +47,5 @@ export const checkLogs: Check = async ({ home, options }) => {
   if (total <= options.log_limit_mib) return [];
   const largest = files.reduce((a, b) => (b.size > a.size ? b : a));
   const text = `Logs have grown to ${Math.round(total)} MiB. The largest is ${largest.path}. Empty or rotate it.`;
-  return [{ id: 'logs', subject: 'logs', text, cleared: 'the logs are small again.' }];
+  return [{ id: 'logs', text, cleared: 'the logs are small again.' }];
 };

@@ -6,7 +6,7 @@ import { health } from '../../state/files/health.ts';
 import { settleReplies } from '../../state/files/session-state.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill, WHATEVER_IS_DUE } from '../_kit/skill.ts';
+import { defineSkill, WHATEVER_IS_DUE } from '../_kit/manifest.ts';
 
 export const heartbeat = defineSkill({
   name: 'heartbeat',

@@ -1,4 +1,4 @@
-// Chat: sends the replies that its poller left owing, tells of those that are lost, and raises its trouble.
+// Sends the chat replies that the poller left unsent, and reports lost replies and a failing chat.
 import * as z from 'zod/mini';
 import { formatMoment } from '../../rules/local-time.ts';
 import { iso, SECOND } from '../../rules/time.ts';
@@ -13,12 +13,12 @@ import type { Check } from './check.ts';
 import type { heartbeat } from './manifest.ts';
 import { CHANNEL_OUTAGE, isOutage } from './service-checks.ts';
 
-type Beat = Context<typeof heartbeat>;
+type Heartbeat = Context<typeof heartbeat>;
 
 const SENDING_TIME = 10 * SECOND;
 const LOSSES_NAMED = 5;
 
-async function post({ settings, secrets }: Beat, message: Post): Promise<unknown> {
+async function post({ settings, secrets }: Heartbeat, message: Post): Promise<unknown> {
   const telegram = settings.chat && settings.channels?.telegram;
   if (!telegram) throw new ServiceError('chat was switched off', 'refused');
   const api = { token: requireSecret(secrets, TELEGRAM_TOKEN), baseUrl: telegram.base_url, secrets };
@@ -40,7 +40,7 @@ function lossNotice(losses: SessionState['lost'], zone: string): string {
 }
 
 /** The key is saved first, so that a run that dies after queuing its message repeats none of it. */
-async function reportLosses({ state, send, zone }: Beat): Promise<void> {
+async function reportLosses({ state, send, zone }: Heartbeat): Promise<void> {
   if ((await state.read(sessionState)).lost.length === 0) return;
   const { after } = await state.update(sessionState, (file) => {
     const told_in = `lost:${file.lost.find((loss) => !loss.told_in)?.id}`;
@@ -73,13 +73,13 @@ export const checkReplies: Check = async (context, open) => {
   await reportLosses(context);
 
   if (!settings.chat) {
-    // Or it would be raised afresh when chat is switched on again.
+    // Old trouble is dropped, or it would be reported when chat is switched on again.
     if ((await state.read(sessionState)).trouble)
       await state.update(sessionState, (file) => ({ ...file, trouble: null }));
     return [];
   }
   const finding = (why: string) => [
-    { id: 'chat', subject: 'chat', text: `Chat is not working: ${why}.`, cleared: 'chat has no fault now.' },
+    { id: 'chat', text: `Chat is not working: ${why}.`, cleared: 'chat has no fault now.' },
   ];
   if (!settings.channels?.telegram) return finding(NO_CHANNEL);
   const { trouble } = (await state.update(sessionState, (file) => noticeAbsence(file, now))).after;

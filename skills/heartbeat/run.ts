@@ -9,14 +9,20 @@ import { uniqueId } from '../../state/unique-id.ts';
 import { readWithRevision } from '../_kit/revision.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
 import type { Check, Finding } from './check.ts';
-import { checkHousehold } from './household-check.ts';
+import type { Found } from './incidents.ts';
 import { review } from './incidents.ts';
 import { checkDisk, checkLogs } from './machine-checks.ts';
 import type { heartbeat } from './manifest.ts';
-import { checkOwnSkills } from './own-skills-check.ts';
 import { checkReplies } from './replies-check.ts';
 import { checkChannels, checkGoogleAccess, checkSources, ping } from './service-checks.ts';
-import { checkConfig, checkDeliveries, checkRuns, checkStateFiles } from './state-checks.ts';
+import {
+  checkConfig,
+  checkDeliveries,
+  checkHousehold,
+  checkOwnSkills,
+  checkRuns,
+  checkStateFiles,
+} from './state-checks.ts';
 
 const CHECKS: Record<string, Check> = {
   state: checkStateFiles,
@@ -35,20 +41,19 @@ const CHECKS: Record<string, Check> = {
 };
 
 async function runChecks(context: Context<typeof heartbeat>, open: readonly Problem[]) {
-  const found: (Finding & { check: string })[] = [];
+  const found: Found[] = [];
   for (const [check, perform] of Object.entries(CHECKS)) {
     const id = `check:${check}`;
-    const findings = await perform(context, open).catch((error) => [
+    const findings = await perform(context, open).catch((error): Finding[] => [
       {
         id,
-        subject: id,
         text: `The ${check} check could not run: ${messageOf(error)}`,
         cleared: `the ${check} check runs again.`,
       },
       // What could not be checked is unknown, not mended.
       ...open.filter((problem) => problem.check === check && problem.id !== id),
     ]);
-    found.push(...findings.map((finding) => ({ ...finding, check })));
+    found.push(...findings.map((finding) => ({ subject: finding.id, ...finding, check })));
   }
   return found;
 }

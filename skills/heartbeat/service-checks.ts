@@ -7,7 +7,7 @@ import { taskTz } from '../../state/files/task-tz.ts';
 import type { Trouble } from '../../state/files/trouble.ts';
 import type { Check } from './check.ts';
 
-// Both in time and in attempts, so that two failures either side of a sleep are not an outage.
+// An outage must last both in time and in attempts, so that two failures either side of a sleep are not an outage.
 export const CHANNEL_OUTAGE = { time: 15 * MINUTE, failures: 3 };
 const SOURCE_OUTAGE = { time: 2 * HOUR, failures: 8 };
 const NOTICE_OF_EXPIRY = 2 * DAY;
@@ -27,12 +27,7 @@ export const checkChannels: Check = async ({ state, settings, now, zone }) => {
       fault === 'passing'
         ? `${name} has been failing since ${formatMoment(Date.parse(since), zone)}: ${text}. Its messages are kept and retried.`
         : `${name} refused a message: ${text}. Once that is mended, run \`daybell outbox retry\`.`;
-    return {
-      id: `channel:${name}`,
-      subject: `channel:${name}`,
-      text: what,
-      cleared: `${name} is delivering again.`,
-    };
+    return { id: `channel:${name}`, text: what, cleared: `${name} is delivering again.` };
   });
 };
 
@@ -48,9 +43,7 @@ export const checkSources: Check = async ({ state, now }, open) => {
       trouble.fault === 'access' ||
       isOutage(trouble, now, SOURCE_OUTAGE) ||
       open.some((problem) => problem.id === id);
-    return isRaised
-      ? [{ id, subject: id, text: trouble.text, cleared: `${trouble.name} can be read again.` }]
-      : [];
+    return isRaised ? [{ id, text: trouble.text, cleared: `${trouble.name} can be read again.` }] : [];
   });
   return [...new Map(findings.map((finding) => [finding.id, finding])).values()];
 };
@@ -63,12 +56,10 @@ export const checkGoogleAccess: Check = async ({ settings, now, zone }) => {
   const text =
     `Access to Google ${end > now ? 'ends' : 'ended'} on ${formatMoment(end, zone)}. ` +
     'Run `daybell connect google` to renew it. To make it last, first publish the app in the Google Cloud console.';
-  return [
-    { id: 'google-access', subject: 'google-access', text, cleared: 'access to Google is no longer ending.' },
-  ];
+  return [{ id: 'google-access', text, cleared: 'access to Google is no longer ending.' }];
 };
 
-/** A ping that does not arrive is the watcher's to report. Only a refusal is Daybell's. */
+/** The watching service reports a ping that does not arrive, so only a refusal is reported here. */
 export const ping: Check = async ({ settings, secrets, dryRun }, open) => {
   const url = secrets.get('DAYBELL_PING_URL') ?? settings.ping_url;
   if (!url) return [];
@@ -81,11 +72,6 @@ export const ping: Check = async ({ settings, secrets, dryRun }, open) => {
   const error = reply && statusError(reply, 'Check ping_url');
   if (!error || error.fault === 'passing') return unchanged;
   return [
-    {
-      id: 'ping',
-      subject: 'ping',
-      text: `The ping was refused: ${error.message}.`,
-      cleared: 'the ping is accepted again.',
-    },
+    { id: 'ping', text: `The ping was refused: ${error.message}.`, cleared: 'the ping is accepted again.' },
   ];
 };

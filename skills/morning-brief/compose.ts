@@ -21,7 +21,7 @@ import { type Brief, briefText } from './wording.ts';
 
 type Sources = Reader & Pick<Context<typeof morningBrief>, 'state' | 'steps' | 'scheduled' | 'builtIn'>;
 
-/** With a colon, which no skill's name has. */
+/** The parts that belong to no skill. Each starts with a colon, so that it cannot clash with a skill's name. */
 export const PARTS = {
   agenda: ':agenda',
   tasks: ':tasks',
@@ -32,7 +32,7 @@ export const PARTS = {
 /** Whether the reader may see one of PARTS, or what the skill of that name found. */
 export type Shows = (part: string) => boolean;
 
-/** The brief never waits for the weather. */
+/** A failed forecast is only named, and never delays the brief. */
 async function weatherFor(
   context: Sources,
   itinerary: Itinerary,
@@ -51,8 +51,8 @@ async function weatherFor(
 const partOf = ({ id, section }: PendingItem) =>
   section === UNDATED_SECTION ? PARTS.tasks : (id.split(':')[0] ?? '');
 
-/** A fault's own words name paths, and quote what could not be read. */
-function vaguely(source: string, problems: readonly SourceProblem[]): SourceProblem[] {
+/** Other readers are told only what failed, because a fault's own words name paths and quote private text. */
+function withoutDetail(source: string, problems: readonly SourceProblem[]): SourceProblem[] {
   return problems.length > 0 ? [{ source, text: `${source}, in whole or in part.`, extent: 'whole' }] : [];
 }
 
@@ -106,14 +106,14 @@ export async function composeBrief(
     problems: shows(PARTS.faults)
       ? [...unread, ...nightProblems, ...sections.flatMap((section) => section.problems), ...weather.problems]
       : [
-          ...vaguely('Calendars', ofCalendars),
-          ...vaguely('Tasks', problems),
-          ...vaguely(
+          ...withoutDetail('Calendars', ofCalendars),
+          ...withoutDetail('Tasks', problems),
+          ...withoutDetail(
             'The night’s findings',
             nightProblems.filter(({ source }) => shows(source)),
           ),
-          ...sections.flatMap((section) => vaguely(section.heading, section.problems)),
-          ...vaguely('Weather', weather.problems),
+          ...sections.flatMap((section) => withoutDetail(section.heading, section.problems)),
+          ...withoutDetail('Weather', weather.problems),
         ],
   };
   return { brief, unread };

@@ -4,7 +4,7 @@ import { removePending } from '../../state/files/brief-pending.ts';
 import { memory } from '../../state/files/memory.ts';
 import { outbox } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 
 export const morningBrief = defineSkill({
   name: 'morning-brief',

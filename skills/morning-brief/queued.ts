@@ -8,7 +8,7 @@ const MOST_UNDATED = 10;
 export interface Queued {
   shown: PendingItem[];
   moreUndated: number;
-  /** Shown, or no longer worth showing. */
+  /** The items to remove from the queue: those shown, and those no longer worth showing. */
   settledIds: Set<string>;
 }
 

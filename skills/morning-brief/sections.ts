@@ -2,7 +2,8 @@
 
 import { messageOf } from '../../rules/errors.ts';
 import type { SectionContext } from '../_kit/hooks.ts';
-import type { BriefSection, Context } from '../_kit/skill.ts';
+import type { BriefSection } from '../_kit/manifest.ts';
+import type { Context } from '../_kit/skill.ts';
 import type { SourceProblem } from '../_kit/sources.ts';
 
 type Sources = Pick<Context, 'builtIn' | 'settings' | 'steps'> & { state: unknown };

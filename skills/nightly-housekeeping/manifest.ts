@@ -4,7 +4,7 @@ import { addPending } from '../../state/files/brief-pending.ts';
 import { memoryByOwner, offerFacts } from '../../state/files/memory.ts';
 import { manageDeliveries } from '../../state/files/outbox.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 import { blankMemoryReplies } from './unsent-replies.ts';
 
 export const nightlyHousekeeping = defineSkill({

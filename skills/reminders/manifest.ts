@@ -1,5 +1,5 @@
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 import { nextStep } from './standing.ts';
 import { reminders, remindersByOwner, settleReminders } from './state.ts';
 

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { feature, yesOrNo } from '../../state/config/fields.ts';
 import { serverUrl } from '../../state/config/services.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 
 export const reviewQueue = defineSkill({
   name: 'review-queue',

@@ -1,6 +1,6 @@
 import { MINUTE } from '../../rules/time.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 import { tessie } from './options.ts';
 
 export const tessieBrief = defineSkill({

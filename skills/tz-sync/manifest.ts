@@ -1,6 +1,6 @@
 import { setPlace, setZones, taskTz } from '../../state/files/task-tz.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 
 export const tzSync = defineSkill({
   name: 'tz-sync',

@@ -93,7 +93,7 @@ export function tripsIn(all: readonly CalendarEvent[], home: string): Stay[] {
   const afterLegs = legs.flatMap(({ destination, ...leg }, index) => {
     if (!destination) return [];
     const stay = stayAfter({ ...leg, destination }, legs[index + 1], visits);
-    // Home needs a stay only to end the trip that is still on the calendar.
+    // A stay at home is kept only when it ends a trip that is still on the calendar.
     const tripEnd =
       visits.findLast(({ from, to }) => from <= stay.from && stay.from < to)?.to ?? stay.from + MINUTE;
     return destination.zone === home && !destination.spot

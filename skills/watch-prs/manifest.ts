@@ -1,7 +1,7 @@
 import { offerFacts } from '../../state/files/memory.ts';
 import { manageDeliveries, outbox } from '../../state/files/outbox.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
-import { defineSkill } from '../_kit/skill.ts';
+import { defineSkill } from '../_kit/manifest.ts';
 import { recordWatchChecks, watches, watchesByOwner } from './state.ts';
 import { needsRun, TIME_LIMIT } from './timing.ts';
 

@@ -1,6 +1,6 @@
 import t from 'tap';
 import { SKILLS } from '../../scripts/runner/built-in.ts';
-import { accessOf } from '../../skills/_kit/skill.ts';
+import { accessOf } from '../../skills/_kit/manifest.ts';
 import { openState } from '../../state/contract.ts';
 import { briefPending } from '../../state/files/brief-pending.ts';
 import { health } from '../../state/files/health.ts';

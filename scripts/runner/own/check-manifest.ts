@@ -7,7 +7,7 @@ import { parseTime } from '../../../rules/typed-dates.ts';
 import * as api from '../../../skills/_kit/api.ts';
 import type { Command } from '../../../skills/_kit/command.ts';
 import { inputFields } from '../../../skills/_kit/inputs.ts';
-import type { Manifest } from '../../../skills/_kit/skill.ts';
+import type { Manifest } from '../../../skills/_kit/manifest.ts';
 import { LONGEST_TIME_LIMIT, scheduleFields } from '../../../state/config/commands.ts';
 import { typed } from '../../../state/config/fields.ts';
 import type { LearnedManifest } from '../../../state/files/own-skills.ts';

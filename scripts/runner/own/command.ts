@@ -1,11 +1,13 @@
 // An entry of `commands:` as a skill: it runs the program, and passes on what that prints.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { codeOf } from '../../../rules/errors.ts';
 import { count, quote, shortened } from '../../../rules/wording.ts';
 import { itemId } from '../../../skills/_kit/for-brief.ts';
-import { type Context, defineSkill, type Skill, type SkillResult } from '../../../skills/_kit/skill.ts';
+import { defineSkill } from '../../../skills/_kit/manifest.ts';
+import type { Context, Skill, SkillResult } from '../../../skills/_kit/skill.ts';
 import { outlastingStop } from '../../../skills/_kit/stopping.ts';
 import type { ScheduledProgram } from '../../../state/config/commands.ts';
 import { isHiddenUrl } from '../../../state/config/hidden-urls.ts';

@@ -1,6 +1,8 @@
 // Stands between the owner's code and its context, so that a mistake stays inside the skill.
+
 import * as z from 'zod/mini';
-import type { Context, Manifest, SkillResult } from '../../../skills/_kit/skill.ts';
+import type { Manifest } from '../../../skills/_kit/manifest.ts';
+import type { Context, SkillResult } from '../../../skills/_kit/skill.ts';
 import { EVENT_KINDS } from '../../../state/activity.ts';
 import { addPending, briefPending } from '../../../state/files/brief-pending.ts';
 import { placedFile } from '../../../state/files/own-skills.ts';

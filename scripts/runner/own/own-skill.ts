@@ -2,7 +2,8 @@
 
 import { join } from 'node:path';
 import { messageOf } from '../../../rules/errors.ts';
-import { defineSkill, type Skill } from '../../../skills/_kit/skill.ts';
+import { defineSkill } from '../../../skills/_kit/manifest.ts';
+import type { Skill } from '../../../skills/_kit/skill.ts';
 import { placedFile } from '../../../state/files/own-skills.ts';
 import { FinalFailure, type Job } from '../job.ts';
 import { runOwnCommand } from './check-commands.ts';

@@ -1,6 +1,8 @@
 // A CalDAV account, read-only: its calendars, and those of them that hold to-dos.
+
 import { DAY } from '../../../rules/time.ts';
 import { quote } from '../../../rules/wording.ts';
+import { fold } from '../../../rules/words.ts';
 import type { CaldavOptions } from '../../../state/config/services.ts';
 import type { OpenAccount } from '../account.ts';
 import type { Span } from '../calendar/event.ts';
@@ -18,16 +20,14 @@ interface Fetched {
   error?: unknown;
 }
 
-const folded = (name: string) => name.normalize().toLowerCase();
-
 function choose(all: Collection[], names?: readonly string[]): { chosen: Collection[]; unknown: Fetched[] } {
   if (!names) return { chosen: all, unknown: [] };
   const choices = all.map(({ name }) => quote(name)).join(', ');
   const missing = `the account has no calendar of that name. In \`calendars\`, choose from ${choices}`;
   return {
-    chosen: all.filter(({ name }) => names.map(folded).includes(folded(name))),
+    chosen: all.filter(({ name }) => names.map(fold).includes(fold(name))),
     unknown: names
-      .filter((name) => !all.some((collection) => folded(collection.name) === folded(name)))
+      .filter((name) => !all.some((collection) => fold(collection.name) === fold(name)))
       .map((name) => ({ name, objects: [], error: new ServiceError(missing, 'refused') })),
   };
 }
@@ -47,7 +47,7 @@ export const openCaldav: OpenAccount<CaldavOptions> = (options, secrets) => {
             ),
         ),
     );
-    // One problem for the account, rather than the same one for each calendar.
+    // When every calendar fails, the owner is told once, of the account.
     if (fetched[0] && fetched.every(({ error }) => error)) throw fetched[0].error;
     return [...fetched, ...unknown];
   }

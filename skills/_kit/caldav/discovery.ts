@@ -76,10 +76,10 @@ export async function discover(connection: Connection): Promise<Collection[]> {
   } catch (error) {
     // A server's own front page looks like a portal's.
     const mayBeElsewhere = faultOf(error) === 'refused' || error instanceof PortalError;
-    // Only from the root, so that a mistyped calendar does not turn into the whole account.
+    // This is tried only from the root, so that a mistyped calendar does not turn into the whole account.
     if (url.pathname !== '/' || !mayBeElsewhere) throw error;
     return discoverFrom(connection, new URL('/.well-known/caldav', url)).catch((second) => {
-      // A server without that address says nothing new by refusing it.
+      // Many servers lack this address, so a refusal of it is not worth reporting.
       throw second instanceof WrongUrlError ? error : second;
     });
   }

@@ -26,7 +26,7 @@ function readObject({ file, bytes }: CalendarObject, days: Days, options: IcsOpt
   }
 }
 
-/** An object that cannot be read costs no other. */
+/** An object that cannot be read is reported, and the others are still read. */
 export function eventsIn(objects: readonly CalendarObject[], days: Days, options: IcsOptions): Found {
   const found = objects.map((object) => readObject(object, days, options));
   return {

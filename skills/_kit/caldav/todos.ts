@@ -12,7 +12,7 @@ import type { TaskLine } from '../tasks/line.ts';
 import type { CalendarObject } from './objects.ts';
 import type { Todo } from './placeholders.ts';
 
-// By PRIORITY, where 0 means none.
+// The index is the to-do's PRIORITY, where 0 means none.
 const PRIORITIES = [undefined, ...'AAAABCCCC'];
 
 /** The to-do itself, rather than a change to one of its repeats. */

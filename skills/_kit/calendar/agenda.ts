@@ -44,7 +44,7 @@ function merge(calendars: readonly SourcedEvent[][]): SourcedEvent[] {
       else {
         twin.place ||= event.place;
         twin.title ||= event.title;
-        // One invitation is declined wherever it says so. Separate entries must both be.
+        // Copies of one invitation are declined if either is. Separate entries count as declined only if both are.
         twin.declined =
           twin.uid === event.uid ? twin.declined || event.declined : twin.declined && event.declined;
       }
@@ -57,7 +57,7 @@ function merge(calendars: readonly SourcedEvent[][]): SourcedEvent[] {
   return merged.sort(inDayOrder);
 }
 
-/** Without `sources`, reads the home's calendars folder. Never throws for a source: it names it. */
+/** Without `sources`, reads the home's calendars folder. A source that fails is listed as a problem. */
 export async function readSources(
   sources: readonly CalendarSource[] | undefined,
   request: CalendarRequest,

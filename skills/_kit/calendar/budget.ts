@@ -3,7 +3,7 @@
 const STEPS_FOR_ONE_EVENT = 200_000;
 const STEPS_FOR_ONE_CALENDAR = 3_000_000;
 
-/** A limit that refuses the whole calendar, where a plain Error costs one event. */
+/** This refuses the whole calendar, while a plain Error skips only one event. */
 export class CalendarLimitError extends Error {}
 
 export type Spend = (steps: number) => void;

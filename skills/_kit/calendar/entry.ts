@@ -59,7 +59,7 @@ function parseLength(text: string): Length {
       return duration.isNegative ? { days: 0, elapsed: 0 } : { days, elapsed: total - days * DAY };
     }
   } catch {
-    // Reported below.
+    // The error below words this for the owner.
   }
   throw new Error(`${quote(text)} is not a duration such as PT1H30M`);
 }

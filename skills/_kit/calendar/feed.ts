@@ -38,7 +38,7 @@ function readCopy(path: string, read: (body: Buffer) => IcsDay): { copy: Copy; d
       day: read(body),
     };
   } catch {
-    // Missing or damaged, and either way only a cache.
+    // The copy is only a cache, so one that is missing or damaged is simply fetched again.
     return undefined;
   }
 }
@@ -50,7 +50,7 @@ function httpUrl(url: string): string {
   );
 }
 
-/** As UTF-8. A line may be folded in the middle of a letter, so such folds are undone first. */
+/** Returns UTF-8. A line may be folded in the middle of a letter, so such folds are undone first. */
 function calendarIn({ body, headers }: Reply): Buffer {
   const joined = body.toString('latin1').replace(/\r?\n[ \t](?=[\x80-\xff])/g, '');
   return Buffer.from(textOf({ body: Buffer.from(joined, 'latin1'), headers }));

@@ -1,4 +1,4 @@
-// The bytes of an .ics file in, one day's events out. An event that cannot be read costs no other.
+// Reads one day's events from an .ics file. An event that cannot be read is reported and skipped.
 import { messageOf } from '../../../rules/errors.ts';
 import { quote } from '../../../rules/wording.ts';
 import { NOT_UTF8 } from '../../../state/read-file.ts';

@@ -8,7 +8,7 @@ import type { Block } from './scan.ts';
 // Covers the widest gap between two zones, and a date that stands for a whole day.
 const MARGIN = 3 * DAY;
 
-// Or the start of any line that is folded within its name.
+// This also matches the start of any line that is folded within its name.
 const TIMING_LINE =
   /[\r\n](?:(?:DTSTART|DTEND|DURATION|RRULE|RDATE|RECURRENCE-ID)[:;][^\r\n]*(?:[\r\n]{1,6}[ \t][^\r\n]*)*|[DR][A-Z-]{0,12}[\r\n]{1,6}[ \t])/gi;
 const VALUE = /:(\d{4})(\d\d)(\d\d)(?:T\d{6}Z?)?$/;

@@ -3,7 +3,7 @@
 import ICAL from 'ical.js';
 import { quote } from '../../../rules/wording.ts';
 
-export interface Property {
+interface Property {
   value: string;
   parameters: Record<string, unknown>;
 }

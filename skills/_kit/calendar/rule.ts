@@ -2,7 +2,7 @@ import ICAL from 'ical.js';
 import { quote } from '../../../rules/wording.ts';
 import { parseStamp, type Stamp } from './stamp.ts';
 
-export type Frequency = 'SECONDLY' | 'MINUTELY' | 'HOURLY' | 'DAILY' | 'WEEKLY' | 'MONTHLY' | 'YEARLY';
+type Frequency = 'SECONDLY' | 'MINUTELY' | 'HOURLY' | 'DAILY' | 'WEEKLY' | 'MONTHLY' | 'YEARLY';
 
 export interface Rule {
   frequency: Frequency;

@@ -15,7 +15,7 @@ export interface RawCalendar {
   events: Block[];
 }
 
-export interface Scan {
+interface Scan {
   calendars: RawCalendar[];
   /** False when the file stops before END:VCALENDAR. */
   complete: boolean;

@@ -115,7 +115,7 @@ export function seriesOn(
     if (slot) changes.set(slot.instant, { entry, slot });
   }
 
-  // A change from before the series was cancelled, cut short or given a new time belongs to nothing.
+  // A change from before the series was cancelled, cut short or given a new time no longer has an occurrence to change.
   const isLeftBehind = (entry: Entry, { wall, instant }: Slot) =>
     entry.sequence < master.sequence &&
     (master.properties.keyword('STATUS') === 'CANCELLED' ||
@@ -124,7 +124,7 @@ export function seriesOn(
       ));
 
   // Some writers exclude a slot as well as moving it, and others leave the change behind when a
-  // moved occurrence is deleted. The newer word stands.
+  // moved occurrence is deleted. Whichever was changed last wins.
   const found = [...changes.values()]
     .filter(({ entry, slot }) => !isExcluded(slot) || entry.sequence > master.sequence)
     .filter(({ entry, slot }) => touches(day, occurrenceOf(entry, entry, slot)) && !isLeftBehind(entry, slot))

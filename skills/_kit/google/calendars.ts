@@ -1,5 +1,7 @@
 // The events of an account's calendars, through Calendar v3.
+
 import * as z from 'zod/mini';
+import { aFewAtOnce } from '../../../rules/lanes.ts';
 import { DAY, iso } from '../../../rules/time.ts';
 import { oneLine } from '../../../rules/wording.ts';
 import type { AccountCalendar, EventQuery } from '../account.ts';
@@ -12,9 +14,6 @@ interface Calendar extends Choice {
   id: string;
   isPrimary: boolean;
 }
-
-// The filter takes one UID, so each is a request, and Google limits bursts.
-const UIDS_AT_ONCE = 4;
 
 const flag = z._default(z.boolean(), false);
 const entrySchema = z.object({
@@ -58,11 +57,10 @@ async function readItems(
     });
   if (!uids) return read({});
 
-  const waiting = [...new Set(uids)].filter(Boolean);
-  const found: unknown[][] = [];
-  while (waiting.length > 0)
-    found.push(...(await Promise.all(waiting.splice(0, UIDS_AT_ONCE).map((iCalUID) => read({ iCalUID })))));
-  return found.flat();
+  // The filter takes one UID, so each is a request, and Google limits bursts.
+  const found = new Map(uids.filter(Boolean).map((uid): [string, unknown[]] => [uid, []]));
+  await aFewAtOnce([...found.keys()], async (iCalUID) => void found.set(iCalUID, await read({ iCalUID })));
+  return [...found.values()].flat();
 }
 
 export async function readCalendars(

@@ -1,4 +1,4 @@
-// Which of an account's calendars or task lists to read, and what one failure among them costs.
+// Which of an account's calendars or task lists to read, and whether a failure is one's or the whole account's.
 
 import { quote } from '../../../rules/wording.ts';
 import { fold } from '../../../rules/words.ts';

@@ -1,52 +1,55 @@
 // One item of Google's events list as a CalendarEvent.
+
 import * as z from 'zod/mini';
 import { DAY, wallOf } from '../../../rules/time.ts';
 import { quote } from '../../../rules/wording.ts';
 import { findZone } from '../../../rules/zone-names.ts';
 import type { CalendarEvent } from '../calendar/event.ts';
+import type { EntryFault } from '../sources.ts';
 
 /** The owner among an event's guests. */
-export interface Viewer {
+interface Viewer {
   addresses: readonly string[];
   /** `self` marks whoever's calendar it is, which on a shared calendar is someone else. */
   isSelf: boolean;
-}
-
-export interface EventFault {
-  text: string;
-  uid?: string;
 }
 
 export const EVENT_FIELDS =
   'id,iCalUID,status,eventType,summary,location,transparency,start,end,originalStartTime,' +
   'attendees(self,email,responseStatus)';
 
-const words = z.optional(z.string());
+const optionalText = z.optional(z.string());
 const moment = z.union([
-  z.object({ dateTime: z.iso.datetime({ offset: true }), timeZone: words }),
-  z.object({ date: z.iso.date(), timeZone: words }),
+  z.object({ dateTime: z.iso.datetime({ offset: true }), timeZone: optionalText }),
+  z.object({ date: z.iso.date(), timeZone: optionalText }),
 ]);
 const eventSchema = z.object({
   id: z.string(),
-  iCalUID: words,
-  status: words,
-  summary: words,
-  location: words,
-  description: words,
-  transparency: words,
+  iCalUID: optionalText,
+  status: optionalText,
+  summary: optionalText,
+  location: optionalText,
+  description: optionalText,
+  transparency: optionalText,
   start: moment,
   end: moment,
   originalStartTime: z.optional(moment),
   attendees: z._default(
-    z.array(z.object({ self: z.optional(z.boolean()), email: words, responseStatus: words })),
+    z.array(z.object({ self: z.optional(z.boolean()), email: optionalText, responseStatus: optionalText })),
     [],
   ),
 });
 
 // What can be told of an item that is otherwise malformed, or cancelled and so without times.
-const ifWords = z.catch(words, undefined);
+const textIfValid = z.catch(optionalText, undefined);
 const outlineSchema = z.catch(
-  z.object({ id: ifWords, iCalUID: ifWords, status: ifWords, eventType: ifWords, summary: ifWords }),
+  z.object({
+    id: textIfValid,
+    iCalUID: textIfValid,
+    status: textIfValid,
+    eventType: textIfValid,
+    summary: textIfValid,
+  }),
   {},
 );
 
@@ -67,7 +70,7 @@ const plainText = (description: string) =>
     .replaceAll('&amp;', '&');
 
 /** Neither an event nor a fault for an item that belongs on no agenda. */
-export function readEvent(item: unknown, viewer: Viewer): { event?: CalendarEvent; fault?: EventFault } {
+export function readEvent(item: unknown, viewer: Viewer): { event?: CalendarEvent; fault?: EntryFault } {
   const outline = outlineSchema.parse(item);
   if (outline.status === 'cancelled' || outline.eventType === 'workingLocation') return {};
   const skipped = (part: PropertyKey) => {

@@ -12,14 +12,14 @@ import { RECONNECT, tokenError } from './refusals.ts';
 export const CLIENT_SECRET = 'DAYBELL_GOOGLE_CLIENT_SECRET';
 export const REFRESH_TOKEN = 'DAYBELL_GOOGLE_REFRESH_TOKEN';
 
-export interface Grant {
+interface Grant {
   refreshToken?: string;
   scopes: string[];
   /** How long it lasts, if Google has set it an end, as for an app in Testing. */
   lifetime?: number;
 }
 
-export interface Consent {
+interface Consent {
   state: string;
   /** The page on which the owner agrees. */
   url(redirectUri: string): string;

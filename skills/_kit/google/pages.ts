@@ -23,7 +23,7 @@ const pageSchema = z.object({
 });
 
 export function openPages(options: GoogleOptions, secrets: Secrets): ReadAll {
-  // Promises, so that requests made side by side share each refresh.
+  // These are promises, so that requests made side by side share each refresh.
   let first: Promise<string> | undefined;
   let renewed: Promise<string> | undefined;
 

@@ -24,7 +24,7 @@ function taskOf(item: unknown): TaskLine | undefined {
   // Google's apps leave a blank task behind when a new one is abandoned.
   if (!task.due) return title ? line : undefined;
 
-  // A date, though written as midnight UTC. Converting it would make it yesterday in the Americas.
+  // This is a date, though written as midnight UTC. Converting it would make it yesterday in the Americas.
   const due = task.due.slice(0, 10);
   return dateSchema.safeParse(due).success
     ? { ...line, due }

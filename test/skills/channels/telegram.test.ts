@@ -1,5 +1,6 @@
 import t from 'tap';
-import { botName, recentChats, waitForChat } from '../../../skills/_kit/telegram.ts';
+import { recentChats, waitForChat } from '../../../scripts/setup/bot-chats.ts';
+import { botName } from '../../../skills/_kit/telegram.ts';
 import { open } from '../../../skills/deliver/channels/telegram.ts';
 import { Secrets } from '../../../state/secrets.ts';
 import { makeFolder } from '../../support/home.ts';

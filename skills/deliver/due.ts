@@ -93,7 +93,7 @@ export function sendable({ deliveries }: Outbox, name: string, moment: Moment): 
     .map((delivery) => withoutExpiredLines(delivery, moment.now));
 }
 
-/** One message whose time has come wakes the channel, and those before it then go first. */
+/** A channel is due as soon as any of its messages is. The older ones are then tried first. */
 export function isChannelDue(box: Outbox, name: string, moment: Moment): boolean {
   const { claim, paused_until } = box.channels[name] ?? NEW_CHANNEL;
   return (

@@ -1,13 +1,15 @@
-// Lets a heartbeat skip reading calendar files that have not changed.
+// Tells cheaply whether there is anything to do: a calendar file has changed, or a reminder is due.
+
 import { statSync } from 'node:fs';
 import { localDate } from '../../rules/local-time.ts';
+import { MINUTE } from '../../rules/time.ts';
 import type { Settings } from '../../state/config/settings.ts';
-import type { Look } from '../../state/files/calendar-state.ts';
+import type { Look, SeenEvent } from '../../state/files/calendar-state.ts';
 import { homePaths, resolveSource } from '../../state/home.ts';
 import { calendarFiles } from '../_kit/calendar/folder.ts';
 
 // FNV-1a. It only has to notice a change, and node:crypto would cost every heartbeat its start-up.
-export function digest(text: string): string {
+export function quickHash(text: string): string {
   let value = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) value = Math.imul(value ^ text.charCodeAt(at), 0x01000193);
   return (value >>> 0).toString(36);
@@ -24,7 +26,7 @@ function filesStamp(paths: readonly string[]): string | null {
   try {
     const files = paths.flatMap((path) => calendarFiles(path) ?? [path]);
     const stats = files.map((file) => [file, statSync(file)] as const);
-    return `${files.length} ${digest(
+    return `${files.length} ${quickHash(
       stats.map(([file, { size, mtimeMs, ctimeMs }]) => `${file} ${size} ${mtimeMs} ${ctimeMs}`).join('\n'),
     )}`;
   } catch {
@@ -42,7 +44,7 @@ export function stampOf(
   const paths = calendars.flatMap((source) => ('file' in source ? resolveSource(home, source.file) : []));
   const files = paths.length === calendars.length && !google && !caldav?.length ? filesStamp(paths) : null;
   return {
-    sources: digest(JSON.stringify([settings.calendars, google, caldav, emails])),
+    sources: quickHash(JSON.stringify([settings.calendars, google, caldav, emails])),
     stamp: files && `${files} ${localDate(now, zone)} ${zone}`,
   };
 }
@@ -52,4 +54,9 @@ export function isCurrent(
   { sources, stamp }: Pick<Look, 'sources' | 'stamp'>,
 ): look is Look {
   return stamp !== null && look?.stamp === stamp && look.sources === sources;
+}
+
+/** A reminder is due from `minutes` ahead until the event starts, so that a machine that wakes late still reminds. */
+export function needsReminder({ allDay, reminded, start }: SeenEvent, now: number, minutes: number): boolean {
+  return !allDay && !reminded && start - minutes * MINUTE <= now && now < start;
 }
