@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { UsageError } from '../../rules/errors.ts';
 import { iso } from '../../rules/time.ts';
-import { count } from '../../rules/wording.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
 import { isWebUrl } from '../_kit/http.ts';
+import { warningsOf } from './check.ts';
 import { checkFeed, urlOf } from './feeds.ts';
 import type { Commanding } from './manifest.ts';
 import { isPrivateUrl } from './private-url.ts';
@@ -44,14 +44,14 @@ export async function prepareFeed(
     validators: {},
     seen: [],
   };
-  const { entry, skipped } = await checkFeed(blank, typed || urlOf(source, context.secrets), now);
+  const check = await checkFeed(blank, typed || urlOf(source, context.secrets), now);
 
-  const warnings = skipped > 0 ? [`Skipped ${count(skipped, 'malformed item')}.`] : [];
+  const warnings = warningsOf(check);
   if (typed && 'secret' in source) {
     await saveSecret(context.home, source.secret, new URL(typed).href);
     warnings.push(
       `The URL looks private, so it is kept in secrets.env as ${source.secret}, and is not backed up.`,
     );
   }
-  return { entry, warnings };
+  return { entry: check.entry, warnings };
 }

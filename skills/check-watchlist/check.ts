@@ -1,5 +1,6 @@
 // What shows and feeds have in common.
 
+import { count } from '../../rules/wording.ts';
 import type { PendingItem } from '../../state/files/brief-pending.ts';
 import { itemId } from '../_kit/for-brief.ts';
 import { type Entry, isShow } from './state.ts';
@@ -10,6 +11,8 @@ export interface Check<Kind extends Entry = Entry> {
   news: PendingItem[];
   /** How many malformed items, seasons or episodes were left out. */
   skipped: number;
+  /** Some of a feed's letters are not in the encoding that it declares. */
+  isGarbled?: boolean;
 }
 
 // Beyond the ones that a source still lists.
@@ -29,4 +32,12 @@ export function newsItem({ id }: Entry, about: string, text: string): PendingIte
 
 export function nameOf(entry: Entry): string {
   return isShow(entry) && entry.season !== null ? `${entry.title} season ${entry.season}` : entry.title;
+}
+
+export function warningsOf({ entry, skipped, isGarbled }: Check): string[] {
+  return [
+    skipped > 0 && `skipped ${count(skipped, 'malformed item')}.`,
+    isGarbled &&
+      'some letters cannot be read, so a keyword may be missed. Ask its publisher to declare the right encoding.',
+  ].flatMap((flaw) => (flaw ? `${nameOf(entry)}: ${flaw}` : []));
 }

@@ -90,5 +90,6 @@ export async function checkFeed(feed: FeedEntry, url: string, now: number): Prom
     validators: validatorsOf(reply),
     seen,
   };
-  return { entry, news: newsOf(entry, fresh), skipped };
+  const isGarbled = items.some(({ title, summary }) => `${title}${summary}`.includes('\ufffd'));
+  return { entry, news: newsOf(entry, fresh), skipped, isGarbled };
 }

@@ -8,6 +8,8 @@ export interface Item {
   title: string;
   summary: string;
   link?: string;
+  /** The address of its audio, video or other file. */
+  enclosure?: string;
   /** NaN if it is not given. */
   published: number;
 }
@@ -18,7 +20,7 @@ export interface Feed {
   skipped: number;
 }
 
-type Fields = Partial<Record<'id' | 'title' | 'summary' | 'link' | 'date', string>>;
+type Fields = Partial<Record<'id' | 'title' | 'summary' | 'link' | 'enclosure' | 'date', string>>;
 
 const MOST_ITEMS = 10_000;
 
@@ -54,6 +56,7 @@ function fieldsOf({ format, feed }: AnyFeed): { title?: string; items?: Fields[]
           title,
           summary: description,
           link: link ?? enclosures?.[0]?.url,
+          enclosure: enclosures?.[0]?.url,
           date: pubDate ?? dc?.dates?.[0],
         })),
       };
@@ -65,6 +68,7 @@ function fieldsOf({ format, feed }: AnyFeed): { title?: string; items?: Fields[]
           title: atomText(title),
           summary: (summary ?? content)?.value,
           link: links?.find(({ rel = 'alternate' }) => rel === 'alternate')?.href,
+          enclosure: links?.find(({ rel }) => rel === 'enclosure')?.href,
           date: published ?? updated,
         })),
       };
@@ -82,22 +86,23 @@ function fieldsOf({ format, feed }: AnyFeed): { title?: string; items?: Fields[]
     case 'json':
       return {
         title: feed.title,
-        items: feed.items?.map(({ id, title, summary, content_text, url, date_published }) => ({
+        items: feed.items?.map(({ id, title, summary, content_text, url, attachments, date_published }) => ({
           id,
           title,
           summary: summary ?? content_text,
           link: url,
+          enclosure: attachments?.[0]?.url,
           date: date_published,
         })),
       };
   }
 }
 
-function itemOf({ id, title, summary = '', link, date = '' }: Fields): Item | [] {
+function itemOf({ id, title, summary = '', link, enclosure, date = '' }: Fields): Item | [] {
   // Many feeds escape a title twice.
   const shown = title?.replace(/&#?\w+;/g, textOfHtml) ?? textOfHtml(summary);
   if (!shown) return [];
-  return { id, title: shown, summary, link, published: Date.parse(date) };
+  return { id, title: shown, summary, link, enclosure, published: Date.parse(date) };
 }
 
 function parse(text: string): AnyFeed {

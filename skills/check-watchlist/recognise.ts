@@ -1,10 +1,10 @@
 // Tells which of a feed's items have been seen before. No one field will do: some feeds make new ids on each
-// build, some reuse an id for a new item, and any may edit a title or a date. So the fields are weighed together.
+// build, some reuse an id for a new item, and any may edit a title or a date. So the fields vote.
 import { hash } from 'node:crypto';
 import { remember } from './check.ts';
 import type { Item } from './parse-feed.ts';
 
-const FIELDS = ['id', 'page', 'link', 'title', 'date', 'text'] as const;
+const FIELDS = ['id', 'page', 'link', 'title', 'date', 'text', 'enclosure'] as const;
 type Field = (typeof FIELDS)[number];
 
 /** A hash of each field, since a private feed's ids and links can hold its token. Empty if it is missing. */
@@ -12,29 +12,33 @@ type Marks = Record<Field, string>;
 
 interface Listing {
   /** False for a mark that several of the listed items have, such as a link to the home page. */
-  isTelling(field: Field, mark: string): boolean;
-  /** Whether some item has kept its id since it was last seen. */
+  isUnique(field: Field, mark: string): boolean;
+  /** Whether at least half of the items have kept their ids, so that a new id means something. */
   keepsIds: boolean;
   isSingle: boolean;
 }
 
 // Bounds the work for a feed whose items are all alike.
 const MOST_CANDIDATES = 8;
+// Counts such as "7 comments" and "Points: 12" change while the item stays the same.
+const COUNT = /\b\d{1,9} \p{Ll}+|(?<=\p{L}: )\d{1,9}(?![\d°]|[.,:]\d)/gu;
+const COUNT_IN_TITLE = / ?[([]\d{1,9} \p{Ll}+[)\]]/gu;
 
 const markOf = (text: string | undefined, length = 6) =>
   text ? hash('sha256', text, 'base64url').slice(0, length) : '';
 
-const pageOf = ({ link }: Item) => link?.replace(/\?.*/, '');
+/** A query may change on each build, for tracking or as a signature. */
+const withoutQuery = (url?: string) => url?.replace(/\?.*/, '');
 
-function marksOf(item: Item): Marks {
-  const { id, link, title, published, summary } = item;
+function marksOf({ id, link, title, published, summary, enclosure }: Item): Marks {
   return {
     id: markOf(id),
-    page: markOf(pageOf(item)),
+    page: markOf(withoutQuery(link)),
     link: markOf(link),
-    title: markOf(title),
+    title: markOf(title.replace(COUNT_IN_TITLE, '')),
     date: markOf(published ? String(published) : ''),
-    text: markOf(summary),
+    text: markOf(summary.replace(COUNT, '#')),
+    enclosure: markOf(withoutQuery(enclosure)),
   };
 }
 
@@ -42,31 +46,33 @@ const recordOf = (marks: Marks) => FIELDS.map((field) => marks[field]).join('.')
 const contentOf = (marks: Marks) => recordOf({ ...marks, id: '', link: '' });
 
 function parseRecord(record: string): Marks {
-  const [id = '', page = '', link = '', title = '', date = '', text = ''] = record.split('.');
-  return { id, page, link, title, date, text };
+  const [id = '', page = '', link = '', title = '', date = '', text = '', enclosure = ''] = record.split('.');
+  return { id, page, link, title, date, text, enclosure };
 }
 
-/** Above zero when the two are one item. */
-function likeness(listed: Marks, known: Marks, { isTelling, keepsIds, isSingle }: Listing): number {
+function isSameItem(listed: Marks, known: Marks, { isUnique, keepsIds, isSingle }: Listing): boolean {
   const differs = (field: Field) => !!listed[field] && !!known[field] && listed[field] !== known[field];
-  const agrees = (field: Field) => listed[field] === known[field] && isTelling(field, listed[field]);
-  const weigh = (field: Field, pro: number, contra: number) =>
-    agrees(field) ? pro : differs(field) ? -contra : 0;
+  const agrees = (field: Field) => listed[field] === known[field] && isUnique(field, listed[field]);
 
-  // The next edition of a forecast or a digest, which may well keep its title and its link.
-  if (differs('id') && differs('date') && differs('text')) return 0;
-  const weight =
-    weigh('id', 3, keepsIds ? 3 : 0) +
-    // A feed of one item often gives each the same link. A query alone may change for tracking.
-    weigh('link', isSingle ? 1 : 3, differs('page') ? 2 : 0) +
-    weigh('title', 3, 2) +
-    weigh('date', 2, 2) +
-    weigh('text', 2, 2);
-  const isUnchanged = contentOf(listed) === contentOf(known) && !(keepsIds && differs('id'));
-  return isUnchanged ? Math.max(weight, 1) : weight;
+  // The next edition of a bulletin or a forecast may keep the title and link of the last one.
+  const isNextEdition =
+    (differs('enclosure') && (differs('id') || differs('date'))) ||
+    (differs('text') && differs('title') && differs('date')) ||
+    (differs('text') && differs('id') && (isSingle || keepsIds) && !agrees('date'));
+  // A feed of one item often reuses its id and link, so only the date can show that a change is an edit.
+  const isReplaced = isSingle && (differs('title') || differs('page')) && !agrees('date');
+  if (isNextEdition || isReplaced) return false;
+
+  // The id, link and title have a vote each, and the date and summary break a tie.
+  const votes = [
+    Number(agrees('id')) - Number(keepsIds && differs('id')),
+    Number(agrees('link') || agrees('page')) - Number(differs('page')),
+    Number(agrees('title')) - Number(differs('title')),
+  ].reduce((sum, vote) => sum + vote);
+  return votes === 0 ? agrees('date') || !(differs('date') || differs('text')) : votes > 0;
 }
 
-/** The known item that each listed one is, if any. The likest pairs go first, and no item is in two pairs. */
+/** The known item that each listed one is, if any. The closest pairs go first, and no item is in two pairs. */
 function pairUp(listed: readonly Marks[], known: readonly Marks[]): Map<Marks, Marks> {
   const keysOf = (marks: Marks) => [
     contentOf(marks),
@@ -83,21 +89,21 @@ function pairUp(listed: readonly Marks[], known: readonly Marks[]): Map<Marks, M
     const sharing = keysOf(item).flatMap((key) => knownBy.get(key)?.slice(0, MOST_CANDIDATES) ?? []);
     return [...new Set(sharing.map(({ marks }) => marks))].map((earlier) => ({ item, earlier }));
   });
+  const idsWithTitles = new Set(known.map(({ id, title }) => `${id} ${title}`));
+  const keptIds = listed.filter(({ id, title }) => id && idsWithTitles.has(`${id} ${title}`));
   const listing: Listing = {
-    isTelling: (field, mark) => listedBy.get(`${field} ${mark}`)?.length === 1,
-    keepsIds: candidates.some(
-      ({ item, earlier }) => item.id && item.id === earlier.id && item.title === earlier.title,
-    ),
+    isUnique: (field, mark) => listedBy.get(`${field} ${mark}`)?.length === 1,
+    keepsIds: keptIds.length >= listed.length / 2,
     isSingle: listed.length === 1,
   };
-  const likestFirst = candidates
-    .map((pair) => ({ ...pair, weight: likeness(pair.item, pair.earlier, listing) }))
-    .filter(({ weight }) => weight > 0)
-    .sort((a, b) => b.weight - a.weight);
+  const closestFirst = candidates
+    .filter(({ item, earlier }) => isSameItem(item, earlier, listing))
+    .map((pair) => ({ ...pair, shared: FIELDS.filter((field) => pair.item[field] === pair.earlier[field]) }))
+    .sort((a, b) => b.shared.length - a.shared.length);
 
   const pairs = new Map<Marks, Marks>();
   const taken = new Set<Marks>();
-  for (const { item, earlier } of likestFirst) {
+  for (const { item, earlier } of closestFirst) {
     if (pairs.has(item) || taken.has(earlier)) continue;
     pairs.set(item, earlier);
     taken.add(earlier);
@@ -111,7 +117,7 @@ const isOldKey = (record: string) => !record.includes('.');
 export const hasOnlyOldKeys = (seen: readonly string[]) => seen.length > 0 && seen.every(isOldKey);
 
 function oldKeysOf(item: Item): string[] {
-  const identity = item.id ?? `${pageOf(item)} ${item.title}`;
+  const identity = item.id ?? `${withoutQuery(item.link)} ${item.title}`;
   // That version read every feed as UTF-8, and so lost the accented letters of any other.
   return [identity, identity.replace(/\P{ASCII}/gu, '\ufffd')].map((text) => markOf(text, 11));
 }
@@ -145,12 +151,12 @@ export function recognise(items: readonly Item[], seen: readonly string[], lastC
   );
 
   // If no old key fits, the ids may all have been made anew, and then only a date shows what is news.
-  const isAdrift = hasOnlyOldKeys(seen) && !listed.some(({ oldKey }) => oldKey);
+  const hasNewIds = hasOnlyOldKeys(seen) && !listed.some(({ oldKey }) => oldKey);
   const isBuildDate = listed.length > 1 && new Set(listed.map(({ marks }) => marks.date)).size === 1;
   const isRecent = ({ published }: Item) =>
     !isBuildDate && (published ? published > lastCheck : listed.length === 1);
   const fresh = listed
-    .filter(({ item, marks, oldKey }) => !oldKey && !pairs.has(marks) && (!isAdrift || isRecent(item)))
+    .filter(({ item, marks, oldKey }) => !oldKey && !pairs.has(marks) && (!hasNewIds || isRecent(item)))
     .map(({ item, marks }) => ({ ...item, key: markOf(recordOf({ ...marks, id: '' }), 11) }));
 
   const replaced = new Set([...pairs.values().map(recordOf), ...listed.map(({ oldKey }) => oldKey)]);

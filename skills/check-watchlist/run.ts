@@ -5,7 +5,7 @@ import { SECOND } from '../../rules/time.ts';
 import { count, firstThree } from '../../rules/wording.ts';
 import { faultOf } from '../_kit/service-error.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
-import { nameOf } from './check.ts';
+import { nameOf, warningsOf } from './check.ts';
 import { isDue } from './expected.ts';
 import type { checkWatchlist } from './manifest.ts';
 import { Saver } from './saver.ts';
@@ -92,7 +92,6 @@ export async function run(context: Context<typeof checkWatchlist>): Promise<Skil
 
   const { saved } = saver;
   const news = saved.flatMap((check) => check.news.map(({ text }) => text));
-  const flawed = saved.filter(({ skipped }) => skipped > 0);
   const left = shows.length + feeds.length - saved.length;
   const outcome = `Checked ${saved.length} of ${count(entries.length, 'entry', 'entries')}: ${count(news.length, 'line')} for the brief.`;
   return {
@@ -105,10 +104,10 @@ export async function run(context: Context<typeof checkWatchlist>): Promise<Skil
       checked: saved.length,
       left,
       news,
-      skipped: flawed.reduce((sum, { skipped }) => sum + skipped, 0),
+      skipped: saved.reduce((sum, { skipped }) => sum + skipped, 0),
     },
     warnings: [
-      ...flawed.map(({ entry, skipped }) => `${nameOf(entry)}: skipped ${count(skipped, 'malformed item')}.`),
+      ...saved.flatMap(warningsOf),
       ...(left > 0 ? [`${count(left, 'entry', 'entries')} left for the next run.`] : []),
     ],
   };

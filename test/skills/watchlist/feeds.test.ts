@@ -233,6 +233,78 @@ t.test('each item is told once, whatever a feed does with its ids', async (t) =>
       }
 });
 
+t.test('an item that replaces another is told once, and one that is only rebuilt never', async (t) => {
+  const fixed = { id: 'latest', title: 'News', link: '/show', summary: 'Our show', published: Number.NaN };
+  const topics = ['Cats', 'Volcano erupts', 'Tax law', 'Rain'];
+  const rebuilt = (n) => ({ id: `${n}`, published: n + 1 });
+  const posts = (n, summary) =>
+    ['a', 'b'].map((name) => ({ ...rebuilt(n), id: name + n, title: name, link: `/${name}`, summary }));
+  const told = (itemsOf, builds) => {
+    let seen = [];
+    return builds
+      .map((build) => {
+        const items = [itemsOf(build)].flat().map((fields) => ({ ...fixed, ...fields }));
+        const found = recognise(items, seen, 0);
+        seen = found.seen;
+        return found.fresh.length;
+      })
+      .slice(1);
+  };
+
+  const editions = {
+    'a bulletin': (n) => ({ ...rebuilt(n), enclosure: `/${n}.mp3` }),
+    'a bulletin with one id': (n) => ({ published: n + 1, enclosure: `/${n}.mp3` }),
+    'a numbered episode': (n) => ({ title: `Episode ${n}`, published: n + 1 }),
+    'an undated episode': (n) => ({ title: `Episode ${n}` }),
+    'a headline': (n) => ({ title: topics[n], summary: '' }),
+    'a forecast': (n) => ({ ...rebuilt(n), summary: `High: ${n}°C` }),
+    'a comic': (n) => ({ link: `/${n}`, published: n + 1 }),
+  };
+  for (const [name, itemsOf] of Object.entries(editions))
+    t.same(told(itemsOf, [0, 1, 1, 2, 3, 3]), [1, 0, 1, 1, 0], name);
+
+  const rebuilds = {
+    'counted comments': (n) => posts(n, `${n * 7} comments`),
+    'changing summaries': (n) => posts(n, topics[n]),
+    'one item with counts': (n) => ({ ...rebuilt(n), summary: `Points: ${n}. ${n * 7} comments` }),
+    'a count in the title': (n) => ({ title: `News (${n} replies)` }),
+    'a signed enclosure': (n) => ({ ...rebuilt(n), enclosure: `/1.mp3?signature=${n}` }),
+    'a moved enclosure': (n) => ({ enclosure: `/${n}/1.mp3` }),
+  };
+  for (const [name, itemsOf] of Object.entries(rebuilds))
+    t.same(told(itemsOf, [0, 1, 2, 3]), [0, 0, 0], name);
+});
+
+t.test('a new enclosure is news in RSS, Atom and JSON', async (t) => {
+  const formats = {
+    '/rss': (id) =>
+      rss(`<item><guid>${id}</guid><title>News</title><link>/</link><enclosure url="/${id}.mp3"/></item>`),
+    '/atom': (id) =>
+      `<feed xmlns="http://www.w3.org/2005/Atom"><title>A</title><entry><id>${id}</id><title>News</title><link rel="enclosure" href="/${id}.mp3"/></entry></feed>`,
+    '/json': (id) =>
+      JSON.stringify({
+        version: 'https://jsonfeed.org/version/1.1',
+        title: 'J',
+        items: [{ id, title: 'News', attachments: [{ url: `/${id}.mp3`, mime_type: 'audio/mpeg' }] }],
+      }),
+  };
+  const w = await makeWatcher(t);
+  for (const [path, make] of Object.entries(formats)) {
+    await w.follow(path, make('a'));
+    w.pages[path] = make('b');
+  }
+  t.same(await w.night('2027-01-05'), [`Blog: News ${w.site.url}/`, 'A: News', 'J: News']);
+  t.same(await w.night('2027-01-06'), []);
+});
+
+t.test('letters that are not in the declared encoding get a warning', async (t) => {
+  const w = await makeWatcher(t);
+  const page = Buffer.from(rss(item('München')), 'latin1');
+  const warned = { warnings: [/^Blog: some letters cannot be read, so a keyword may be missed/] };
+  t.match(await w.follow('/feed', page, { keyword: 'München' }), warned);
+  t.match(await w.run('2027-01-05'), warned);
+});
+
 t.test('a feed that version 0.1.0 followed tells only what is new', async (t) => {
   const dated = (id, title, day) =>
     `<item><guid>${id}</guid><title>${title}</title><pubDate>${day} Jan 2027 09:00 GMT</pubDate></item>`;
