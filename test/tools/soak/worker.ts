@@ -3,7 +3,8 @@ import type { Figure, Order } from './figure.ts';
 import { soakDamage } from './processes/damage.ts';
 import { soakDisk } from './processes/disk.ts';
 import { soakEditor } from './processes/editor.ts';
-import { killBriefs, soakSignals, suspendWriters } from './processes/storm.ts';
+import { killBrief, suspendWriter } from './processes/safeguards.ts';
+import { soakSignals } from './processes/storm.ts';
 import { soakUpgrade } from './processes/upgrade.ts';
 import { soakYear } from './year/play.ts';
 
@@ -15,8 +16,8 @@ const JOBS = {
   damage: soakDamage,
   editor: soakEditor,
   upgrade: soakUpgrade,
-  suspensions: suspendWriters,
-  kills: killBriefs,
+  suspensions: suspendWriter,
+  kills: killBrief,
 } satisfies Record<string, (order: Order) => Promise<Figure[]>>;
 export type JobName = keyof typeof JOBS;
 

@@ -11,15 +11,15 @@ import type { Order } from '../figure.ts';
 export type Point =
   /** From outside, so many milliseconds after it starts. */
   | { after: number }
-  /** `victim` is the command, or a skill's host. */
-  | { victim: string; step: number };
+  /** `victim` is the command, or a skill's host. With `call`, only the steps whose name and paths match it count. */
+  | { victim: string; step: number; call?: string };
 
 export interface Fault {
   point: Point;
   /** Without it, the process is killed. */
   suspendFor?: number;
   /** Done while it is suspended. */
-  meanwhile?(): void;
+  meanwhile?(): unknown;
 }
 
 export interface Ended {
@@ -58,7 +58,7 @@ async function resume(pid: number, { suspendFor, meanwhile }: Fault): Promise<bo
   while (!'TZX'.includes(stateOf(pid))) await sleep(5);
   if (stateOf(pid) !== 'T') return false;
   suspended.add(pid);
-  meanwhile?.();
+  await meanwhile?.();
   await sleep(suspendFor);
   suspended.delete(pid);
   return process.kill(pid, 'SIGCONT');

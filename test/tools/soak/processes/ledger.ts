@@ -16,10 +16,12 @@ export interface Write {
   keptIn: string[];
 }
 
+export const ADD_FACT: Write = { words: (token) => ['memory', 'add', token], keptIn: ['state/memory.json'] };
+
 export const WRITES: Write[] = [
   { words: (token) => ['task', 'add', token, '--due', '2029-01-01'], keptIn: ['todo.txt'] },
   { words: (token) => ['note', token], keptIn: ['memory/daily', 'memory/archive'] },
-  { words: (token) => ['memory', 'add', token], keptIn: ['state/memory.json'] },
+  ADD_FACT,
   { words: (token) => ['remind', `2029-01-01T09:00Z "${token}"`], keptIn: ['state/reminders.json'] },
 ];
 

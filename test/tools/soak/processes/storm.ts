@@ -7,29 +7,21 @@ import { pick, type Random } from '../chance.ts';
 import { atLeast, counted, type Figure, none, type Order } from '../figure.ts';
 import { repeatsIn } from '../oracle/reading.ts';
 import { daybell, type Ended, type Fault, failureOf, type Point } from './command.ts';
-import { Faults, type Quota, stepInTick, stepInWriter } from './faults.ts';
-import { type Findings, figuresOf, morning, openLedger, unreadableIn, WRITES, type Write } from './ledger.ts';
+import { Faults, stepInTick, stepInWriter } from './faults.ts';
+import { figuresOf, morning, openLedger, unreadableIn, WRITES } from './ledger.ts';
 
-interface Storm {
-  writers: number;
-  writes: readonly Write[];
-  /** How many ticks run at once. */
-  tickers: number;
-  /** Where the next fault falls in a writer or a tick, if anywhere. */
-  inWriter(command: string, random: Random): Point | undefined;
-  inTick(isNight: boolean, random: Random): Point | undefined;
+const WRITERS = 8;
+const TICKS_AT_ONCE = 3;
+
+function pointInWriter(command: string, random: Random): Point | undefined {
+  return pick([{ after: random(1500) }, stepInWriter(command, random), undefined], random);
 }
 
-const EVERYWHERE: Storm = {
-  writers: 8,
-  writes: WRITES,
-  tickers: 3,
-  inWriter: (command, random) =>
-    pick([{ after: random(1500) }, stepInWriter(command, random), undefined], random),
-  inTick: (isNight, random) => (random(3) === 0 ? { after: random(6000) } : stepInTick(isNight, random)),
-};
+function pointInTick(isNight: boolean, random: Random): Point {
+  return random(3) === 0 ? { after: random(6000) } : stepInTick(isNight, random);
+}
 
-async function weather(storm: Storm, order: Order, seed: number, faults: Faults) {
+async function weather(order: Order, seed: number, faults: Faults) {
   const place = { ...order, home: mkdtempSync(join(order.folder, 'home-')) };
   const ledger = await openLedger(place);
   const [failures, unreadable] = [new Set<string>(), new Set<string>()];
@@ -44,8 +36,8 @@ async function weather(storm: Storm, order: Order, seed: number, faults: Faults)
 
   async function write(random: Random): Promise<void> {
     while (!faults.areOver) {
-      const chosen = pick(storm.writes, random);
-      const point = storm.inWriter(chosen.words('')[0] ?? '', random);
+      const chosen = pick(WRITES, random);
+      const point = pointInWriter(chosen.words('')[0] ?? '', random);
       await attempt(random, point, (fault) => ledger.write(chosen, now, fault));
     }
   }
@@ -55,13 +47,13 @@ async function weather(storm: Storm, order: Order, seed: number, faults: Faults)
       ticks += randoms.length;
       await Promise.all(
         randoms.map((random, lane) =>
-          attempt(random, storm.inTick(hours > 12, random), (fault) =>
+          attempt(random, pointInTick(hours > 12, random), (fault) =>
             daybell(place, ['tick'], now + lane * MINUTE, fault),
           ),
         ),
       );
     };
-    for (; randoms.length > 0 && !faults.areOver; day++) {
+    for (; !faults.areOver; day++) {
       await together(0);
       await ledger.recover(day);
       await together(15);
@@ -71,7 +63,7 @@ async function weather(storm: Storm, order: Order, seed: number, faults: Faults)
   const reader = setInterval(() => {
     for (const path of unreadableIn(place.home)) unreadable.add(path);
   }, 100);
-  await Promise.all([...lanes(storm.writers, 0).map(write), tick(lanes(storm.tickers, 50))]);
+  await Promise.all([...lanes(WRITERS, 0).map(write), tick(lanes(TICKS_AT_ONCE, 50))]);
   clearInterval(reader);
   const findings = await ledger.close(day);
   findings.unreadable.push(...unreadable);
@@ -84,7 +76,7 @@ export async function soakSignals(order: Order): Promise<Figure[]> {
   // Each process that dies in a lock stalls its home for seconds, so several homes share the quota.
   const homes = await Promise.all(
     Array.from({ length: order.short ? 1 : 3 }, (_, index) =>
-      weather(EVERYWHERE, order, order.seed * 1000 + index * 100, faults),
+      weather(order, order.seed * 1000 + index * 100, faults),
     ),
   );
   const kills = faults.hits.filter(({ kind }) => kind === 'kills');
@@ -113,40 +105,3 @@ export async function soakSignals(order: Order): Promise<Figure[]> {
     none('… beyond one for each killed tick', repeats.slice(inTicks)),
   ];
 }
-
-const MOST_ROUNDS = 10;
-
-/** Small storms with one kind of fault, until one finds what a missing safeguard should cause. */
-function hunting(storm: Storm, quota: Quota, sought: keyof Findings) {
-  return async (order: Order): Promise<Figure[]> => {
-    const all: Findings[] = [];
-    while (all.length < MOST_ROUNDS && !all.at(-1)?.[sought].length)
-      all.push(
-        (await weather(storm, order, order.seed * 1000 + all.length * 100, new Faults(quota))).findings,
-      );
-    return figuresOf(all);
-  };
-}
-
-export const suspendWriters = hunting(
-  {
-    ...EVERYWHERE,
-    writers: 2,
-    writes: WRITES.slice(0, 1),
-    tickers: 0,
-    inWriter: (victim, random) => ({ victim, step: 4 + random(5) }),
-  },
-  { kills: 0, pauses: 0, stalls: 1 },
-  'lost',
-);
-
-export const killBriefs = hunting(
-  {
-    ...EVERYWHERE,
-    writers: 0,
-    tickers: 1,
-    inTick: (_, random) => ({ victim: 'host-morning-brief', step: 14 + random(12) }),
-  },
-  { kills: 1, pauses: 0, stalls: 0 },
-  'doubled',
-);

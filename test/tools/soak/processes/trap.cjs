@@ -2,7 +2,7 @@
 // signal: a step is any call that changes the disk. The gap between two renames is too short to hit from outside.
 const fs = require('node:fs');
 
-const { victim, signal, step, marker } = JSON.parse(process.env.SOAK_TRAP ?? '{}');
+const { victim, signal, step, call = '', marker } = JSON.parse(process.env.SOAK_TRAP ?? '{}');
 const STEPS = 'mkdir rmdir mkdirSync rmdirSync rmSync renameSync fsyncSync chmodSync appendFileSync'.split(
   ' ',
 );
@@ -22,7 +22,8 @@ if (process.argv[2] === victim) {
   for (const name of STEPS) {
     const real = Reflect.get(fs, name);
     Reflect.set(fs, name, (/** @type {unknown[]} */ ...given) => {
-      if (++taken === step && isFirst()) {
+      const isCounted = new RegExp(call).test(`${name} ${given.slice(0, 2).join(' ')}`);
+      if (isCounted && ++taken === step && isFirst()) {
         fs.writeSync(2, `trapped ${process.pid} before ${name}\n`);
         process.kill(process.pid, signal);
       }
