@@ -70,17 +70,36 @@ async function deliveredDuring({ home, store }: Session, step: StepBack): Promis
     .filter(({ created_at }) => isSteppedOver(step, Date.parse(created_at)));
 }
 
-async function tellOwner(session: Session, step: StepBack, early: number): Promise<void> {
+/** What the skills have to add to the notice. One whose file cannot be read must not hold up the correction. */
+async function remarksOn(session: Session, step: StepBack): Promise<string[]> {
+  const { callHook } = await import('../commands/hooks.ts');
+  const remarks = session.skills.map((skill) =>
+    callHook(session, skill, 'onClockCorrected', (instant) => isSteppedOver(step, instant)).catch(() => []),
+  );
+  return (await Promise.all(remarks)).flatMap((lines) => lines ?? []);
+}
+
+async function tellOwner(session: Session, step: StepBack, delivered: readonly Message[]): Promise<void> {
+  const { premature } = await session.store.read(outbox);
+  const early = new Set(delivered.map(({ id }) => id)).difference(new Set(premature)).size;
+  const remarks = await remarksOn(session, step);
+  if (early === 0 && remarks.length === 0) return;
+
   const time = formatMoment(step.to, await session.zone(step.to));
+  const lines = [
+    `This machine’s clock went back ${formatSpan(sizeOf(step))}, to ${time}.`,
+    early > 0 &&
+      `If it was fast, ${count(early, 'message')} came early or in error. ` +
+        'What is still true will be sent again at its proper time. ' +
+        'If it is slow now, put it right, or some messages will come twice.',
+    ...remarks,
+  ];
   await enqueue(session.asRunner, {
     id: messageId(RUNNER.actor, `clock:${iso(step.from)}`),
     skill: RUNNER.actor,
     created_at: iso(step.to),
     urgency: 'alert',
-    text:
-      `This machine’s clock went back ${formatSpan(sizeOf(step))}, to ${time}. ` +
-      `If it was fast, ${count(early, 'message')} came early or in error. ` +
-      'What is still true will be sent again at its proper time.',
+    text: lines.filter(Boolean).join('\n'),
   });
 }
 
@@ -89,13 +108,9 @@ async function undo(session: Session, clock: Clock, step: StepBack): Promise<voi
   const stamp = { at: step.to, step: step.from };
   const isEarly = (instant: number) => isSteppedOver(step, instant);
   const delivered = await deliveredDuring(session, step);
-  if (followsLeaps(clock, step)) {
-    const { premature = [] } = await store.read(outbox);
-    const early = new Set(delivered.map(({ id }) => id)).difference(new Set(premature));
-    if (early.size > 0) await tellOwner(session, step, early.size);
-    dropMisses(home, step);
-  }
+  if (followsLeaps(clock, step)) dropMisses(home, step);
   await takeBack(session, (entry) => entry.step === undefined && isEarly(entry.at), stamp);
+  await tellOwner(session, step, delivered);
   // The log of runs is the first to fill, and a success that it no longer holds must not use up its day.
   await store.update(
     runs,

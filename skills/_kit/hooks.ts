@@ -64,6 +64,8 @@ export interface Hooks {
   demo(context: CommandContext, stage: DemoStage): Promise<string>;
   /** Called once `daybell secret set` has saved a secret of that name. */
   onSecret(context: CommandContext, name: string): Promise<void>;
+  /** Lines for the notice that the clock went back. `isEarly` says whether it went back over an instant. */
+  onClockCorrected(context: CommandContext, isEarly: (instant: number) => boolean): Promise<string[]>;
   /** Turns what was typed for the skill's option of `daybell activity` into a subject's id. */
   activity(context: CommandContext, typed: string): Promise<string>;
 }

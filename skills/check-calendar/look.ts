@@ -75,9 +75,12 @@ export async function takeLook(
       hasMoved(old, before.zone, event, zone) &&
       (isAhead(event) || isAhead(old)),
   );
+  // Once the date has gone back, the view holds days that the last look did not see.
+  const lastDate = addDays(localDate(before.until, before.zone), -DAYS_WATCHED);
+  const lastView = daysFrom(lastDate, before.zone, DAYS_WATCHED);
   const changes: Change[] = [
     ...added
-      .filter((event) => !event.declined && isAhead(event))
+      .filter((event) => !event.declined && isAhead(event) && touches(lastView, event))
       .map((event) => ({ kind: 'added' as const, event })),
     ...moved.map(([event, from]) => ({ kind: 'moved' as const, event, from })),
     ...traced.changes,

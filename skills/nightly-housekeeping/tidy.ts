@@ -61,10 +61,24 @@ function unfiledPart(memory: MemoryFolder, date: string, log: string): string {
   return log.slice(Math.max(0, ...filed.map(({ length }) => length)));
 }
 
+const isDaySummary = (piece: Piece) => isSummary(piece) && piece.text.startsWith('Summary:');
+
+/** A fast clock can file a day before it has come, and that summary gives way to the real one. */
+function dropFiledSummary(memory: MemoryFolder, date: string): void {
+  const sections = parseWeek(memory.text(weeklyName(date))).flatMap((section) => {
+    const pieces = section.date === date ? parseLog(section.text) : [];
+    if (!pieces.some(isDaySummary)) return section;
+    const text = withoutEmptyHeadings(joinLog(pieces.filter((piece) => !isDaySummary(piece))));
+    const hasOnlyItsTitle = text.trim().split(/[\r\n]+/).length <= 2;
+    return hasOnlyItsTitle ? [] : { ...section, text };
+  });
+  memory.write(weeklyName(date), joinWeek(sections));
+}
+
 /** A day has one summary. A later run brings it up to date, and one with nothing new leaves it. */
 function withSummary(pieces: Piece[], { date, time, summary }: Night): Piece[] {
   if (pieces.some((piece) => isSummary(piece) && piece.text.trim() === summary)) return pieces;
-  const others = joinLog(pieces.filter((piece) => !(isSummary(piece) && piece.text.startsWith('Summary:'))));
+  const others = joinLog(pieces.filter((piece) => !isDaySummary(piece)));
   return parseLog(withEntry(others, date, time, `[${SUMMARY_LABEL}] ${summary}`));
 }
 
@@ -73,21 +87,25 @@ function readDailyLogs(memory: MemoryFolder, night: Night, skipped: string[]): L
   const dates = memory
     .list('daily')
     .flatMap((name) => (name.endsWith('.md') ? (isDate.safeParse(name.slice(0, -3)).data ?? []) : []));
-  const isSummarised = filedSections(memory, night.date).some(({ text }) => parseLog(text).some(isSummary));
+  const isSummarised = filedSections(memory, night.date).some(({ text }) =>
+    parseLog(text).some((piece) => isSummary(piece) && piece.text.trim() === night.summary),
+  );
   const needsSummary = night.date === night.today || !isSummarised;
 
   return [...new Set(needsSummary ? [...dates, night.date] : dates)].sort().flatMap((date) => {
     try {
       if (date > night.today) return [];
       const whole = memory.text(dailyName(date));
+      const getsSummary = date === night.date && needsSummary;
+      if (getsSummary) dropFiledSummary(memory, date);
       const text = date < night.today ? unfiledPart(memory, date, whole) : whole;
-      if (whole !== '' && text === '') {
+      if (whole !== '' && text === '' && !getsSummary) {
         memory.remove(dailyName(date));
         return [];
       }
       return {
         date,
-        pieces: date === night.date && needsSummary ? withSummary(parseLog(text), night) : parseLog(text),
+        pieces: getsSummary ? withSummary(parseLog(text), night) : parseLog(text),
       };
     } catch (error) {
       skipped.push(messageOf(error));

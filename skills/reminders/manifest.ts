@@ -15,7 +15,11 @@ export const remindersSkill = defineSkill({
   run: () => import('./run.ts'),
   commands: { remind: () => import('./commands.ts'), reminders: () => import('./commands.ts') },
   ownerWrites: [remindersByOwner],
-  hooks: { restore: () => import('./restore.ts'), dashboard: () => import('./panel.ts') },
+  hooks: {
+    onClockCorrected: () => import('./clock-corrected.ts'),
+    restore: () => import('./restore.ts'),
+    dashboard: () => import('./panel.ts'),
+  },
   panel: { file: reminders },
 });
 

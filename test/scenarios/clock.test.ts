@@ -67,7 +67,7 @@ for (const [name, by] of Object.entries({
     const wrong = [1, 2, 3].map((minute) => TEN + by + minute * MINUTE);
     for (const time of wrong) await world.tick(time);
     await restOfTheDay(t, world, wrong);
-    t.match(await world.texts('runner'), { length: 1, 0: /clock went back .* came early or in error/ });
+    t.match(await world.texts('runner'), { length: 1, 0: /clock went back .* came early or in error/s });
     t.notOk(world.activity().some(({ outcome }) => outcome === 'missed'));
     const ids = (await world.messages()).map(({ id }) => id);
     t.equal(new Set(ids).size, ids.length, 'no channel can take the second for a repeat');
@@ -108,6 +108,61 @@ t.test('what the owner did meanwhile stands', async (t) => {
   );
   t.match(world.read('todo.txt'), 'Buy milk');
 });
+
+for (const [name, wrong] of Object.entries({ waiting: [], 'already sent': ['24T10:31'] }))
+  t.test(`a reminder that was set under a fast clock is named, when it is ${name}`, async (t) => {
+    const world = await morning(t);
+    await world.tick(at('24T10:01'));
+    await world.do(addReminder, { text: 'in 30 minutes oven' });
+    for (const time of [...wrong, '04T10:05', '04T10:35']) await world.tick(at(time));
+    const notices = await world.texts('runner');
+    t.match(notices, { length: 1, 0: /set it again:\n- Sun 24 Jan 2027 10:31: oven \(\w{8}\)$/ });
+    t.notMatch(notices[0], 'dentist');
+  });
+
+t.test('a home whose first tick was fast is told why its brief comes again', async (t) => {
+  const world = makeWorld(t);
+  for (const time of ['04T13:50', '04T10:01']) await world.tick(at(time));
+  t.match(await world.texts('runner'), { length: 1, 0: /went back .* 1 message came early/s });
+});
+
+t.test('an event on a day that the last look did not see is not new', async (t) => {
+  const files = { 'calendars/a.ics': calendar(event('Dentist', 'DTSTART:20270105T151000Z')) };
+  const world = makeWorld(t, { files });
+  for (const time of [TEN + 90 * DAY, TEN + 5 * MINUTE]) await world.tick(time);
+  t.same(await world.texts('check-calendar'), []);
+});
+
+t.test('a slow clock that a night’s sleep could explain repeats a reminder, with a warning', async (t) => {
+  const world = await morning(t);
+  for (const time of ['04T22:00', '05T08:00']) await world.tick(at(time));
+  await world.do(addReminder, { text: 'at 08:45 pills' });
+  for (const time of ['05T08:45', '05T12:50', '05T08:00', '05T08:45']) await world.tick(at(time));
+  const texts = (await world.texts()).filter((text) => /Reminder: pills|come twice/.test(text));
+  t.same(texts.map((text) => /come twice/.test(text)).sort(), [false, false, true]);
+});
+
+for (const [name, [wrong, right]] of Object.entries({
+  'that night': [['04T10:01'], ['03T23:00', '04T23:00']],
+  'the next morning': [['04T10:01'], ['04T07:00']],
+  'that night, after a whole false night': [
+    ['03T23:00', '04T23:00'],
+    ['03T23:00', '04T23:00'],
+  ],
+}))
+  t.test(`a summary that was filed 90 days early gives way ${name}`, async (t) => {
+    const april = (time) => `2027-04-${time}Z`;
+    const world = await morning(t);
+    for (const time of [...wrong.map(april), TEN + MINUTE]) await world.tick(time);
+    t.match(world.read('memory/weekly/2027-W13.md'), 'nothing recorded');
+    world.write('calendars/b.ics', calendar(event('Picnic', 'DTSTART:20270403T120000Z')));
+    for (const time of right) await world.tick(april(time));
+    const [, ...sections] = world.read('memory/weekly/2027-W13.md').split('## 2027-04-03');
+    t.same(
+      sections.map((text) => text.match(/Summary: .*/g)),
+      [['Summary: 1 event (Picnic).']],
+    );
+  });
 
 t.test('a watch that timed out goes on, unless it was cancelled', async (t) => {
   const story = await watchingWorld(t);
