@@ -67,6 +67,17 @@ export function ownCommands({ skills }: Pick<Session, 'skills'>): (Command<Sessi
   );
 }
 
+/** A broken skill's commands are unknown, so its name answers with what is wrong. */
 export async function ownCommandsAt(invocation: Invocation) {
-  return ownCommands(await openSession({ ...hostOptions(invocation), mode: 'preview' }));
+  const session = await openSession({ ...hostOptions(invocation), mode: 'preview' });
+  const broken = session.skills
+    .filter(({ fault }) => fault)
+    .map(({ name, fault }) =>
+      command({
+        usage: `${name} [words...]`,
+        summary: 'your skill, which is broken',
+        run: (_: Session) => Promise.reject(new Error(`${name} cannot run. ${fault}`)),
+      }),
+    );
+  return [...ownCommands(session), ...broken];
 }

@@ -11,6 +11,7 @@ import { attempt, type Result } from './result.ts';
 /** A step of a chain gets a dry run, which tries its sources. Any skill may add checks of its own. */
 export async function checkSkill(session: Session, skill: Skill): Promise<Result[]> {
   const { name: check, reportsInBrief } = skill;
+  if (skill.fault) return [{ check, status: 'failed', detail: skill.fault }];
   const hasWork = reportsInBrief && !(await ask(session, skill, 'isIdle'));
   const { finished, detail = '' } = hasWork ? await (await contextFor(session, check)).preview() : {};
   if (hasWork && !finished) return [{ check, status: 'failed', detail: oneLine(detail) }];
@@ -22,5 +23,8 @@ export async function checkSkill(session: Session, skill: Skill): Promise<Result
   const ran: Result[] = finished
     ? [{ check, status: 'ok', detail: finished.summary.replace(/\n.*/s, '') }]
     : [];
-  return [...ran, ...(await Promise.all(probed)).flat()];
+  const notes = (finished?.warnings ?? []).map(
+    (warning): Result => ({ check, status: 'note', detail: warning }),
+  );
+  return [...ran, ...notes, ...(await Promise.all(probed)).flat()];
 }

@@ -39,5 +39,5 @@ export const SKILLS: readonly Skill[] = manifests.map((manifest) => ({
   reads: readsOf(manifest),
   thenChain: joined('laterStepOf', manifest.name),
   reportsInBrief: Boolean(manifest.stepOf ?? manifest.laterStepOf),
-  load: manifest.run as Skill['load'],
+  load: (manifest.run as Skill['load']) ?? (() => Promise.reject(new Error('It has nothing to run.'))),
 }));

@@ -42,5 +42,7 @@ export function findOne<Item>(typed: string, items: readonly Item[], search: Sea
     throw new UsageError(`No ${what} matches ${quote(typed)}.${hint} ${remedy}`);
   }
   const choices = found.slice(0, MOST_LISTED).map((item) => [idOf(item), oneLine(labelOf?.(item) ?? '')]);
-  throw new UsageError(`${quote(typed)} matches ${found.length}. Give the id of one:\n${table(choices)}`);
+  throw new UsageError(
+    `More than one ${what} matches ${quote(typed)}. Give the id of one:\n${table(choices)}`,
+  );
 }

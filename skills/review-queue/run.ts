@@ -3,17 +3,15 @@ import type { reviewQueue } from './manifest.ts';
 import { readQueue } from './search.ts';
 import { queueLines, summaryOf } from './wording.ts';
 
-const MOST_IN_BRIEF = 5;
-
 export async function run(context: Context<typeof reviewQueue>): Promise<SkillResult> {
   const queue = await readQueue(context);
   const searches = [queue.to_review, queue.mine];
   // With nothing at all to show, the run has failed, so `doctor` and the heartbeat will say so too.
   if (searches.every(({ unknown, pull_requests }) => unknown && pull_requests.length === 0))
-    throw new Error(`it is unknown what waits for you, because ${queue.to_review.unknown}.`);
+    throw new Error(`${queue.to_review.unknown}. What waits for you is unknown.`);
   return {
     summary: summaryOf(queue),
-    data: { ...queue, lines: queueLines(queue, context.now, MOST_IN_BRIEF) },
+    data: { ...queue, lines: queueLines(queue, context.now, { isBrief: true }) },
     warnings: searches.flatMap(({ unknown }) => unknown ?? []),
   };
 }

@@ -93,7 +93,7 @@ export async function readQueue({
   if (!options) throw new UsageError('The review queue is off. Add `review-queue: {}` to config.yaml.');
   const token = secrets.get(TOKEN);
   if (!token) throw new UsageError(`GitHub needs a token to know who you are. Set one with ${SET_TOKEN}.`);
-  const github = new GitHub(options.base_url ?? apiOf(settings), token, clock, clock() + PATIENCE);
+  const github = new GitHub(apiOf(settings), token, clock, clock() + PATIENCE);
   // GitHub asks for one request at a time, and a refused token then costs only one.
   return {
     to_review: await search(github, `draft:false ${options.teams ? '' : 'user-'}review-requested:@me`),

@@ -57,13 +57,15 @@ t.test('options have their types, and only a command that says so can change any
     skillWith(
       'tally',
       `usage: 'tally peek', isDefault: true, input: z.object({ by: option('n', 'h', z.number()), loud: flag('h') }),
-       run: async ({ state }, input) => ({ json: [input, (await state.update(file, ({ n }) => ({ n: n + 1 }))).after.n], text: () => 'ok' })`,
+       run: async ({ state }, input) => ({ json: [input, (await state.read(file)).n], text: () => 'ok' })`,
       `usage: 'tally grab', tool: { name: 'add_task' }, run: async () => ({ text: () => 'mine' })`,
+      `usage: 'tally sneak', run: ({ state }) => state.update(file, () => ({ n: 1 }))`,
       `usage: 'tally junk', run: async () => 7`,
     ),
   );
-  t.same(await json('tally', '--by', '3', '--loud'), [{ by: 3, loud: true }, 1]);
-  t.same(await json('tally'), [{}, 1]);
+  t.same(await json('tally', '--by', '3', '--loud'), [{ by: 3, loud: true }, 0]);
+  t.same(await json('tally'), [{}, 0]);
+  t.match(await run('tally', 'sneak'), { code: 1, stderr: /give the command `changes: 'adds'`/ });
   t.match(await run('tally', 'junk'), { code: 1, stderr: /must return \{ json, text/ });
   const owner = { surface: 'chat', sender: OWNER };
   t.match(
@@ -80,7 +82,13 @@ t.test('a wrong declaration makes the skill broken, and says why', async (t) => 
     [`usage: 'tally <n>'`, /needs a field of that name/],
     [`usage: 'tally', tool: { name: 'Two words' }`, /commands.0.tool.name: Name it like/],
   ]) {
-    const { json } = homeWith(t, 'tally', skillWith('tally', `${fields}, run() {}`));
+    const { json, run } = homeWith(t, 'tally', skillWith('tally', `${fields}, run() {}`));
     t.match((await json('skill', 'list')).at(-1), { name: 'tally', problem });
+    t.match(await run('tally', 'add'), { code: 1, stderr: problem });
   }
+});
+
+t.test('a skill that exports other commands still runs', async (t) => {
+  const source = skillWith('tally').replace('commands = []', 'commands = ["df -h"]');
+  t.match(await homeWith(t, 'tally', source).run('run', 'tally'), { code: 0 });
 });

@@ -256,7 +256,7 @@ t.test('reminders are listed and cancelled, keep no secret, and have limits', as
   const world = await withDentist(t, { files: { 'secrets.env': 'DAYBELL_X=hunter22\n' } });
   const { json: added } = await world.do(addReminder, { text: 'at 6pm call about hunter22' });
   t.same(await waiting(world), ['call about [secret]', 'call the dentist']);
-  await t.rejects(world.do(cancelReminder, { id: 'call' }), /matches 2. Give the id of one/);
+  await t.rejects(world.do(cancelReminder, { id: 'call' }), /More than one .* Give the id of one/);
   await t.rejects(world.do(cancelReminder, { id: 'vet' }), /No waiting reminder matches "vet"/);
   await world.do(cancelReminder, { id: added.id });
   t.match((await world.do(cancelReminder, { id: 'Dentist' })).text(), /^Cancelled .*: call the dentist$/);

@@ -66,7 +66,7 @@ t.test('the oldest five are shown, each on one line, and the rest are counted', 
   );
   t.same((await brief()).match(/(?<=To review: )(Day \d Overdue|and .*)/g), [
     ...[1, 2, 3, 5, 8].map((day) => `Day ${day} Overdue`),
-    'and 135 more',
+    'and 135 more: daybell reviews',
   ]);
   t.match(requests[0].query, / review-requested:@me$/);
 });
@@ -81,10 +81,7 @@ t.test('a failed or incomplete search is unknown, never empty', async (t) => {
     [502, 'To review: unknown, because GitHub answered 502'],
     [{ message: 'Hello' }, 'To review: unknown, because GitHub’s answer was not a list'],
     [found([{ ...TO_REVIEW, html_url: 'javascript:alert(1)' }]), 'To review: unknown'],
-    [
-      401,
-      'Pull requests could not be checked: it is unknown what waits for you, because GitHub refused the token',
-    ],
+    [401, 'Pull requests could not be checked: GitHub refused the token'],
   ]) {
     answers.toReview = toReview;
     t.match(await home.brief(), line);
@@ -95,6 +92,14 @@ t.test('a failed or incomplete search is unknown, never empty', async (t) => {
   );
   const { code, stdout } = await cliFor(home).run('reviews', '--json');
   t.match([code, JSON.parse(stdout)], [1, { to_review: { total: null, unknown: /refused the token/ } }]);
+});
+
+t.test('doctor gives the reason why one search failed', async (t) => {
+  const home = await reviewing(t, { toReview: found([]), mine: 500 });
+  t.match(
+    (await home.ask(doctor, {})).json.filter(({ check }) => check === 'review-queue'),
+    [{ detail: 'To review: 0. Yours: unknown.' }, { status: 'note', detail: 'GitHub answered 500' }],
+  );
 });
 
 t.test('chat and MCP get the command, and a tier without it gets no section', async (t) => {

@@ -58,19 +58,31 @@ export function commandsShape(skill: string) {
 
 const argumentsOf = (usage: string) => usage.match(/(?<=[<[])\w+/g) ?? [];
 
+/** Such a command runs as a dry run, so what it changed would be lost without a word. */
+function readOnly(context: { state: object }) {
+  const refuse = () => {
+    throw new FinalFailure(`To change state or send a message, give the command \`changes: 'adds'\`.`);
+  };
+  return { ...context, send: refuse, state: { ...context.state, update: refuse } };
+}
+
 /** Answers as a skill's run does, so that it passes the same checks. A mistake by the caller is no failure. */
 export async function runOwnCommand(
   commands: readonly Command<unknown>[],
   { usage, input, asker }: NonNullable<Job['command']>,
-  context: unknown,
+  context: { state: object },
 ) {
   const command = commands.find((known) => known.usage === usage);
   if (!command) throw new FinalFailure('The skill has changed. Try the command again.');
   try {
-    const answer: Partial<Answer> | undefined = await command.run(context, input, {
-      ...asker,
-      may: () => asker.seesAll,
-    });
+    const answer: Partial<Answer> | undefined = await command.run(
+      command.changes ? context : readOnly(context),
+      input,
+      {
+        ...asker,
+        may: () => asker.seesAll,
+      },
+    );
     if (typeof answer?.text !== 'function')
       throw new FinalFailure('A command must return { json, text: () => "its answer" }.');
     return { summary: answer.text(), data: { json: answer.json ?? null }, warnings: answer.warnings };

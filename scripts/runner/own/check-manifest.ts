@@ -103,7 +103,9 @@ export function checkExports(
   if (owns.includes(api.addPending.file))
     throw new ManifestError(`${path}${lineOf(path, ['owns'])}: a skill cannot own one of Daybell's files.`);
 
-  const declared = commandsShape(name).safeParse(commands);
+  // A skill may export `commands` for its own purposes.
+  const areOurs = [commands].flat().some((given) => 'usage' in Object(given));
+  const declared = commandsShape(name).safeParse(areOurs ? commands : undefined);
   if (!declared.success) throw new ManifestError(`${path}: ${firstIssue('commands', declared.error).text}`);
 
   const learned: LearnedManifest = {

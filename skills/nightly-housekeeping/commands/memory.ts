@@ -88,7 +88,7 @@ export const listMemory = command({
   summary: 'list facts and proposals, with their sources, evidence and times',
   example: 'memory list --all',
   whenConfigIsBroken: 'warn',
-  input: z.object({ all: flag('lapsed proposals and tombstones too') }),
+  input: z.object({ all: flag('lapsed proposals and forgotten ids too') }),
   tool: { name: 'list_memory', chat: { summary: 'what Daybell remembers' } },
   async run(context: Commanding, { all }) {
     const { now, zone } = context;

@@ -129,7 +129,7 @@ t.test('a Markdown list is edited in its own format', async (t) => {
 t.test('an edit that is unclear or would do harm changes nothing', async (t) => {
   const content = 'Call Ana\nCall Ben\nPay invoice 7\n';
   const world = makeWorld(t, { files: { 'todo.txt': content } });
-  await t.rejects(world.do(completeTask, { task: 'call' }, NOW), /matches 2/);
+  await t.rejects(world.do(completeTask, { task: 'call' }, NOW), /More than one open task/);
   for (const task of ['7', 'voice']) await t.rejects(world.do(completeTask, { task }), /No open task/);
   await t.rejects(world.do(addTask, { text: 'x ray' }), /already done/);
   await t.rejects(world.do(addTask, { text: 'Visa due:01/02/2027' }), /could be/);

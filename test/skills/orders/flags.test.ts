@@ -167,7 +167,7 @@ t.test('the built commands list, snooze and acknowledge', async (t) => {
   const now = ['--now', '2026-06-08T12:00:00Z'];
   const { id } = (await json('run', 'check-orders', ...now)).data.flagged[0];
   t.match((await run('orders', ...now)).stdout, /shipped +Acme: order 2002 +! was due Fri 5 Jun/);
-  t.match(await run('orders', 'ack', '2002'), { code: 2, stderr: /matches 2.*\n\w+ +Acme/ });
+  t.match(await run('orders', 'ack', '2002'), { code: 2, stderr: /More than one order.*\n\w+ +Acme/ });
   t.match(await run('orders', 'ack', 'nothing'), { code: 2, stderr: /No order matches/ });
   t.same(await json('orders', 'snooze', id, ...now), { id, snoozed_until: '2026-06-15T12:00:00Z' });
   t.equal((await run('orders', 'ack', id)).stdout, 'Acknowledged Acme: order 2002.\n');

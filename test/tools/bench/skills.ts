@@ -11,7 +11,6 @@ import { workload as orders } from './night/check-orders.ts';
 import { workload as trips } from './night/check-travel-bookings.ts';
 import { workload as watchlist } from './night/check-watchlist.ts';
 import { compare } from './report.ts';
-import { workload as reviews } from './reviews.ts';
 import { workload as vehicles } from './vehicles.ts';
 import { workload as watches } from './watches.ts';
 
@@ -24,7 +23,6 @@ export const WORKLOADS: Record<string, Workload> = {
   'check-watchlist': watchlist,
   backup,
   'tessie-brief': vehicles,
-  'review-queue': reviews,
   'watch-prs': watches,
 };
 

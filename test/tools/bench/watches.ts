@@ -34,7 +34,17 @@ export async function workload(home: string, scale: 1 | 10): Promise<Fixture & {
     const url = `https://github.com/${name}/pull/${number}`;
     added.push(newWatch(added, { url, until: iso(MORNING + DAY), notify: ['passing', 'failing'] }, MORNING));
   }
+  // The same server answers the review queue's searches.
+  const items = added
+    .slice(0, 100)
+    .map(({ id, url, added_at }) => ({ title: id, html_url: url, created_at: added_at }));
+  const found = { status: 200, body: { total_count: size, incomplete_results: false, items } };
+  github.intercept = async (path) => (path.startsWith('/search/') ? found : undefined);
   await new Store(home).update(watches, (file) => ({ ...file, watches: added }));
   await saveSecret(home, TOKEN, token);
-  return { config: `github: { base_url: "${github.url}" }\n`, size: `${size} watches`, close: github.close };
+  return {
+    config: `github: { base_url: "${github.url}" }\nreview-queue: {}\n`,
+    size: `${size} watches`,
+    close: github.close,
+  };
 }

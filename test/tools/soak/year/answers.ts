@@ -28,6 +28,7 @@ export function gitHubAt({ merges }: Plan, path: string, now: number): object {
     return { title: change.name, state: merged ? 'closed' : 'open', merged, mergeable: true, ...refs };
   }
   if (path.includes('/check-runs')) return { check_runs: [{ id: 1, name: 'build', status: 'in_progress' }] };
+  if (path.includes('/search/')) return { total_count: 0, incomplete_results: false, items: [] };
   if (path.includes('/check-suites')) return { check_suites: [] };
   if (path.includes('/status')) return { statuses: [] };
   return path.includes('/rules/') ? [] : { protected: false };

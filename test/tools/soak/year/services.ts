@@ -63,9 +63,6 @@ export async function furnish(home: string, plan: Plan, current: () => Pick<Tick
   const github = await serve('others', ({ url = '' }, response) =>
     response.end(JSON.stringify(gitHubAt(plan, url, current().at))),
   );
-  const reviews = await serve('others', (_, response) =>
-    response.end(JSON.stringify({ total_count: 0, incomplete_results: false, items: [] })),
-  );
   const stays = plan.stays.map(({ zone, from, to }) => ({ zone, from: iso(from), to: iso(to) }));
 
   const paths = homePaths(home);
@@ -80,7 +77,7 @@ quiet_hours: "${QUIET_HOURS.from}:00-${QUIET_HOURS.to}:00"
 calendars: ["${calendar}/work.ics"]
 travel: { itinerary: itinerary.ics, stays: ${JSON.stringify(stays)} }
 github: { base_url: "${github}" }
-review-queue: { base_url: "${reviews}" }
+review-queue: {}
 commands: [{ name: bins, run: [echo, Put the bins out], cron: "0 19 * * 0,3" }]
 backup:
 ${[NO_DISK_ALERTS, receiver.config, vehicles].join('')}`,
