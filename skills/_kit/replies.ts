@@ -65,7 +65,7 @@ async function postPatiently({ post }: Courier, message: Post): Promise<void> {
 /** Sends a reply that this process has claimed. False means that Telegram is not taking messages just now. */
 export async function sendReply(courier: Courier, claimed: OwedReply): Promise<boolean> {
   const { chat, message, thread } = claimed.to;
-  for (let reply = claimed; reply.parts?.length; ) {
+  for (let reply = claimed; reply.parts?.length;) {
     const [text = '', ...parts] = reply.parts;
     try {
       await postPatiently(courier, {

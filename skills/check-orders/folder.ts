@@ -56,7 +56,7 @@ export function* readFolder(folder: string, cursor: string): Generator<Batch> {
   let failure: Error | undefined;
   while (unread.length > 0) {
     const messages: Batch['messages'] = [];
-    for (let bytes = 0; bytes < BATCH_BYTES && messages.length < BATCH_FILES; ) {
+    for (let bytes = 0; bytes < BATCH_BYTES && messages.length < BATCH_FILES;) {
       const file = unread.pop();
       if (!file) break;
       try {

@@ -67,7 +67,7 @@ export class Pages {
   /** The body of every page. */
   async read<Body>(resource: Resource<Body>): Promise<Body[]> {
     const bodies: Body[] = [];
-    for (let url: string | undefined = this.#github.api + resource.path; url; ) {
+    for (let url: string | undefined = this.#github.api + resource.path; url;) {
       if (bodies.length === MOST_PAGES)
         throw new ServiceError(
           `it has more than the limit of ${MOST_PAGES * PAGE_SIZE} checks or rules`,

@@ -10,7 +10,7 @@ const ESCAPED_BYTES = /([\udc80-\udcff]+)/u;
 function escapeStrayBytes(bytes: Buffer): string {
   const parts: string[] = [];
   let start = 0;
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     const byte = bytes[at] as number;
     const size = byte < 0x80 ? 1 : byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
     if (size === 1 || isUtf8(bytes.subarray(at, at + size))) {

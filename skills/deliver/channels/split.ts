@@ -25,7 +25,7 @@ function cutLine(line: string, limits: Limit[]): string[] {
   if (meter(limits)(line)) return [line];
   const graphemes = new Intl.Segmenter('en');
   const pieces: string[] = [];
-  for (let rest = line; rest !== ''; ) {
+  for (let rest = line; rest !== '';) {
     const fits = meter(limits);
     let end = 0;
     for (const codePoint of rest) {

@@ -134,7 +134,7 @@ t.test('a message that may be arriving is sent ever more rarely, and then report
   const waiting = async () =>
     (await world.ask(listOutbox, {})).json.find(({ skill }) => skill === 'reminders');
   const waits = [];
-  for (let at = '2027-01-04T06:30:00Z'; at; ) {
+  for (let at = '2027-01-04T06:30:00Z'; at;) {
     await world.tick(at);
     const { retry_at } = await waiting();
     if (retry_at) waits.push((Date.parse(retry_at) - Date.parse(at)) / 60_000);
