@@ -34,7 +34,7 @@ export interface Clock {
   /** The latest reading. */
   at: number;
   leaps: Jump[];
-  /** Kept until the clock has made up for it. */
+  /** The last step back, which is kept until the clock passes the time that it left. */
   step: StepBack | null;
 }
 

@@ -29,7 +29,7 @@ function hasDone(record: RunRecord, occurrence: string): boolean {
 /** After a flight west, an occurrence that a later one has already covered is not caught up. */
 function isOvertaken(schedule: Schedule, record: RunRecord, now: number, { id }: Occurrence): boolean {
   if (isDaily(schedule)) return !schedule.owedUntil && hasDone(record, addDays(id, 1));
-  // A success from the future was made under a wrong clock. One that ends in Z, under another schedule.
+  // Successes in the future came from a wrong clock, and ids that end in Z from an interval schedule. Neither counts.
   return (
     isCron(schedule) &&
     record.done.some(

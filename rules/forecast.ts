@@ -10,7 +10,7 @@ export interface PlannedRun {
   zone: string;
 }
 
-/** Then nothing that has run can stand in the way of a later occurrence. */
+/** When every success is earlier than this occurrence, none can stand in the way of a later one. */
 function isAllBefore({ done }: RunRecord, id: string, now: number): boolean {
   return done.every(({ occurrence, at }) => occurrence < id && Date.parse(at) <= now);
 }

@@ -10,7 +10,7 @@ export interface Claim {
   pid: number;
   /** Tells the claimant from a later process with the same id. */
   process_start: string;
-  /** On the machine's monotonic clock, which no clock change moves. */
+  /** It is read on the machine's monotonic clock, which no clock change moves. */
   lease_ends: number;
 }
 
@@ -33,7 +33,7 @@ export interface Ending {
 export interface RunRecord {
   /** When the skill was first seen. Nothing is owed from before that day. */
   since: string;
-  /** Recent occurrences that are over, in the order they ran. A set, since flights and clocks both go backwards. */
+  /** Recent occurrences that are over, in the order they ran. The latest alone would not do, since dates can go backwards. */
   done: { occurrence: string; at: string; is_given_up?: boolean }[];
   /** Occurrences that release 0.1.0 found to have run under a fast clock. Their first keys are used up. */
   premature: string[];

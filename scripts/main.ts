@@ -1,6 +1,6 @@
 // Daybell's one entry point: for the owner, for each of the daemon's passes, and for each skill's host.
 import { messageOf, UsageError } from '../rules/errors.ts';
-import { PASS_COMMAND } from './daemon/orders.ts';
+import { PASS_COMMAND } from './daemon/protocol.ts';
 import { HOST_PREFIX, OWN_HOSTS } from './runner/job.ts';
 import { exit, warn } from './runner/output.ts';
 

@@ -57,7 +57,7 @@ function parseLine(line: string): ActivityEntry | undefined {
 /** A daily skill's occurrence is a date, and a run by hand has a word. All others have an instant. */
 export const isFrequent = ({ occurrence }: ActivityEntry) => /^\d{4}-.*T/.test(occurrence);
 
-/** All but the frequent runs that went well and only looked, such as heartbeats and polls. */
+/** Every run is kept except frequent ones that went well and only checked, such as heartbeats and polls. */
 function isWorthKeeping(line: string): boolean {
   const run = parseLine(line);
   return (
@@ -110,7 +110,7 @@ function* monthsOf(home: string, { skill, since = -Infinity, until = Infinity }:
   }
 }
 
-/** What a fast clock took for missed was not. The runs that it made did happen, and stay. */
+/** Removes the misses that a fast clock invented. The runs that it made did happen, so they stay. */
 export function dropMisses(home: string, step: Jump): void {
   const isFalse = (line: string) => line.includes('"outcome":"missed"') && isSteppedOver(step, startOf(line));
   for (const { path } of activityFiles(home).filter(({ month }) => month >= iso(step.to).slice(0, 7))) {

@@ -72,7 +72,7 @@ export function deserialise<Value>(
   return isTrusted ? (value as Value) : file.schema.safeParse(value).data;
 }
 
-/** For a restore. Where both lists have an item, the second's counts. */
+/** Merges two lists in a restore. Where both have an item, the second list's is kept. */
 export function union<Item extends object>(
   first: readonly Item[],
   second: readonly Item[],

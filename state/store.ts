@@ -7,7 +7,7 @@ import { Secrets } from './secrets.ts';
 import { deserialise, isOfThisVersion, type StateFile, serialise } from './state-file.ts';
 import type { FileChange } from './transaction.ts';
 
-// Below this, a schema is about as quick as reading the last good copy.
+// Below this size, checking a file's schema is about as quick as reading the last good copy.
 const LARGE = 8 * 1024;
 
 export interface Update<Value> {
@@ -88,7 +88,7 @@ export class Store {
     return { name, path: join(state, name), lastGood: join(lastGood, name) };
   }
 
-  /** A file that has its end, and is still the same as its last good copy, was checked when both were written. */
+  /** A complete file that still equals its last good copy was checked when both were written. */
   #isAsWritten(file: StateFile, bytes: Buffer): boolean {
     const hasItsEnd = bytes.subarray(-3).toString() === '\n}\n';
     return (

@@ -31,7 +31,7 @@ export function logChange(
   { before, after }: Update<unknown>,
   when: Pick<UndoEntry, 'at' | 'step'>,
 ): void {
-  // As stored, so that a field that is undefined is one that is absent.
+  // The values go through JSON, so that an undefined field counts as absent.
   const [was, is] = [before, after].map((value) =>
     JSON.parse(JSON.stringify(file.undoable?.(value) ?? value)),
   );

@@ -12,13 +12,15 @@ import type { Invocation } from '../commands/invocation.ts';
 import { stopSignal } from '../commands/stop-signal.ts';
 import { keepHeapSmall, watchConfig } from '../runner/long-running.ts';
 import { warn } from '../runner/output.ts';
+import { watchInstallation } from './installation.ts';
 import { keepChat } from './keep-chat.ts';
-import { CHAT_IS_WANTED, PASS_COMMAND, PASS_HAS_STARTED, type PassOrders } from './orders.ts';
-import { PAUSES_BEFORE_GIVING_UP, watchInstallation } from './setbacks.ts';
+import { CHAT_IS_WANTED, PASS_COMMAND, PASS_HAS_STARTED, type PassOptions } from './protocol.ts';
 
 // Passes overlap so that a slow skill delays no other. This many at once means the disk has hung.
 const MOST_PASSES = 20;
 const STOP_PATIENCE = 5 * SECOND;
+// An upgrade removes files for a moment, and a busy machine may refuse one process.
+const PAUSES_BEFORE_GIVING_UP = [SECOND, 2 * SECOND, 4 * SECOND];
 
 /** Resolves to the exit code. */
 export async function runDaemon({ program, home, json, pretendNow }: Invocation): Promise<number> {
@@ -45,9 +47,9 @@ export async function runDaemon({ program, home, json, pretendNow }: Invocation)
   /** Resolves to the way in which the pass failed, if it did. Rejects if it never got to its work. */
   const makePass = async (greet: boolean): Promise<string | undefined> => {
     if (children.size >= MOST_PASSES) throw new Error(`${MOST_PASSES} earlier passes have not ended`);
-    const orders: PassOrders = { home, json, skew, greet, isNewHome };
+    const options: PassOptions = { home, json, skew, greet, isNewHome };
     let hasStarted = false;
-    const child = spawn(process.execPath, [program, PASS_COMMAND, JSON.stringify(orders)], {
+    const child = spawn(process.execPath, [program, PASS_COMMAND, JSON.stringify(options)], {
       stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
     }).on('message', (message) => {
       if (message === PASS_HAS_STARTED) hasStarted = true;

@@ -2,19 +2,19 @@
 // switched off or another poller has the home.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { MINUTE, SECOND } from '../../rules/time.ts';
+import { backoff, MINUTE, SECOND } from '../../rules/time.ts';
 import { warn } from '../runner/output.ts';
 
 const LONGEST_WAIT = 5 * MINUTE;
 
-/** Returns what starts the poller, unless that is running or about to. It is listed in `children`. */
+/** Returns a function that starts the poller and lists it in `children`, unless it is running or about to. */
 export function keepChat(
   nodeArguments: () => string[],
   children: Map<ChildProcess, Promise<unknown>>,
   signal: AbortSignal,
 ): () => void {
   let isKept = false;
-  let wait = SECOND;
+  let crashes = 0;
 
   const start = async () => {
     if (signal.aborted) return;
@@ -28,10 +28,10 @@ export function keepChat(
     isKept = code !== 0;
     if (!isKept || signal.aborted) return;
 
-    if (performance.now() - started > LONGEST_WAIT) wait = SECOND;
+    if (performance.now() - started > LONGEST_WAIT) crashes = 0;
+    const wait = backoff(crashes++, SECOND, LONGEST_WAIT);
     warn(`Chat stopped unexpectedly. It starts again in ${wait / SECOND} s.`);
     setTimeout(start, wait).unref();
-    wait = Math.min(2 * wait, LONGEST_WAIT);
   };
   return () => void (isKept || start());
 }

@@ -13,11 +13,11 @@ import { failuresIn } from '../runner/reports.ts';
 import { Runner } from '../runner/runner.ts';
 import { openSession, type Session } from '../runner/session.ts';
 import { deliveredIn, tick } from '../runner/tick.ts';
-import { CHAT_IS_WANTED, PASS_HAS_STARTED, type PassOrders } from './orders.ts';
+import { CHAT_IS_WANTED, PASS_HAS_STARTED, type PassOptions } from './protocol.ts';
 
 type Show = (event: object, text: string) => void;
 
-// The callback takes the error of a daemon that has gone.
+// The callback swallows the error that comes if the daemon has gone.
 const tellDaemon = (word: string) => process.send?.(word, undefined, undefined, () => {});
 
 async function showGreeting(session: Session, delivered: readonly Message[], show: Show): Promise<void> {
@@ -45,7 +45,7 @@ async function isChatUnattended({ settings, store }: Session): Promise<boolean> 
 
 export async function makePass(
   program: string,
-  { home, json, skew, greet, isNewHome }: PassOrders,
+  { home, json, skew, greet, isNewHome }: PassOptions,
 ): Promise<number> {
   tellDaemon(PASS_HAS_STARTED);
   const options = {

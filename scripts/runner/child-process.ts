@@ -19,14 +19,12 @@ export function inChildProcess(nodeArguments: readonly string[]): StartHost {
     });
     const printed = capture('head', child.stdout, child.stderr);
     let answered: JobResult | undefined;
-    let isDone = false;
     let stopped: JobResult | undefined;
     const ended = new Promise<JobResult>((resolve) => {
       child.on('message', (answer: JobResult) => {
         if (!isOwn || answer.outcome === 'ok') stopped = undefined;
-        isDone = true;
         answered = answer;
-        // An answer is a host's last act. Only the owner's has output still to be read.
+        // A host does nothing after it answers, but the output of an owner's skill has still to be read.
         if (isOwn) signalGroup('SIGKILL');
         else resolve(answer);
       });
@@ -60,7 +58,7 @@ export function inChildProcess(nodeArguments: readonly string[]): StartHost {
     if (isOwn) closeAfterExit(child);
 
     return {
-      dismiss: () => isDone || signalGroup('SIGKILL'),
+      dismiss: () => answered || signalGroup('SIGKILL'),
       async run(job, timeLimit, signal) {
         let lastResort: NodeJS.Timeout | undefined;
         const stop = (outcome: 'stuck' | 'interrupted', detail: string) => {

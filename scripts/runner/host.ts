@@ -18,7 +18,7 @@ import { FinalFailure, HOST_PREFIX, type Job, type JobResult, OWN_HOSTS } from '
 
 type FindSkill = (job: Job) => Promise<Skill | undefined>;
 
-/** One of these skills, or a command from the configuration. */
+/** Finds the job's skill among these, or makes one of a command from the configuration. */
 function among(skills: readonly Skill[]): FindSkill {
   return async ({ skill, own, settings }) => {
     const isIt = ({ name }: { name: string }) => name === skill;
@@ -72,7 +72,7 @@ async function hostFound(find: FindSkill, job: Job, builtIn: readonly Skill[]): 
       });
       if (!id) return false;
       sent.push(text);
-      // Only the id, since the text can be private and the inbox has it.
+      // Only the id is logged, since the text can be private and the inbox has it.
       events.push({ kind: 'notification', subject, detail: id });
       return true;
     };

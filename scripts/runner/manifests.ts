@@ -19,7 +19,7 @@ export function findSkill({ skills }: Session, typed: string): Skill {
   );
 }
 
-/** One of the owner's that nothing waits for. It runs last, so that however long it takes it holds nothing up. */
+/** An owner's skill that nothing waits for runs last, so that it holds nothing up however long it takes. */
 export function runsApart({ skills }: Session, { own, name }: Skill): boolean {
   return own !== undefined && !skills.some(({ after }) => after?.includes(name));
 }

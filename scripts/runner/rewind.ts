@@ -111,7 +111,7 @@ async function undo(session: Session, clock: Clock, step: StepBack): Promise<voi
   if (followsLeaps(clock, step)) dropMisses(home, step);
   await takeBack(session, (entry) => entry.step === undefined && isEarly(entry.at), stamp);
   await tellOwner(session, step, delivered);
-  // The log of runs is the first to fill, and a success that it no longer holds must not use up its day.
+  // The undo log of runs.json fills first, so early successes are also removed directly.
   await store.update(
     runs,
     (file) => withoutSuccesses(file, isEarly),

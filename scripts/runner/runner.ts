@@ -20,13 +20,13 @@ import { type ActivityEvent, logActivity } from '../../state/activity.ts';
 import { newClaim } from '../../state/claims.ts';
 import { runs, withRecord } from '../../state/files/runs.ts';
 import { uniqueId } from '../../state/unique-id.ts';
-import { type Crew, withCrew } from './crew.ts';
+import { type Chain, withChain } from './chain.ts';
 import type { Host, Job, JobResult } from './job.ts';
 import { ask, findSkill, runningWhenDue } from './manifests.ts';
 import type { Report } from './reports.ts';
 import type { Session } from './session.ts';
 
-// For starting processes, waiting on locks and delivering, beyond the skills' own time limits.
+// A claim outlasts the skills' time limits by this much, to allow for starting processes, locks and delivery.
 const LEASE_MARGIN = 2 * MINUTE;
 const LONGEST_DETAIL = 1000;
 
@@ -42,12 +42,12 @@ export class Runner {
   /** Runs the skill outside its schedule, which this neither needs nor uses up. */
   async runNow(skill: Skill, occurrence: string, host?: Host): Promise<Report> {
     const key = `${iso(this.#session.clock())}/${uniqueId()}`;
-    return withCrew(this.#session, skill, host, (crew) =>
-      this.#perform(skill, occurrence, { runKey: key, crew }, (record, last) => ({ ...record, last })),
+    return withChain(this.#session, skill, host, (chain) =>
+      this.#perform(skill, occurrence, { runKey: key, chain }, (record, last) => ({ ...record, last })),
     );
   }
 
-  /** Runs it at the owner's word, which the activity log then shows. */
+  /** Runs it because the owner asked, and notes that in the activity log. */
   runByHand(skill: Skill): Promise<Report> {
     this.#askedFor = skill.name;
     return this.runNow(skill, 'manual');
@@ -70,15 +70,15 @@ export class Runner {
     const { signal } = this.#session;
     const { schedule } = skill;
     if (!schedule || signal?.aborted) return undefined;
-    return withCrew(this.#session, skill, undefined, (crew) =>
-      this.#claimAndPerform(skill, schedule, crew, runOthers),
+    return withChain(this.#session, skill, undefined, (chain) =>
+      this.#claimAndPerform(skill, schedule, chain, runOthers),
     );
   }
 
   async #claimAndPerform(
     skill: Skill,
     schedule: Schedule,
-    crew: Crew,
+    chain: Chain,
     runOthers?: () => Promise<void>,
   ): Promise<Report | undefined> {
     const { asRunner: state } = this.#session;
@@ -110,7 +110,7 @@ export class Runner {
     return this.#perform(
       skill,
       id,
-      { runKey: runKey(record, id), scheduled, crew, runOthers },
+      { runKey: runKey(record, id), scheduled, chain, runOthers },
       (current, ending, { isFinal }) => {
         if (current.attempt?.claim?.id !== claim.id) return current;
         const isLastTry = isFinal || skill.runsOnce;
@@ -134,15 +134,15 @@ export class Runner {
     { name, own, timeLimit, reportsInBrief }: Skill,
     occurrence: string,
     {
-      crew,
+      chain,
       runOthers,
       ...run
-    }: Pick<Job, 'runKey' | 'scheduled'> & { crew: Crew; runOthers?: () => Promise<void> },
+    }: Pick<Job, 'runKey' | 'scheduled'> & { chain: Chain; runOthers?: () => Promise<void> },
     record: (current: RunRecord, ending: Ending, result: JobResult) => RunRecord,
   ): Promise<Report> {
     const { home, settings, clock, mode, signal, asRunner: state } = this.#session;
     const steps: Job['steps'] = {};
-    for (const { step, host } of crew.steps) {
+    for (const { step, host } of chain.steps) {
       if (signal?.aborted) break;
       const report = await (host
         ? this.runNow(findSkill(this.#session, step), occurrence, host)
@@ -160,7 +160,7 @@ export class Runner {
     const byHand = occurrence === 'manual';
     const job = { skill: name, own, ownSkills, home, now, zone, settings, dryRun, byHand, steps, ...run };
     const started = performance.now();
-    const result = await crew.own.run({ ...job, configText: this.#session.configText }, timeLimit, signal);
+    const result = await chain.own.run({ ...job, configText: this.#session.configText }, timeLimit, signal);
     const duration = Math.round(performance.now() - started);
 
     const { outcome } = result;
@@ -169,12 +169,12 @@ export class Runner {
       undefined;
     const report: Report = { ...result, detail, skill: name, occurrence };
     this.reports.push(report);
-    // Before the run is closed, so that a night that is cut short is taken up again.
-    for (const step of crew.laterSteps)
+    // Later steps run before the record is closed, so that a night that is cut short is taken up again.
+    for (const step of chain.laterSteps)
       if (!signal?.aborted) await this.runNow(findSkill(this.#session, step), occurrence);
     if (dryRun) return report;
 
-    const isCutShort = outcome === 'ok' && crew.laterSteps.length > 0 && signal?.aborted;
+    const isCutShort = outcome === 'ok' && chain.laterSteps.length > 0 && signal?.aborted;
     const ending: Ending = { outcome: isCutShort ? 'interrupted' : outcome, at: iso(clock()), detail };
     await state.update(runs, (file) => {
       const current = file.skills[name] ?? newRecord(now);

@@ -39,7 +39,7 @@ export interface Session extends SessionOptions {
   skills: readonly Skill[];
   /** All that the owner has added, even what has no usable name. */
   ownSkills: Roster['own'];
-  /** For the next session to see. */
+  /** Loads the owner's broken skills again. Only the next session sees the result. */
   retryBrokenSkills(): Promise<void>;
   settings: Settings;
   /** What is wrong with config.yaml, when `settings` is its last good version. */
@@ -69,8 +69,8 @@ export function schemaFor(skills: readonly Skill[] = SKILLS, ownNames?: readonly
   return schema;
 }
 
-/** With the owner's time of day, and its zone as a name or not at all. */
-function settle(schedule: Schedule | undefined, at: string | undefined, home: string | undefined) {
+/** Applies the owner's time of day, and turns the zones `home` and `current` into a name or none. */
+function resolveSchedule(schedule: Schedule | undefined, at: string | undefined, home: string | undefined) {
   const declared = fixedZoneOf(schedule);
   const timed = at ? { ...(isDaily(schedule) && schedule), at } : schedule;
   if (!timed || !declared) return timed;
@@ -103,7 +103,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     skills: skills.map((skill) =>
       skill.fault
         ? skill
-        : { ...skill, schedule: settle(skill.schedule, settings.schedule[skill.name], homeZone) },
+        : { ...skill, schedule: resolveSchedule(skill.schedule, settings.schedule[skill.name], homeZone) },
     ),
     ownSkills: own,
     async retryBrokenSkills() {

@@ -1,8 +1,8 @@
 // One pass over the schedule: runs what is due, in order, and delivers what is queued.
 
 import { neverBack } from '../../rules/clock.ts';
+import { finishAll, forEachConcurrently } from '../../rules/concurrency.ts';
 import { judge } from '../../rules/due.ts';
-import { aFewAtOnce } from '../../rules/lanes.ts';
 import { isFailure, type RunRecord } from '../../rules/run-record.ts';
 import { HOUR, iso } from '../../rules/time.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
@@ -29,14 +29,14 @@ async function isDue(session: Session, { schedule }: Skill, record: RunRecord | 
   return !!schedule && !!record && judge(schedule, record, now, await session.zone(now)).standing === 'due';
 }
 
-/** One of the owner's that has only just run may always be running, and must not keep the brief waiting. */
+/** An owner's skill that runs very often may always be running, so it must not keep the brief waiting. */
 function holdsUp(session: Session, name: string, record: RunRecord | undefined): boolean {
   if (!record?.attempt?.claim) return false;
   const hasJustRun = record.last && session.clock() - Date.parse(record.last.at) < HOUR;
   return !(hasJustRun && findSkill(session, name).own);
 }
 
-/** Side by side, except where one is to go after another. A retry holds nothing up. */
+/** Runs the skills side by side, except where one is to go after another. A retry holds nothing up. */
 async function runDue(session: Session, runner: Runner, skills: readonly Skill[]): Promise<void> {
   const { skills: records } = await session.asRunner.read(runs);
   const started = new Map<string, Promise<void>>();
@@ -57,14 +57,11 @@ async function runDue(session: Session, runner: Runner, skills: readonly Skill[]
     if ((await runner.runIfDue(skill))?.sent.length) await runner.runIfWanted('deliver');
   };
   for (const skill of skills) started.set(skill.name, run(skill));
-
-  // Nothing may be left running when an error ends the tick.
-  await Promise.allSettled(started.values());
-  await Promise.all(started.values());
+  await finishAll([...started.values()]);
   await runner.runIfWanted('deliver');
 }
 
-/** Says whether one of them failed. */
+/** Runs the owner's skills that nothing waits for, and says whether one of them failed. */
 async function runApart(
   session: Session,
   runner: Runner,
@@ -72,7 +69,7 @@ async function runApart(
 ): Promise<boolean> {
   let hasFailed = false;
   const apart = session.skills.filter((skill) => runsApart(session, skill));
-  await aFewAtOnce(apart, async (skill) => {
+  await forEachConcurrently(apart, async (skill) => {
     if (!(await isDue(session, skill, records[skill.name]))) return;
     const report = await runner.runIfDue(skill);
     hasFailed ||= isFailure(report?.outcome);
@@ -82,8 +79,8 @@ async function runApart(
   return hasFailed;
 }
 
-/** The heartbeat reports every failure but its own. */
-async function speakForHeartbeat(
+/** The heartbeat reports every failure but its own, so the runner reports that one. */
+async function reportHeartbeatFailure(
   { asRunner: state, clock }: Session,
   { outcome, detail }: Report,
 ): Promise<void> {
@@ -107,7 +104,7 @@ export async function tick(opened: Session): Promise<Report[]> {
   const heartbeat = findSkill(session, 'heartbeat');
   const runOthers = () => runDue(session, runner, runningWhenDue(session));
   const conclude = async (beat: Report) => {
-    await speakForHeartbeat(session, beat);
+    await reportHeartbeatFailure(session, beat);
     await runner.runIfWanted('deliver');
   };
 
@@ -128,8 +125,8 @@ export async function tick(opened: Session): Promise<Report[]> {
   const checkAgain = async () => conclude(await runner.runChecks());
   const needsAttention = (from: number) =>
     reports.slice(from).some(({ finished }) => finished?.needsAttention);
-  const isUnheard = needsAttention(beat ? reports.indexOf(beat) : 0);
-  if (isUnheard || (!beat && (session.configErrorChanged || session.store.damaged.size > 0)))
+  const isUnreported = needsAttention(beat ? reports.indexOf(beat) : 0);
+  if (isUnreported || (!beat && (session.configErrorChanged || session.store.damaged.size > 0)))
     await checkAgain();
 
   if (session.ownSkills.length === 0) return reports;

@@ -18,7 +18,7 @@ export const print = command({
   summary: 'show what install would write',
   example: 'service print --kind cron',
   whenConfigIsBroken: 'warn',
-  input: input,
+  input,
   async run({ home, program }: Session, { kind }) {
     const service = await printService({ kind, home, program });
     return { json: service, text: () => service.text.trimEnd() };
@@ -29,7 +29,7 @@ export const install = command({
   usage: 'service install',
   summary: 'start Daybell now and at every login',
   changes: 'adds',
-  input: input,
+  input,
   async run({ home, program }: Session, { kind }) {
     const service = await installService({ kind, home, program });
     return {
@@ -44,7 +44,7 @@ export const uninstall = command({
   summary: 'stop it, and remove the service',
   changes: 'removes',
   whenConfigIsBroken: 'warn',
-  input: input,
+  input,
   async run({ home, program }: Session, { kind }) {
     const service = await uninstallService({ kind, home, program });
     return {

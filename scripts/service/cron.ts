@@ -33,7 +33,7 @@ function text({ node, program, home, log, environment }: Plan): string {
   return line;
 }
 
-/** Each with its line break. They are read as Latin-1, which keeps every byte as it is. */
+/** Each line keeps its line break. They are read as Latin-1, which keeps every byte as it is. */
 function readLines(): string[] {
   const { ok, stdout, reason } = attempt(['crontab', '-l']);
   if (ok) return stdout.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? [];

@@ -10,7 +10,7 @@ import { attempt, type Environment, type Launch, launchOf, MARK, type Manager, r
 import { isOwnFile, readOwnFile, writeOwnFile } from './own-file.ts';
 
 const LABEL = 'local.daybell';
-// Together longer than the 20 seconds that launchd gives a job to stop.
+// Together, the pauses last longer than the 20 seconds that launchd gives a job to stop.
 const PAUSE = 250;
 const MOST_PAUSES = 100;
 

@@ -1,7 +1,6 @@
 // Has the system keep Daybell running. Each user has one such service of each kind.
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { quote } from '../../rules/wording.ts';
 import { createHome } from '../../state/create-home.ts';
@@ -9,15 +8,19 @@ import { homePaths, PRIVATE_FILE, PRIVATE_FOLDER } from '../../state/home.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { cron } from './cron.ts';
 import { launchd } from './launchd.ts';
-import type { Manager, Plan } from './manager.ts';
-import { divide, networkSettings, PRIVATE_FILE_OPTION, privateFileOf, writePrivateFile } from './network.ts';
+import type { Plan } from './manager.ts';
+import {
+  networkSettings,
+  PRIVATE_FILE_OPTION,
+  privateFileOf,
+  splitSettings,
+  writePrivateFile,
+} from './network.ts';
 import { isShortLived, stableNode, stableProgram } from './stable-paths.ts';
 import { systemd, userManagerAnswers } from './systemd.ts';
 
-const SERVICE_KINDS = ['systemd', 'launchd', 'cron'] as const;
-export type ServiceKind = (typeof SERVICE_KINDS)[number];
-
-export const MANAGERS: Record<ServiceKind, Manager> = { systemd, launchd, cron };
+export const MANAGERS = { systemd, launchd, cron };
+export type ServiceKind = keyof typeof MANAGERS;
 
 export interface ServiceRequest {
   kind?: ServiceKind;
@@ -36,10 +39,7 @@ export interface Service {
 }
 
 function kindOf({ kind }: ServiceRequest): ServiceKind {
-  if (kind === undefined)
-    return process.platform === 'darwin' ? 'launchd' : userManagerAnswers() ? 'systemd' : 'cron';
-  if (z.enum(SERVICE_KINDS).safeParse(kind).success) return kind;
-  throw new UsageError(`${quote(kind)} is not a kind of service. Choose from ${SERVICE_KINDS.join(', ')}.`);
+  return kind ?? (process.platform === 'darwin' ? 'launchd' : userManagerAnswers() ? 'systemd' : 'cron');
 }
 
 function refuseControlCharacters(what: string, text: string): void {
@@ -57,7 +57,7 @@ function planOf(request: ServiceRequest): Plan {
   for (const path of [...node, program, home]) refuseControlCharacters(`The path ${quote(path)}`, path);
   for (const [name, value] of Object.entries(settings)) refuseControlCharacters(name, value);
 
-  const { inline, inFile } = divide(settings);
+  const { inline, inFile } = splitSettings(settings);
   if (Object.keys(inFile).length > 0) node.push(PRIVATE_FILE_OPTION + privateFileOf(home));
   return { node, program, home, environment: inline, log: join(homePaths(home).logs, 'service.log') };
 }
@@ -110,7 +110,7 @@ export async function installService(request: ServiceRequest): Promise<Service> 
     mkdirSync(dirname(log), PRIVATE_FOLDER);
     appendFileSync(log, '', { mode: PRIVATE_FILE });
   }
-  writePrivateFile(privateFileOf(home), divide(networkSettings()).inFile);
+  writePrivateFile(privateFileOf(home), splitSettings(networkSettings()).inFile);
   await MANAGERS[service.kind].install(service.text);
   return service;
 }

@@ -16,7 +16,7 @@ export interface Launch {
 }
 
 export interface Plan extends Launch {
-  /** Among the logs whose size the heartbeat watches. */
+  /** It is kept with the other logs, whose size the heartbeat watches. */
   log: string;
 }
 
@@ -32,7 +32,7 @@ export interface Manager {
   uninstall(): Promise<boolean>;
 }
 
-/** In every definition, to tell it from one that the owner wrote. */
+/** Every definition holds this, to tell it from one that the owner wrote. */
 export const MARK = 'Written by daybell service install';
 
 /** Every definition's command ends with the program, `start` or `tick`, `--home` and the home. */

@@ -45,7 +45,7 @@ export function certificateFiles(settings: Environment): string[] {
 }
 
 /** Others can read a definition, as through `ps` and cron's log, so a proxy's login stays out of it. */
-export function divide(settings: Environment): { inline: Environment; inFile: Environment } {
+export function splitSettings(settings: Environment): { inline: Environment; inFile: Environment } {
   const entries = Object.entries(settings);
   const proxies = entries.filter(([name]) => PROXY.test(name));
   const text = proxies.flat().join('');

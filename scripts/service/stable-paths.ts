@@ -58,7 +58,7 @@ export function stableNode(node: string): string[] {
     const [, root, name = ''] = pattern.exec(node) ?? [];
     return root === undefined ? [] : commands(root, name);
   });
-  // Such as a Nix profile, or a link to an unpacked download.
+  // A link may outlast the version too, as a Nix profile does.
   const links = [process.argv0, ...onPath('node')]
     .filter((path) => isAbsolute(path) && existsSync(path) && realpathSync(path) === node)
     .map((path) => [path]);

@@ -1,5 +1,5 @@
+import { forEachConcurrently } from '../../rules/concurrency.ts';
 import { messageOf } from '../../rules/errors.ts';
-import { aFewAtOnce } from '../../rules/lanes.ts';
 import { localDate } from '../../rules/local-time.ts';
 import { SECOND } from '../../rules/time.ts';
 import { count, firstThree } from '../../rules/wording.ts';
@@ -60,7 +60,7 @@ async function checkFeeds(feeds: readonly FeedEntry[], round: Round): Promise<vo
       round.failures.push({ entry, error });
     }
   };
-  await aFewAtOnce(feeds, check, FEEDS_AT_ONCE);
+  await forEachConcurrently(feeds, check, FEEDS_AT_ONCE);
 }
 
 function failureText(failures: readonly Failure[]): string {

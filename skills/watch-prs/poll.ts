@@ -1,5 +1,5 @@
 // Looks at the watches that a run has taken, a few at a time, within GitHub's limits and its own.
-import { aFewAtOnce } from '../../rules/lanes.ts';
+import { forEachConcurrently } from '../../rules/concurrency.ts';
 import { HOUR, MINUTE, SECOND } from '../../rules/time.ts';
 import type { GitHub } from '../_kit/github.ts';
 import { ServiceError } from '../_kit/service-error.ts';
@@ -51,6 +51,6 @@ export async function poll(due: readonly Watch[], round: Round): Promise<Step[]>
   const lastCheck = ({ checked_at }: Watch) => (checked_at ? Date.parse(checked_at) : 0);
   const waiting = due.toSorted((a, b) => lastCheck(a) - lastCheck(b));
   const steps = new Map<Watch, Step>();
-  await aFewAtOnce(waiting, async (watch) => void steps.set(watch, await check(watch)), AT_ONCE);
+  await forEachConcurrently(waiting, async (watch) => void steps.set(watch, await check(watch)), AT_ONCE);
   return due.flatMap((watch) => steps.get(watch) ?? []);
 }

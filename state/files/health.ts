@@ -21,7 +21,7 @@ export const health = defineFile({
   holds: 'Open problems, and which damaged files the owner has heard of',
   version: 1,
   schema: z.object({
-    /** New with each change. It keys the messages of the next one. */
+    /** New with each change. It is part of the key of the next change's messages. */
     revision: z.string(),
     problems: z.array(problem),
     reported_damage: z.array(z.string()),

@@ -7,7 +7,7 @@ import { installService, MANAGERS, printService, uninstallService } from '../../
 import { networkSettings } from '../../scripts/service/network.ts';
 import { systemd } from '../../scripts/service/systemd.ts';
 import { makeFolder } from '../support/home.ts';
-import { DAYBELL, startCommand, until } from '../support/processes.ts';
+import { DAYBELL, daybell, startCommand, until } from '../support/processes.ts';
 import { needs } from '../support/radicale.ts';
 
 const { PATH } = process.env;
@@ -255,10 +255,22 @@ t.test('printing, and a request that is refused, change nothing', async (t) => {
     for (const name of ['a\nb', 'a\rb'])
       await t.rejects(installService({ ...machine.request(kind), home: machine.file(name) }), /line break/);
   }
-  await t.rejects(installService(machine.request('upstart')), /Choose from systemd, launchd, cron/);
   const home = machine.file('long/'.repeat(80));
   await t.rejects(installService({ ...machine.request('cron'), home }), /longer than the limit/);
   t.strictSame(machine.snapshot(), before);
+});
+
+t.test('a kind that does not exist is refused with the choices', async (t) => {
+  const { code, stderr } = await daybell([
+    'service',
+    'print',
+    '--kind',
+    'upstart',
+    '--home',
+    makeFolder(t).path,
+  ]);
+  t.equal(code, 2);
+  t.match(stderr, /"upstart" is not one of: systemd, launchd, cron/);
 });
 
 t.test('a secret that is only in the environment gets a note, and its value goes nowhere', async (t) => {

@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { SECOND } from '../../../rules/time.ts';
 
 const KEPT = 64 * 1024;
-// Enough to hold the part of a secret that a cut left, which would no longer be recognised.
+// A cut can leave part of a secret, which would not be recognised. This margin is long enough to cover it.
 const MARGIN = 2000;
 
 export type Captured = (clean: (text: string) => string) => { text: string; isCut: boolean };
@@ -27,7 +27,7 @@ export function capture(end: 'head' | 'tail', ...streams: (Readable | null)[]): 
 /** Lets a child close after it has exited, even if something that it started still holds its output open. */
 export function closeAfterExit(child: ChildProcess): void {
   child.once('exit', () => {
-    // After a turn of the loop, so that what is already in the pipes is read first.
+    // Wait for a turn of the event loop, so that what is already in the pipes is read first.
     const letGo = () => setImmediate(() => [child.stdout, child.stderr].map((stream) => stream?.destroy()));
     setTimeout(letGo, SECOND).unref();
   });

@@ -70,7 +70,7 @@ export function guard(manifest: Manifest, context: Context, abort: (error: Error
   const countMessage = counter(MOST_MESSAGES, 'send');
   const countEvent = counter(MOST_EVENTS, 'record');
 
-  // By identity, since the contract goes by name and a file of the owner's may have any.
+  // Files are matched by identity, since the contract goes by name and the owner may choose any name.
   const located = (file: StateFile): StateFile => {
     if (owns.includes(file)) return placedFile(name, file);
     return file === briefPending ? file : refuse('That file is not in the manifest. List it under "owns".');
@@ -106,7 +106,7 @@ export function guard(manifest: Manifest, context: Context, abort: (error: Error
   const writes: Promise<unknown>[] = [];
   const tracked = <Result>(write: Promise<Result>) => {
     writes.push(write.catch(() => {}));
-    // A promise of the skill's own, so that a failure which it does not handle fails the run.
+    // The skill gets a separate promise, so that a failure which it does not handle fails the run.
     return write.then((result) => result);
   };
 

@@ -2,8 +2,8 @@
 import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import daybell from '../../../package.json' with { type: 'json' };
+import { forEachConcurrently } from '../../../rules/concurrency.ts';
 import { messageOf } from '../../../rules/errors.ts';
-import { aFewAtOnce } from '../../../rules/lanes.ts';
 import { SECOND } from '../../../rules/time.ts';
 import { oneLine, shortened } from '../../../rules/wording.ts';
 import { MOST_OWN_SKILLS, parseSkillName } from '../../../state/config/commands.ts';
@@ -85,7 +85,7 @@ export async function learnSkills(
   const learned = new Map<string, Learned>();
   const fresh: string[] = [];
 
-  await aFewAtOnce([...names.entries()], async ([index, name]) => {
+  await forEachConcurrently([...names.entries()], async ([index, name]) => {
     try {
       if (index >= MOST_OWN_SKILLS)
         throw new Error(`A home has at most ${MOST_OWN_SKILLS} skills of its own. Remove some.`);

@@ -1,7 +1,7 @@
 // The events of an account's calendars, through Calendar v3.
 
 import * as z from 'zod/mini';
-import { aFewAtOnce } from '../../../rules/lanes.ts';
+import { forEachConcurrently } from '../../../rules/concurrency.ts';
 import { DAY, iso } from '../../../rules/time.ts';
 import { oneLine } from '../../../rules/wording.ts';
 import type { AccountCalendar, EventQuery } from '../account.ts';
@@ -59,7 +59,10 @@ async function readItems(
 
   // The filter takes one UID, so each is a request, and Google limits bursts.
   const found = new Map(uids.filter(Boolean).map((uid): [string, unknown[]] => [uid, []]));
-  await aFewAtOnce([...found.keys()], async (iCalUID) => void found.set(iCalUID, await read({ iCalUID })));
+  await forEachConcurrently(
+    [...found.keys()],
+    async (iCalUID) => void found.set(iCalUID, await read({ iCalUID })),
+  );
   return [...found.values()].flat();
 }
 

@@ -7,7 +7,7 @@ import { ask, findSkill } from './manifests.ts';
 import type { Session } from './session.ts';
 
 /** The hosts for a skill and the steps of its chain, started together so that they load side by side. */
-export interface Crew {
+export interface Chain {
   own: Host;
   /** A step with no host stands for whatever is due. */
   steps: { step: string; host?: Host }[];
@@ -26,11 +26,11 @@ async function needed(session: Session, steps: readonly string[]): Promise<strin
   return steps.filter((_, index) => !spared[index]);
 }
 
-export async function withCrew<Result>(
+export async function withChain<Result>(
   session: Session,
   { name, own: kind, chain = [], thenChain = [] }: Skill,
   started: Host | undefined,
-  use: (crew: Crew) => Promise<Result>,
+  use: (chain: Chain) => Promise<Result>,
 ): Promise<Result> {
   const steps = (await needed(session, chain)).map((step) => ({
     step,

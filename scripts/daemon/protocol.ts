@@ -1,7 +1,7 @@
-/** The daemon starts Daybell again with this and its orders as arguments, to make one pass. */
+/** The daemon starts Daybell again with this and its options as arguments, to make one pass. */
 export const PASS_COMMAND = 'daemon-pass';
 
-export interface PassOrders {
+export interface PassOptions {
   home: string;
   json: boolean;
   /** How far --now is from the real time. */
@@ -11,8 +11,8 @@ export interface PassOrders {
   isNewHome: boolean;
 }
 
-/** A pass's first word, which shows that Node and the program are in working order. */
+/** A pass sends this first, to show that Node and the program are in working order. */
 export const PASS_HAS_STARTED = 'pass-has-started';
 
-/** What a pass tells the daemon, which cannot afford to read the configuration itself. */
+/** A pass sends this because the daemon cannot afford to read the configuration itself. */
 export const CHAT_IS_WANTED = 'chat-is-wanted';

@@ -1,11 +1,7 @@
-// What the daemon does about a pass that could not start: try again soon, or give up.
+// Notices when Node, the program or the home has gone from under a running daemon.
 import { closeSync, existsSync, openSync, readSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { SECOND } from '../../rules/time.ts';
 import { homePaths } from '../../state/home.ts';
-
-// An upgrade removes files for a moment, and a busy machine may refuse one process.
-export const PAUSES_BEFORE_GIVING_UP = [1, 2, 4].map((seconds) => seconds * SECOND);
 
 /** The start of the bundle, which holds its hash. */
 function buildOf(program: string): string | undefined {
@@ -20,7 +16,7 @@ function buildOf(program: string): string | undefined {
   }
 }
 
-/** Returns what says, with the remedy, what the daemon started with and no longer has. */
+/** The function that it returns names whatever has gone since this call, with the remedy. */
 export function watchInstallation(program: string, home: string): () => string | undefined {
   const ownBuild = buildOf(program);
   return () => {
