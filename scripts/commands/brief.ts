@@ -7,17 +7,16 @@ import { command } from '../../skills/_kit/command.ts';
 import { option } from '../../skills/_kit/inputs.ts';
 import { accessOf } from '../../skills/_kit/manifest.ts';
 import type { Context } from '../../skills/_kit/skill.ts';
-import type { Shows } from '../../skills/morning-brief/compose.ts';
-import { briefJson, composeBrief, PARTS } from '../../skills/morning-brief/compose.ts';
+import { briefJson, composeBrief, PARTS, type Shows } from '../../skills/morning-brief/compose.ts';
 import type { morningBrief } from '../../skills/morning-brief/manifest.ts';
 import { openState } from '../../state/contract.ts';
 import { briefPending } from '../../state/files/brief-pending.ts';
 import { Store } from '../../state/store.ts';
 import { SKILLS } from '../runner/built-in.ts';
+import { contextFor } from '../runner/command-context.ts';
 import { ask, findSkill } from '../runner/manifests.ts';
 import { outlookOf } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';
-import { contextFor } from './context.ts';
 
 const BRIEF = 'morning-brief';
 

@@ -5,10 +5,9 @@ import type { Answer, Command } from '../../skills/_kit/command.ts';
 import type { CommandContext } from '../../skills/_kit/command-context.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
 import { SKILLS } from '../runner/built-in.ts';
+import { contextFor } from '../runner/command-context.ts';
 import type { Session } from '../runner/session.ts';
-import { contextFor } from './context.ts';
-import type { Catalogue } from './load.ts';
-import { firstWord, loadCommands } from './load.ts';
+import { type Catalogue, firstWord, loadCommands } from './load.ts';
 
 /** A skill's command gets its skill's narrow context in place of the session. */
 function commandsOf({ name, commands = {} }: Skill): Catalogue {

@@ -6,8 +6,8 @@ import { secret } from '../../state/config/services.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
 import { sweep } from '../../state/sweep.ts';
 import { STATE_FILES } from '../runner/built-in.ts';
+import { callHooks } from '../runner/hooks.ts';
 import type { Session } from '../runner/session.ts';
-import { callHooks } from './hooks.ts';
 
 const named = z.object({ name: secret });
 

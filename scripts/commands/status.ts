@@ -2,17 +2,15 @@ import { formatMoment } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { ZONE_REASONS } from '../../rules/whereabouts.ts';
 import { count, table } from '../../rules/wording.ts';
-import type { Answer } from '../../skills/_kit/command.ts';
-import { command } from '../../skills/_kit/command.ts';
+import { type Answer, command } from '../../skills/_kit/command.ts';
 import { undelivered } from '../../skills/deliver/undelivered.ts';
 import { dismissals, isDismissed } from '../../state/files/dismissals.ts';
 import { health } from '../../state/files/health.ts';
 import { outbox } from '../../state/files/outbox.ts';
-import type { Liveness } from '../runner/liveness.ts';
-import { LIVENESS_WORDS, livenessOf } from '../runner/liveness.ts';
+import { callHooks } from '../runner/hooks.ts';
+import { LIVENESS_WORDS, type Liveness, livenessOf } from '../runner/liveness.ts';
 import { describeLast, describeNext, type Outlook, outlookJson, outlookOf } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';
-import { callHooks } from './hooks.ts';
 
 function runsTable(outlook: Outlook, liveness: Liveness): string {
   const rows = outlook.skills.map(({ skill, record, verdict, next }) => [

@@ -4,8 +4,8 @@ import { messageOf, UsageError } from '../../rules/errors.ts';
 import type { Command } from '../../skills/_kit/command.ts';
 import { inputFields } from '../../skills/_kit/inputs.ts';
 import { CATALOGUE } from '../commands/catalogue.ts';
-import { logOwnerCommand } from '../commands/context.ts';
 import { loadCommands } from '../commands/load.ts';
+import { logOwnerCommand } from '../runner/command-context.ts';
 import type { Session } from '../runner/session.ts';
 import type { OpenSession } from './readings.ts';
 

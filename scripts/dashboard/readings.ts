@@ -9,7 +9,7 @@ import { type Message, outbox } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { runCommand } from '../commands/catalogue.ts';
-import { callHook } from '../commands/hooks.ts';
+import { callHook } from '../runner/hooks.ts';
 import { livenessOf } from '../runner/liveness.ts';
 import { outlookOf } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';

@@ -6,7 +6,7 @@ import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { homePaths, PRIVATE_FOLDER } from '../../state/home.ts';
-import { callHooks } from '../commands/hooks.ts';
+import { callHooks } from '../runner/hooks.ts';
 import type { Session } from '../runner/session.ts';
 
 async function listen(answer: RequestListener): Promise<string> {

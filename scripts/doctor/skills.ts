@@ -2,8 +2,8 @@
 
 import { oneLine } from '../../rules/wording.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
-import { contextFor } from '../commands/context.ts';
-import { callHook } from '../commands/hooks.ts';
+import { contextFor } from '../runner/command-context.ts';
+import { callHook } from '../runner/hooks.ts';
 import { ask } from '../runner/manifests.ts';
 import type { Session } from '../runner/session.ts';
 import { attempt, type Result } from './result.ts';

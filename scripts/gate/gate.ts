@@ -7,7 +7,7 @@ import { HOUR, iso } from '../../rules/time.ts';
 import { quote } from '../../rules/wording.ts';
 import type { Tool } from '../../skills/_kit/command.ts';
 import { type AuditEntry, appendAudit, pruneAudit } from '../../state/household/audit.ts';
-import { logOwnerCommand } from '../commands/context.ts';
+import { logOwnerCommand } from '../runner/command-context.ts';
 import { openSession, type SessionOptions } from '../runner/session.ts';
 import { Flood, type Level } from './flood.ts';
 import { type Offered, offered } from './offered.ts';

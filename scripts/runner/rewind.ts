@@ -72,7 +72,7 @@ async function deliveredDuring({ home, store }: Session, step: StepBack): Promis
 
 /** What the skills have to add to the notice. One whose file cannot be read must not hold up the correction. */
 async function remarksOn(session: Session, step: StepBack): Promise<string[]> {
-  const { callHook } = await import('../commands/hooks.ts');
+  const { callHook } = await import('./hooks.ts');
   const remarks = session.skills.map((skill) =>
     callHook(session, skill, 'onClockCorrected', (instant) => isSteppedOver(step, instant)).catch(() => []),
   );

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import t from 'tap';
-import { logOwnerCommand } from '../../scripts/commands/context.ts';
+import { logOwnerCommand } from '../../scripts/runner/command-context.ts';
 import { timeInRow } from '../../skills/pet/owner-activity.ts';
 import { natureOf, TIERS } from '../../skills/pet/species.ts';
 import { card } from '../../skills/pet/wording.ts';

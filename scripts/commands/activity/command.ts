@@ -4,8 +4,7 @@ import { localDate } from '../../../rules/local-time.ts';
 import { OUTCOMES } from '../../../rules/run-record.ts';
 import { parseUntil } from '../../../rules/snooze.ts';
 import { parseMoment } from '../../../rules/typed-dates.ts';
-import type { Answer } from '../../../skills/_kit/command.ts';
-import { command } from '../../../skills/_kit/command.ts';
+import { type Answer, command } from '../../../skills/_kit/command.ts';
 import { option } from '../../../skills/_kit/inputs.ts';
 import {
   type ActivityEntry,
@@ -16,9 +15,9 @@ import {
 import { choice, text, wholeNumber } from '../../../state/config/fields.ts';
 import { inboxOf } from '../../../state/files/inbox.ts';
 import { SKILLS } from '../../runner/built-in.ts';
+import { callHook } from '../../runner/hooks.ts';
 import { findSkill } from '../../runner/manifests.ts';
 import type { Session } from '../../runner/session.ts';
-import { callHook } from '../hooks.ts';
 import { type Filters, selectActivity } from './select.ts';
 import { describeActivity } from './wording.ts';
 

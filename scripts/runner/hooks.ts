@@ -1,8 +1,8 @@
 // Calls what skills add to Daybell's own commands and pages.
 import type { Hooks } from '../../skills/_kit/hooks.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
-import type { Session } from '../runner/session.ts';
-import { contextFor } from './context.ts';
+import { contextFor } from './command-context.ts';
+import type { Session } from './session.ts';
 
 type Rest<Name extends keyof Hooks> = Hooks[Name] extends (context: never, ...rest: infer Rest) => unknown
   ? Rest

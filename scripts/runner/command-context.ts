@@ -8,13 +8,13 @@ import { logCommand } from '../../state/activity.ts';
 import { openState } from '../../state/contract.ts';
 import { markingRemovals } from '../../state/removals.ts';
 import type { Store } from '../../state/store.ts';
-import { OWNER } from '../runner/access.ts';
-import { livenessOf } from '../runner/liveness.ts';
-import { findSkill } from '../runner/manifests.ts';
-import { outlookOf } from '../runner/outlook.ts';
-import { failuresIn, warningsIn } from '../runner/reports.ts';
-import type { Runner } from '../runner/runner.ts';
-import type { Session } from '../runner/session.ts';
+import { OWNER } from './access.ts';
+import { livenessOf } from './liveness.ts';
+import { findSkill } from './manifests.ts';
+import { outlookOf } from './outlook.ts';
+import { failuresIn, warningsIn } from './reports.ts';
+import type { Runner } from './runner.ts';
+import type { Session } from './session.ts';
 
 function stateFor(store: Store, skill: Skill): CommandContext['state'] {
   const own = accessOf(skill);
@@ -30,7 +30,7 @@ export async function contextFor(session: Session, name: string): Promise<Comman
   const skill = findSkill(session, name);
   const now = clock();
   const zone = await session.zone(now);
-  const newRunner = async (of = session) => new (await import('../runner/runner.ts')).Runner(of);
+  const newRunner = async (of = session) => new (await import('./runner.ts')).Runner(of);
   const thenDeliver = async (run: (runner: Runner) => Promise<unknown>) => {
     const runner = await newRunner();
     if (await run(runner)) await runner.runIfWanted('deliver');
