@@ -5,7 +5,7 @@ import type { Span } from './secret-filter.ts';
 const TOKEN = new RegExp(
   [
     /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]+(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?/,
-    /\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|npm_|hf_|pypi-|tk_|[sr]k_(?:live|test)_|whsec_|sk-)(?=[\w-]{0,60}[\dA-Z])[\w-]{20,}/,
+    /\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|npm_|hf_|pypi-|tk_|[sr]k_(?:live|test)_|whsec_|sk-)[\w-]{16,}/,
     /(?:\b(?:AIza|GOCSPX-|ya29\.|AGE-SECRET-KEY-)|\b1\/\/0)[\w-]{16,}/,
     /\bA[KS]IA[A-Z\d]{16}\b/,
     /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
@@ -16,16 +16,21 @@ const TOKEN = new RegExp(
   'g',
 );
 
+/** Names begin with these too, as in `sk-ii-facial-essence-230ml` and `npm_config_user_agent`. */
+function isName(token: string): boolean {
+  const words = token.split(/[-_]/);
+  const isWord = (word: string) => /^(\d*[A-Z]?[a-z]{0,24}\d*|[A-Z\d]{1,10})$/.test(word);
+  return /^(sk-|npm_|hf_|pypi-|tk_)/.test(token) && words.length > 2 && words.every(isWord);
+}
+
 export function tokenSpans(text: string): Span[] {
-  return Array.from(text.matchAll(TOKEN), ({ index, 0: token }) => [index, index + token.length]);
+  return [...text.matchAll(TOKEN)].flatMap(({ index, 0: token }): Span[] =>
+    isName(token) ? [] : [[index, index + token.length]],
+  );
 }
 
 const ISSUED = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/,
-  /\b(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|npm_|hf_|pypi-|tk_|[sr]k_(live|test)_|whsec_)[\w-]{16}/,
-  /\b(sk-(?=[\w-]{0,60}[\dA-Z])|AIza|GOCSPX-|ya29\.|1\/\/0|AGE-SECRET-KEY-)[\w-]{16}/,
-  /\bA[KS]IA[A-Z\d]{16}\b/,
-  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\./,
   /\d{6}:[\w-]{30}/,
   /\b(bearer|basic) (?=\S{0,60}[\d=])[\w.~+/=-]{16}/i,
   /:\/\/[^\s/:@]*:[^\s/@]+@/,
@@ -73,5 +78,9 @@ export function looksLikeCredential(text: string): boolean {
     .normalize('NFKC')
     .replace(/\p{Cf}/gu, '')
     .replace(/\s+/g, ' ');
-  return [...ISSUED, ...NAMED].some((shape) => shape.test(plain)) || looksRandom(plain);
+  return (
+    [...ISSUED, ...NAMED].some((shape) => shape.test(plain)) ||
+    tokenSpans(plain).length > 0 ||
+    looksRandom(plain)
+  );
 }

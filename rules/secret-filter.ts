@@ -1,4 +1,5 @@
 // Takes known secrets out of text and data. Everything that is sent, stored or backed up passes through here.
+import { type Digest, formFinder } from './secret-digests.ts';
 import { type Form, SHORTEST_DISTINCT } from './secret-forms.ts';
 
 export const BLANK = '[secret]';
@@ -23,8 +24,8 @@ function counts({ text: form, counts }: Form, text: string, start: number): bool
   const after = text.slice(start + form.length, start + form.length + 2);
   if (counts === 'whole-url') return !/^\/?\w/.test(after);
   const before = text.slice(Math.max(0, start - 20), start);
-  // An escape such as "%20" or "\n" is a break, not a letter.
-  if (/(?<!%[\dA-F]|\\)[\p{L}\p{N}]$/u.test(before) || /^[\p{L}\p{N}]/u.test(after)) return false;
+  // An escape such as "%20" or "\n" is a break, and so is a script such as Chinese, which has no spaces.
+  if (/(?<!%[\dA-F]|\\)[\p{LC}\p{N}]$/u.test(before) || /^[\p{LC}\p{N}]/u.test(after)) return false;
   if (/^\d/.test(form) && (IN_NUMBER_BEFORE.test(before) || IN_NUMBER_AFTER.test(after))) return false;
   return counts === 'word' || ANNOUNCEMENT.test(before);
 }
@@ -53,25 +54,27 @@ export function blanked(text: string, spans: readonly Span[], blank = BLANK): st
   return clean + text.slice(done);
 }
 
+const isDistinct = ({ counts }: Form) => counts === 'anywhere' || counts === 'whole-url';
+
 export class SecretFilter {
   readonly #forms: Form[];
-  readonly #distinct: Form[];
+  readonly #retiredIn: (text: string) => Form[];
+  readonly isEmpty: boolean;
 
-  constructor(forms: readonly Form[]) {
+  constructor(forms: readonly Form[], retired: readonly Digest[] = []) {
     const unique = new Map(forms.map((form) => [`${form.counts} ${form.text}`, form]));
-    this.#forms = [...unique.values()].filter(({ text }) => text && !BLANK.includes(text));
-    this.#distinct = this.#forms.filter(({ counts }) => counts === 'anywhere' || counts === 'whole-url');
-  }
-
-  get isEmpty(): boolean {
-    return this.#forms.length === 0;
+    this.#forms = [...unique.values()];
+    this.#retiredIn = formFinder(retired);
+    this.isEmpty = forms.length + retired.length === 0;
   }
 
   /** Where the secrets are in a text. */
-  spans(text: string, forms = this.#forms): Span[] {
-    const spans = text.includes('…') ? this.#distinct.flatMap((form) => cutSpans(text, form)) : [];
-    for (const form of forms) {
-      if (!text.includes(form.text)) continue;
+  spans(text: string, isSought: (form: Form) => boolean = () => true): Span[] {
+    const spans = text.includes('…')
+      ? this.#forms.filter(isDistinct).flatMap((form) => cutSpans(text, form))
+      : [];
+    for (const form of this.#forms.concat(this.#retiredIn(text))) {
+      if (!text.includes(form.text) || BLANK.includes(form.text) || !isSought(form)) continue;
       for (const start of occurrences(text, form.text))
         if (counts(form, text, start)) spans.push([start, start + form.text.length]);
     }
@@ -85,7 +88,7 @@ export class SecretFilter {
 
   /** For what a program reads. A secret that looks like a word or a number stays. */
   code(text: string): string {
-    return blanked(text, this.spans(text, this.#distinct));
+    return blanked(text, this.spans(text, isDistinct));
   }
 
   /** For plain data, whose shape, keys and ids stay. What holds no secret is returned as it is, not copied. */

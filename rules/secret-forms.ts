@@ -1,5 +1,5 @@
 // The spellings by which a secret can be recognised in text, and how sure a sign each one is.
-import { escapeMarkup } from './wording.ts';
+import { escapeMarkup, oneLine } from './wording.ts';
 
 export interface Form {
   text: string;
@@ -96,7 +96,15 @@ function urlForms(value: string, url: URL): Form[] {
 export function formsOf(secret: string): Form[] {
   if (!secret) return [];
   const url = /^[a-z]{3,7}:\/\//i.test(secret) && URL.parse(secret);
-  return url ? urlForms(secret, url) : plainForms(secret);
+  if (url) return urlForms(secret, url);
+  // A title is tidied before it is shown, and a secret in it is tidied too.
+  const tidied = [
+    secret,
+    oneLine(secret),
+    oneLine(secret).normalize('NFC'),
+    oneLine(secret).normalize('NFKC'),
+  ];
+  return [...new Set(tidied)].filter(Boolean).flatMap(plainForms);
 }
 
 /** Anyone could guess a topic such as "family", and the owner's tasks will use the word too. */

@@ -1,11 +1,10 @@
 import { chmodSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../rules/errors.ts';
-import { EXAMPLE_URL } from './config/hidden-urls.ts';
 import { homePaths, PRIVATE_FILE, PRIVATE_FOLDER } from './home.ts';
 import { listFolder } from './read-file.ts';
 
-const STARTER_CONFIG = `# Daybell's settings. Every key is optional: remove the "# " before the ones you want.
+export const STARTER_CONFIG = `# Daybell's settings. Every key is optional: remove the "# " before the ones you want.
 # A running Daybell picks up changes by itself. \`daybell init\` adds a calendar and your phone.
 
 # home_zone: America/Chicago   # default: this machine's zone at first start
@@ -18,7 +17,7 @@ const STARTER_CONFIG = `# Daybell's settings. Every key is optional: remove the 
 
 # calendars:
 #   - folder: calendars
-#   - { name: Work, url: "${EXAMPLE_URL}" }
+#   - { name: Work, url: "https://example.com/work.ics" }
 
 # tasks:
 #   - file: todo.txt
@@ -32,7 +31,7 @@ const STARTER_CONFIG = `# Daybell's settings. Every key is optional: remove the 
 `;
 
 const OWN_NAMES =
-  /^(config\.yaml|secrets\.env|household-tiers\.json|calendars|memory|backup|logs|cache|.*\.(txt|md|ics))$/;
+  /^(config\.yaml|secrets\.(env|seen)|household-tiers\.json|calendars|memory|backup|logs|cache|.*\.(txt|md|ics))$/;
 
 function createFile(path: string, text: string): void {
   try {

@@ -27,14 +27,15 @@ export interface Listing {
   files: string[];
   /** Links to nothing and folders that cannot be listed. What they hold is unknown, not gone. */
   unreachable: string[];
+  linkedFolders: string[];
 }
 
 /** Follows links, except those that lead round in a circle, or to the home's secrets or copies. */
 export function listThroughLinks(home: string, folder: string): Listing {
-  const listing: Listing = { files: [], unreachable: [] };
+  const listing: Listing = { files: [], unreachable: [], linkedFolders: [] };
   const realHome = realpathSync(home);
-  const { secrets, config, backup, replaced, copies, state } = homePaths(home);
-  const barred = [secrets, config, backup, replaced, copies, state].flatMap((path) =>
+  const { secrets, secretsSeen, config, backup, replaced, copies, state } = homePaths(home);
+  const barred = [secrets, secretsSeen, config, backup, replaced, copies, state].flatMap((path) =>
     existsSync(path) ? realpathSync(path) : [],
   );
 
@@ -45,6 +46,7 @@ export function listThroughLinks(home: string, folder: string): Listing {
       const stats = statSync(real);
       if (stats.isFile()) listing.files.push(name);
       if (!stats.isDirectory() || isWorkFolder(name)) return;
+      if (lstatSync(join(home, name)).isSymbolicLink()) listing.linkedFolders.push(name);
       for (const entry of readdirSync(real, { withFileTypes: true })) {
         if (isLeftOut(entry.name)) continue;
         const inner = `${name}/${entry.name}`;

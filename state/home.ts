@@ -4,6 +4,7 @@ function layOut(home: string) {
   return {
     config: join(home, 'config.yaml'),
     secrets: join(home, 'secrets.env'),
+    secretsSeen: join(home, 'secrets.seen'),
     calendars: join(home, 'calendars'),
     todo: join(home, 'todo.txt'),
     memory: join(home, 'memory'),

@@ -1,8 +1,10 @@
 // The lines of secrets.env: reading them, and changing one.
 import { UsageError } from '../rules/errors.ts';
+import { type Form, formsOf, formsOfTopic } from '../rules/secret-forms.ts';
 import { quote } from '../rules/wording.ts';
 import { homePaths } from './home.ts';
 import { decode, MIB, readBytes } from './read-file.ts';
+import { addSeen } from './secrets-seen.ts';
 
 export const SECRET_NAME = /^DAYBELL_(?!HOME$)[A-Z0-9_]{1,80}$/;
 
@@ -31,6 +33,10 @@ export function parseLine(line: string): [name: string, value: string] | undefin
   return [fullName(name), QUOTED.exec(value.trim())?.slice(1).join('') ?? value.replace(/\s#.*/s, '').trim()];
 }
 
+export function formsOfEntry([name, value]: [name: string, value: string]): Form[] {
+  return name.endsWith('_TOPIC') ? formsOfTopic(value) : formsOf(value);
+}
+
 /** Each with its line break. */
 function splitLines(text: string): string[] {
   return text.split(/(?<=\n|\r(?!\n))/);
@@ -53,6 +59,10 @@ export async function saveSecret(home: string, name: string, value: string | nul
   const added = value === null ? '' : `${lineFor(name, value.toWellFormed())}\n`;
   const { editText } = await import('./owner-files/edit.ts');
   await editText(homePaths(home).secrets, { limit: MIB, isPrivate: true }, (text = '') => {
+    addSeen(
+      home,
+      splitLines(`${text}\n${added}`).flatMap((line) => formsOfEntry(parseLine(line) ?? ['', ''])),
+    );
     const others = splitLines(text)
       .filter((line) => parseLine(line)?.[0] !== name)
       .join('');

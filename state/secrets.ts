@@ -1,9 +1,10 @@
 // Tokens, passwords and secret URLs: from the environment, else from secrets.env in the home.
 import { SecretFilter } from '../rules/secret-filter.ts';
-import { formsOf, formsOfTopic } from '../rules/secret-forms.ts';
+import { type Form, formsOfTopic } from '../rules/secret-forms.ts';
 import { formsInConfig, secretsIn } from './config/secrets-in-config.ts';
 import { configTextIfAny } from './config/text.ts';
-import { parseLine, readLines, SECRET_NAME } from './secrets-file.ts';
+import { formsOfEntry, parseLine, readLines, SECRET_NAME } from './secrets-file.ts';
+import { addSeen, readSeen, retiredDigests } from './secrets-seen.ts';
 
 // Finding every form of every secret costs more than reading the files that they are in.
 let last: { sources: string; filter: SecretFilter } | undefined;
@@ -17,10 +18,18 @@ function proxyPasswords(): [name: string, value: string][] {
   });
 }
 
+/** The filter has to work whatever is wrong with a file, since errors pass through it too. */
+function unlessUnreadable<Value>(read: () => Value, otherwise: Value): Value {
+  try {
+    return read();
+  } catch {
+    return otherwise;
+  }
+}
+
 export class Secrets {
   readonly #home: string;
   readonly #alsoHidden: readonly string[];
-
   readonly #onTrial: Record<string, string>;
 
   /** `alsoHidden` are the secrets that the configuration itself holds. `onTrial` are not saved yet. */
@@ -58,29 +67,37 @@ export class Secrets {
   }
 
   #stored(): [name: string, value: string][] {
-    const stored = [...Object.entries(this.#onTrial), ...this.inEnvironment(), ...proxyPasswords()];
-    try {
-      // Every line counts, even one that a later line overrides.
-      const inFile = readLines(this.#home).map(parseLine);
-      return [...stored, ...inFile.filter((entry) => entry !== undefined)];
-    } catch {
-      // A file that cannot be read has given nothing away.
-      return stored;
-    }
+    // Every line counts, even one that a later line overrides.
+    const inFile = unlessUnreadable(() => readLines(this.#home), []).map(parseLine);
+    return [
+      ...Object.entries(this.#onTrial),
+      ...this.inEnvironment(),
+      ...proxyPasswords(),
+      ...inFile.filter((entry) => entry !== undefined),
+    ];
+  }
+
+  #forms(stored = this.#stored()): Form[] {
+    return [...stored.flatMap(formsOfEntry), ...this.#alsoHidden.flatMap(formsOfTopic)];
+  }
+
+  /** From now on the filter knows the present secrets even if they are changed, removed or cannot be read. */
+  remember(): void {
+    addSeen(this.#home, this.#forms());
   }
 
   /** For the secrets as they are at this moment, whether or not config.yaml is valid. */
   filter(): SecretFilter {
     const [stored, config] = [this.#stored(), configTextIfAny(this.#home)];
-    const sources = JSON.stringify([stored, this.#alsoHidden]) + config;
+    const seen = unlessUnreadable(() => readSeen(this.#home), '');
+    const sources = JSON.stringify([stored, this.#alsoHidden]) + config + seen;
     if (last?.sources === sources) return last.filter;
-    const filter = new SecretFilter([
-      ...stored.flatMap(([name, value]) => (name.endsWith('_TOPIC') ? formsOfTopic(value) : formsOf(value))),
-      ...this.#alsoHidden.flatMap(formsOfTopic),
+    const forms = [
+      ...this.#forms(stored),
       ...formsInConfig(config, (name) => stored.some(([other]) => other === name)),
-    ]);
-    last = { sources, filter };
-    return filter;
+    ];
+    last = { sources, filter: new SecretFilter(forms, retiredDigests(seen, forms)) };
+    return last.filter;
   }
 
   redact(text: string): string {

@@ -17,7 +17,10 @@ export async function sweep(
   ownSkills: readonly { name: string; files: OwnFile[] }[],
 ): Promise<void> {
   const { home } = store;
-  const filter = new Secrets(home).filter();
+  const secrets = new Secrets(home);
+  // A full disk must not stop a tick. The heartbeat names it.
+  await Promise.try(() => secrets.remember()).catch(() => {});
+  const filter = secrets.filter();
   if (filter.isEmpty) return;
   const { state, damaged } = homePaths(home);
   const holdsSecret = (text: string) => filter.spans(text).length > 0;
@@ -41,7 +44,7 @@ export async function sweep(
   const ownFiles = ownSkills.flatMap(({ name, files }) =>
     files.map((file) => withoutSchema(placedFile(name, file))),
   );
-  // A file that cannot be read or written must not stop a tick. The heartbeat names it.
+  // A file that cannot be read or written is left as it is.
   for (const file of [...shared, ...inboxMonths(home), ...ownFiles]) await sweepFile(file).catch(() => {});
   const logs = activityFiles(home).map(({ path }) => path);
   for (const path of [...logs, ...listDamage(home).map(({ keptAs }) => join(damaged, keptAs))])

@@ -4,8 +4,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { BLANK } from '../../rules/secret-filter.ts';
 import type { Restoring } from '../../skills/_kit/hooks.ts';
-import { configCopy, LEFT_OUT } from '../../skills/backup/config-copy.ts';
-import { coveredTasks, OUTSIDE, OWN_STATE, stateName } from '../../skills/backup/coverage.ts';
+import { COMMENT_LEFT_OUT, configCopy, LEFT_OUT } from '../../skills/backup/config-copy.ts';
+import { coveredTasks, OUTSIDE, OWN_STATE, stateName, WITHHELD } from '../../skills/backup/coverage.ts';
 import { fileCopy } from '../../skills/backup/file-copy.ts';
 import { hasHiddenUrls, revealInText } from '../../state/config/hidden-urls.ts';
 import { parseConfig } from '../../state/config/parse.ts';
@@ -15,7 +15,7 @@ import { inboxOf } from '../../state/files/inbox.ts';
 import { outbox, plainMessage } from '../../state/files/outbox.ts';
 import { filesUnder } from '../../state/folders.ts';
 import { homePaths } from '../../state/home.ts';
-import { TIERS_FILE, tiersPath } from '../../state/household/document.ts';
+import { readTiers, TIERS_FILE, tiersPath } from '../../state/household/document.ts';
 import { decode, readBytes } from '../../state/read-file.ts';
 import { Secrets } from '../../state/secrets.ts';
 import { deserialise, type StateFile } from '../../state/state-file.ts';
@@ -24,12 +24,13 @@ import { schemaFor } from '../runner/session.ts';
 import { fillBlanks } from './blanks.ts';
 import { skillParts } from './skill-parts.ts';
 import type { Snapshot } from './snapshot.ts';
-import { hasUsableTiers, TIERS_KEPT, TIERS_RESTORED } from './tiers.ts';
 
 export interface Plan {
   /** null removes a file that the backup does not have. */
   files: { name: string; path: string; content: Buffer | null }[];
   state: { file: StateFile; saved: unknown }[];
+  /** The marks of what the owner has removed, by the home's record or the latest backup's. */
+  removed: Set<string>;
   /** The lines of config.yaml that lack their secret. */
   hiddenLines: number[];
   /** The lines of other files that will have a blank where a secret stood. */
@@ -43,17 +44,25 @@ export interface Plan {
 }
 
 // A backup from a remote is not trusted to name these.
-const NEVER_WRITTEN = new RegExp(`^(secrets\\.env$|(state|backup|replaced|cache|${OUTSIDE})/)`, 'i');
+const NEVER_WRITTEN = new RegExp(
+  `^(secrets\\.(env|seen)$|${WITHHELD}$|(state|backup|replaced|cache|${OUTSIDE})/)`,
+  'i',
+);
 
 const CONFIG_BROKEN = 'The backup’s config.yaml has a mistake. `daybell doctor` names the line.';
+const NO_COMMENTS = 'Some comments in config.yaml were not backed up, since they may hold a password.';
+const TIERS_KEPT = `${TIERS_FILE} was left as it is, since the backup’s could let in someone who has been removed. To take that one, move this one away and restore again.`;
+const TIERS_RESTORED = `${TIERS_FILE} is as it was in the backup. Check that it still says who may call what.`;
+const COMMENT_MARKS = new RegExp(`^ *${COMMENT_LEFT_OUT}\\r?\\n| *${COMMENT_LEFT_OUT}`, 'gm');
 
-function savedState({ files }: Snapshot): Plan['state'] {
+/** With `skipsDamaged`, a file that is damaged counts as empty. */
+function savedState({ files }: Snapshot, skipsDamaged = false): Plan['state'] {
   const months = [...files.keys()].flatMap(
     (name) => /^state\/inbox\/(\d{4}-\d\d)\.json$/.exec(name)?.[1] ?? [],
   );
   const read = <Value>(file: StateFile<string, Value>) => {
     const bytes = files.get(stateName(file));
-    const saved = bytes ? deserialise(file, bytes) : file.empty;
+    const saved = (bytes && deserialise(file, bytes)) ?? (!bytes || skipsDamaged ? file.empty : undefined);
     if (saved === undefined)
       throw new Error(`${stateName(file)} is damaged in that backup. Choose an earlier one with --at.`);
     return { file, saved };
@@ -101,10 +110,12 @@ function linesLackingSecrets(config: string): number[] {
 export async function planRestore(
   home: string,
   snapshot: Snapshot,
+  latest: Snapshot,
   moment: Pick<Restoring, 'now' | 'zone'>,
 ): Promise<Plan> {
   const secrets = new Secrets(home);
-  const config = savedConfig(home, snapshot, secrets);
+  const marked = savedConfig(home, snapshot, secrets);
+  const config = marked.replace(COMMENT_MARKS, '');
   const savedSettings = settingsIn(config, snapshot);
   // An earlier release saved config.yaml even with a mistake in it.
   const settings = savedSettings ?? parseConfig('config.yaml', '', schemaFor()).settings;
@@ -116,7 +127,9 @@ export async function planRestore(
     return OWN_STATE.test(name) || !NEVER_WRITTEN.test(name) ? join(home, name) : undefined;
   };
 
-  const saved = [...snapshot.files].flatMap(([name, bytes]) => {
+  const saved = [...snapshot.files].flatMap(([name, chosen]) => {
+    // Earlier tiers could let in someone who has been removed.
+    const bytes = (name === TIERS_FILE && latest.files.get(name)) || chosen;
     const path = pathOf(name);
     // The activity log only grows, so a month that is here is at least as whole as its copy.
     if (!path || (name.startsWith('logs/') && (readBytes(path)?.length ?? 0) >= bytes.length)) return [];
@@ -132,8 +145,18 @@ export async function planRestore(
     .map((name) => ({ name, path: join(home, name) }));
   const changed = saved.filter(({ path, content }) => !readBytes(path)?.equals(content));
   const tiers = changed.find(({ name }) => name === TIERS_FILE);
-  const keepsTiers = tiers && (await hasUsableTiers({ home, settings }));
-  const parts = await skillParts(home, snapshot, moment);
+  const keepsTiers =
+    tiers &&
+    (await readTiers({ home, settings }).then(
+      ({ exists }) => exists,
+      () => false,
+    ));
+  // A new home has no record of the owner's later decisions, but the latest backup has.
+  const later = latest.id === snapshot.id ? undefined : latest;
+  const { parts, removed } = await skillParts(home, snapshot, later, moment);
+  const withheld = String(snapshot.files.get(WITHHELD) ?? '')
+    .split('\n')
+    .filter((name) => name && !existsSync(join(home, name)));
   const skipped = [
     ...(keepsTiers ? [TIERS_FILE] : []),
     ...parts.flatMap(({ keeps = [] }) => keeps.map(stateName)),
@@ -143,7 +166,11 @@ export async function planRestore(
       ...changed.filter(({ name }) => !skipped.includes(name)),
       ...newer.map((file) => ({ ...file, content: null })),
     ],
-    state: savedState(snapshot),
+    state: [
+      ...(later ? savedState(later, true).filter(({ file }) => file.restore) : []),
+      ...savedState(snapshot),
+    ],
+    removed,
     fields: Object.assign({}, ...parts.map(({ json }) => json)),
     hiddenLines: linesLackingSecrets(config),
     blanks: changed.flatMap(({ name, blankLines: lines }) =>
@@ -154,6 +181,8 @@ export async function planRestore(
     ),
     remarks: [
       ...(savedSettings ? [] : [CONFIG_BROKEN]),
+      ...(config === marked ? [] : [NO_COMMENTS]),
+      ...withheld.map((name) => `${name} may hold a secret, so it was not backed up. Put it back yourself.`),
       ...parts.flatMap(({ remarks }) => remarks),
       ...(tiers ? [keepsTiers ? TIERS_KEPT : TIERS_RESTORED] : []),
     ],

@@ -17,11 +17,12 @@ import { taskTz } from '../../state/files/task-tz.ts';
 import { homePaths } from '../../state/home.ts';
 import { readBytes } from '../../state/read-file.ts';
 import { Secrets } from '../../state/secrets.ts';
-import { Store } from '../../state/store.ts';
+import { uniqueId } from '../../state/unique-id.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import { print, warn } from '../runner/output.ts';
 import { applyRestore, unplacedPath } from './apply.ts';
 import { type Plan, planRestore } from './plan.ts';
+import { refuseUnwritable } from './preflight.ts';
 import { fetchInto, readSnapshot, type Snapshot } from './snapshot.ts';
 
 interface Flags {
@@ -32,16 +33,11 @@ interface Flags {
 
 const MOST_LISTED = 10;
 
-function describe({ files }: Plan, when: string): string {
+function listed(files: Plan['files'], most = Infinity): string[] {
   const names = files
-    .slice(0, MOST_LISTED)
+    .slice(0, most)
     .map(({ name, content }) => `  ${name}${content ? '' : ' (not in the backup)'}`);
-  const more = files.length > MOST_LISTED ? [`  and ${files.length - MOST_LISTED} more`] : [];
-  return [
-    `The backup of ${when} would restore the state and change ${count(files.length, 'file')}.`,
-    ...names,
-    ...more,
-  ].join('\n');
+  return files.length > most ? [...names, `  and ${files.length - most} more`] : names;
 }
 
 /** What the backup does not give back. It is said before the owner is asked, and again afterwards. */
@@ -98,9 +94,16 @@ async function restoreWith(
   const isOwn = local.exists && (await local.commits()).some(({ id }) => id === latest.id);
   const cautions = isOwn ? [] : [STOP_THE_OTHER];
 
+  const makePlan = () => planRestore(home, snapshot, latest, { now: pretendNow, zone });
+  const planned = await makePlan();
+  refuseUnwritable(planned);
   if (!yes) {
-    const planned = await planRestore(home, snapshot, { now: pretendNow, zone });
-    const preview = [describe(planned, when), ...leftOut(planned), ...cautions].join('\n');
+    const preview = [
+      `The backup of ${when} would restore the state and change ${count(planned.files.length, 'file')}.`,
+      ...listed(planned.files, MOST_LISTED),
+      ...leftOut(planned),
+      ...cautions,
+    ].join('\n');
     if (!process.stdin.isTTY)
       throw new UsageError(`${preview}\nNothing was changed. Add --yes to restore it.`);
     warn(preview);
@@ -110,9 +113,15 @@ async function restoreWith(
       throw new Error('Nothing was changed.');
   }
   createHome(home);
-  const plan = await planRestore(home, snapshot, { now: pretendNow, zone });
-  const store = new Store(home);
-  const kept = await applyRestore(store, plan, pretendNow, fetched);
+  // The home may be new, or have changed while the owner was asked.
+  const plan = await makePlan();
+  const kept = join(homePaths(home).replaced, `${iso(pretendNow).replaceAll(':', '')}-${uniqueId()}`);
+  await applyRestore(home, plan, kept, pretendNow, fetched).catch((cause) => {
+    throw new Error(
+      `${messageOf(cause)}\nThe restore is not complete, so run it again. What it has replaced is in ${kept}`,
+      { cause },
+    );
+  });
 
   const answer = {
     backup_at: iso(snapshot.at),
@@ -123,7 +132,8 @@ async function restoreWith(
     not_placed: plan.unplaced.map(({ name }) => unplacedPath(kept, name)),
     ...plan.fields,
   };
-  print(json ? JSON.stringify(answer) : `Restored the backup of ${when}. What it replaced is in ${kept}`);
+  const done = [`Restored the backup of ${when}. What it replaced is in ${kept}`, ...listed(plan.files)];
+  print(json ? JSON.stringify(answer) : done.join('\n'));
   for (const remark of [...leftOut(plan), ...plan.remarks]) warn(remark);
   for (const path of answer.not_placed)
     warn(`The backup does not say where this task list belongs. Move it there yourself: ${path}`);

@@ -14,16 +14,19 @@ import type { Snapshot } from './snapshot.ts';
 export async function skillParts(
   home: string,
   { files }: Snapshot,
+  later: Snapshot | undefined,
   moment: Pick<Restoring, 'now' | 'zone'>,
-): Promise<RestorePart[]> {
+): Promise<{ parts: RestorePart[]; removed: Set<string> }> {
   const parsed = <Value>(file: StateFile<string, Value>, bytes?: Buffer) => bytes && deserialise(file, bytes);
-  const present: Restoring['present'] = (file) => parsed(file, readBytes(join(home, stateName(file))));
-  const removed = new Set(present(removals)?.removed);
+  const inHome: Restoring['present'] = (file) => parsed(file, readBytes(join(home, stateName(file))));
+  const inLater: Restoring['present'] = (file) => parsed(file, later?.files.get(stateName(file)));
+  const present: Restoring['present'] = (file) => inHome(file) ?? inLater(file);
+  const removed = new Set([inHome, inLater].flatMap((read) => read(removals)?.removed ?? []));
   const saved: Restoring['saved'] = (file) =>
     withoutRemoved(file, parsed(file, files.get(stateName(file))) ?? file.empty, removed);
   const parts = SKILLS.map(async ({ name: skill, hooks }) => {
     const file = (await hooks?.restore?.()) as { default(restoring: Restoring): RestorePart } | undefined;
     return file?.default({ ...moment, skill, saved, present }) ?? [];
   });
-  return (await Promise.all(parts)).flat();
+  return { parts: (await Promise.all(parts)).flat(), removed };
 }

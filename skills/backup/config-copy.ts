@@ -1,23 +1,25 @@
 // The text that stands for config.yaml in a backup.
-import { Lexer, stringify } from 'yaml';
-import { looksLikeCredential, tokenSpans } from '../../rules/credentials.ts';
+
+import { isAlias, isScalar, isSeq, type Scalar, visit } from 'yaml';
+import { tokenSpans } from '../../rules/credentials.ts';
 import { blanked, type Span } from '../../rules/secret-filter.ts';
 import { withoutScheme } from '../../rules/secret-forms.ts';
-import {
-  EXAMPLE_URL,
-  isHiddenUrl,
-  LAST_SLASHES,
-  standInFor,
-  withSecrets,
-} from '../../state/config/hidden-urls.ts';
+import { looseKey } from '../../state/config/fields.ts';
+import { LAST_SLASHES, standInFor } from '../../state/config/hidden-urls.ts';
+import { parseShallow } from '../../state/config/nesting.ts';
 import {
   doubtfulNames,
   namedCredentials,
+  secretsIn,
   sortValues,
   TOPIC_IN_TEXT,
   URL_IN_TEXT,
 } from '../../state/config/secrets-in-config.ts';
 import type { Secrets } from '../../state/secrets.ts';
+import { commandSecrets, shellWords, type Word } from './command-secrets.ts';
+import { doubtfulComments } from './comment-secrets.ts';
+
+export const COMMENT_LEFT_OUT = '# comment-left-out';
 
 /** YAML would read "[secret]" as a list, and the hash of a short password could be reversed by guessing. */
 export const LEFT_OUT = 'secret-left-out';
@@ -30,12 +32,15 @@ function asYamlMayHoldIt(url: string): RegExp {
   return new RegExp(`[a-zA-Z]{3,7}://${letters.join(/(?:\\\r?\n\s*)?/.source)}`, 'gu');
 }
 
-/** Goes by the text, so that a URL in a comment is hidden too. */
 function withStandIns(text: string, settings: object): string {
   const { open, secret } = sortValues(settings);
+  // The private addresses in commands have been left out by now.
+  const inCommands = commandsIn(text)
+    .flat()
+    .flatMap((word) => word.text.match(URL_IN_TEXT) ?? []);
+  const known = [...open, ...new Set(inCommands).difference(new Set(secretsIn(settings)))];
   const isOpen = (url: string) =>
-    open.some((known) => known.replace(LAST_SLASHES, '') === url.replace(LAST_SLASHES, '')) ||
-    url === EXAMPLE_URL;
+    known.some((other) => other.replace(LAST_SLASHES, '') === url.replace(LAST_SLASHES, ''));
   const whole = text.match(URL_IN_TEXT) ?? [];
   const inPieces = secret.filter(
     (url) =>
@@ -47,38 +52,42 @@ function withStandIns(text: string, settings: object): string {
     .replace(TOPIC_IN_TEXT, standInFor);
 }
 
-function spansOf(text: string, pattern: RegExp, isSecret: (found: string) => boolean, offset = 0): Span[] {
-  return [...text.matchAll(pattern)].flatMap(({ index, 0: found }): Span[] =>
-    isSecret(found) ? [[offset + index, offset + index + found.length]] : [],
-  );
-}
+/** The text as the configuration's reader sees it, with every letter in its place. */
+const straightened = (text: string) =>
+  text
+    .replace(/[“”„]/g, '"')
+    .replace(/\u00a0/g, ' ')
+    .replace(/\r(?!\n)/g, '\n');
 
-const couldBePassword = (word: string) => /\d/.test(word) && /[a-z]/i.test(word) && !word.includes('://');
-
-/** A comment is worth little beside a password, so a doubtful one is left out. */
-function commentSpans(text: string): Span[] {
-  const spans: Span[] = [];
-  let offset = 0;
-  let isAnnounced = false;
-  let isScalar = false;
-  for (const token of new Lexer().lex(text)) {
-    if (token.startsWith('#') && !isScalar) {
-      const words = token.replace(URL_IN_TEXT, (url) => (isHiddenUrl(url) ? 'a link' : url));
-      if (isAnnounced || looksLikeCredential(words))
-        spans.push(...spansOf(token, /[^#\s].*/g, Boolean, offset));
-      else spans.push(...spansOf(token, /[^#\s]\S{7,}/g, couldBePassword, offset));
-      isAnnounced = /(token|password|key)\W{1,3}$/i.test(token) && /[:=]/.test(token.slice(-3));
-    }
-    // The lexer's own marks, such as the one before a scalar, are not in the text.
-    isScalar = token === '\x1f';
-    if (text.startsWith(token, offset)) offset += token.length;
-  }
-  return spans;
+/** The words of each command's `run`. */
+function commandsIn(text: string): Word[][] {
+  const plain = straightened(text);
+  const { document } = parseShallow(plain, { schema: 'failsafe', uniqueKeys: false });
+  const resolved = (node: unknown) => (isAlias(node) ? node.resolve(document) : node);
+  const source = ({ range }: Scalar): Word => ({
+    text: plain.slice(range?.[0], range?.[1]),
+    start: range?.[0] ?? 0,
+  });
+  const commands: Word[][] = [];
+  visit(document, {
+    Pair(_, { key, value }) {
+      const run = looseKey(String(key)) === 'run' && resolved(value);
+      if (isSeq(run)) commands.push(run.items.map(resolved).filter(isScalar).map(source));
+      if (!isScalar(run)) return;
+      const line = source(run);
+      const quote = Number(run.type?.startsWith('QUOTE'));
+      commands.push(
+        shellWords({ text: line.text.slice(quote, line.text.length - quote), start: line.start + quote }),
+      );
+    },
+  });
+  return commands;
 }
 
 /** `text` must be valid, so that it has no key that Daybell does not know. */
 export function configCopy(text: string, settings: object, secrets: Secrets): string {
-  const hidden = withStandIns(text, settings);
+  const bare = blanked(text, doubtfulComments(straightened(text)), COMMENT_LEFT_OUT);
+  const hidden = withStandIns(blanked(bare, commandsIn(bare).flatMap(commandSecrets), LEFT_OUT), settings);
   const isKey = ([, end]: Span) => /^:\s/.test(hidden.slice(end, end + 2));
   const spans = [
     ...secrets
@@ -87,14 +96,7 @@ export function configCopy(text: string, settings: object, secrets: Secrets): st
       .filter((span) => !isKey(span)),
     ...tokenSpans(hidden),
     ...namedCredentials(hidden),
-    ...commentSpans(hidden),
     ...doubtfulNames(hidden, (name) => secrets.get(name) !== undefined),
   ];
   return blanked(hidden, spans, LEFT_OUT);
-}
-
-/** Nothing can tell what is secret in a file that is not understood, so the settings in use go in its place. */
-export function lastGoodText(lastGood: string, brokenText: string): string {
-  const settings = stringify(withSecrets(lastGood, brokenText).data, { schema: 'failsafe', lineWidth: 0 });
-  return `# config.yaml had a mistake when this backup was made. These are its last good settings.\n${settings}`;
 }

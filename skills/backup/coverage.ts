@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Settings } from '../../state/config/settings.ts';
 import { inboxMonths } from '../../state/files/inbox.ts';
-import { filesUnder, isInside, listThroughLinks } from '../../state/folders.ts';
+import { filesUnder, isInside, type Listing, listThroughLinks } from '../../state/folders.ts';
 import { homePaths, resolveSource } from '../../state/home.ts';
 import { TIERS_FILE, tiersPath } from '../../state/household/document.ts';
 import { listFolder, readBytes } from '../../state/read-file.ts';
@@ -66,11 +66,28 @@ function ownState(home: string): Covered[] {
     .map((name) => ({ name, path: isWhole(join(home, name)) ? join(home, name) : lastGoodOf(home, name) }));
 }
 
-const HOLDS_SECRETS = /\.env(\.[^/]*)?$|\/\.npmrc$/;
+/** The file in the repository that names the files which were left out for their secrets. */
+export const WITHHELD = 'withheld-files.txt';
+
+/** Programs keep their credentials in hidden files, or in files that are named for them. */
+function mayHoldSecrets(name: string): boolean {
+  const [, , ...inSkill] = name.split('/');
+  if (name.includes('/.')) return !/\/\.(gitignore|gitkeep|editorconfig|DS_Store)$/.test(name);
+  if (/\.([cm]?[jt]s|py|sh|md)$/.test(name)) return false;
+  return /credential|secret|token|passw|cookie|service.?account|(?<![a-z])(o?auth|env|(api)?keys?|pem|p12|pfx|id_\w+)(?![a-z])/i.test(
+    inSkill.join('/') || basename(name),
+  );
+}
+
+interface Coverage extends Omit<Listing, 'files'> {
+  files: Covered[];
+  withheld: string[];
+}
 
 /** Everything but config.yaml and the contract's state files. A file that is listed may be missing. */
-export function coveredFiles(home: string, settings: Settings): { files: Covered[]; unreachable: string[] } {
+export function coveredFiles(home: string, settings: Settings): Coverage {
   const [memory, skills] = [listThroughLinks(home, 'memory'), listThroughLinks(home, 'skills')];
+  const listings = [memory, skills, listThroughLinks(home, 'calendars')];
   const paths = homePaths(home);
   const sources = [...(settings.calendars ?? []), ...(settings.travel.itinerary ?? [])];
   const calendars = [
@@ -81,7 +98,7 @@ export function coveredFiles(home: string, settings: Settings): { files: Covered
     .flatMap((path) => calendarFiles(path) ?? path)
     .filter((path) => ![paths.backup, paths.replaced, paths.copies].some((own) => isInside(own, path)));
   const inHome = [
-    ...[...memory.files, ...skills.files.filter((name) => !HOLDS_SECRETS.test(name))].map((name) =>
+    ...[...memory.files, ...skills.files.filter((name) => !mayHoldSecrets(name))].map((name) =>
       join(home, name),
     ),
     ...calendars,
@@ -96,6 +113,8 @@ export function coveredFiles(home: string, settings: Settings): { files: Covered
   const allowed = all.filter(({ path }) => path !== paths.secrets && path !== paths.config);
   return {
     files: [...new Map(allowed.map((file) => [file.name, file])).values()],
-    unreachable: [...memory.unreachable, ...skills.unreachable],
+    withheld: skills.files.filter(mayHoldSecrets),
+    unreachable: listings.flatMap(({ unreachable }) => unreachable),
+    linkedFolders: listings.flatMap(({ linkedFolders }) => linkedFolders),
   };
 }

@@ -2,6 +2,10 @@
 import { isUtf8 } from 'node:buffer';
 import { tokenSpans } from '../../rules/credentials.ts';
 import { blanked, type SecretFilter } from '../../rules/secret-filter.ts';
+import { namedCredentials } from '../../state/config/secrets-in-config.ts';
+
+// A list of packages may name one such as "jsonwebtoken".
+const SKILL_SETTINGS = /^skills\/(?!.*(package|lock)[^/]*$).*\.(json|ya?ml|toml|ini|conf|cfg)$/;
 
 /** A file's text, and the way back to the same bytes. Latin-1 has a letter for every byte, so it loses none. */
 export function asText(bytes: Buffer): { text: string; toBytes(text: string): Buffer } {
@@ -26,6 +30,7 @@ function cleanText(name: string, text: string, filter: SecretFilter): string {
 export function fileCopy(name: string, bytes: Buffer, filter: SecretFilter): Buffer {
   const { text, toBytes } = asText(bytes);
   const withoutKnown = cleanText(name, text, filter);
-  const clean = blanked(withoutKnown, tokenSpans(withoutKnown));
+  const named = SKILL_SETTINGS.test(name) ? namedCredentials(withoutKnown) : [];
+  const clean = blanked(withoutKnown, [...tokenSpans(withoutKnown), ...named]);
   return clean === text ? bytes : toBytes(clean);
 }

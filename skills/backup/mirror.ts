@@ -1,12 +1,12 @@
 // Brings the repository's work tree up to date with the home, leaving the secrets out.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { messageOf } from '../../rules/errors.ts';
 import { filesUnder, isInside } from '../../state/folders.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../state/home.ts';
 import { MIB, readBytes } from '../../state/read-file.ts';
 import type { Context } from '../_kit/skill.ts';
-import { coveredFiles, coveredState, coveredTasks, stateName } from './coverage.ts';
+import { coveredFiles, coveredState, coveredTasks, stateName, WITHHELD } from './coverage.ts';
 import { fileCopy } from './file-copy.ts';
 
 const LARGEST_FILE = 64 * MIB;
@@ -15,6 +15,17 @@ export interface Mirrored {
   changed: string[];
   /** Why some files could not be read. Their last copies stay. */
   faults: string[];
+}
+
+/** A link to a disk that is not mounted leads to an empty folder, where a new note may have been written since. */
+function looksUnmounted(folder: string, copies: readonly string[], saved: ReadonlySet<string>): boolean {
+  const inFolder = (name: string) => name.startsWith(`${folder}/`);
+  const signsOfLife = folder.startsWith('memory') ? copies.filter((name) => saved.has(name)) : [...saved];
+  // Housekeeping may empty a folder by moving its notes to another.
+  const savedNames = new Set(Array.from(saved, (name) => basename(name)));
+  return (
+    !signsOfLife.some(inFolder) && copies.some((name) => inFolder(name) && !savedNames.has(basename(name)))
+  );
 }
 
 /** `config` is the text to save as config.yaml, with its secrets already left out. */
@@ -30,7 +41,7 @@ export function mirror(
   }: Pick<Context, 'home' | 'readable' | 'settings' | 'secrets' | 'dryRun'>,
 ): Mirrored {
   const filter = secrets.filter();
-  const { files, unreachable } = coveredFiles(home, settings);
+  const { files, withheld, unreachable, linkedFolders } = coveredFiles(home, settings);
   const state = coveredState({ home, readable }).map((file) => ({
     name: stateName(file),
     path: join(home, stateName(file)),
@@ -68,8 +79,17 @@ export function mirror(
       faults.push(messageOf(error));
     }
   }
-  for (const name of filesUnder(tree).filter((name) => !saved.has(name))) {
-    const copy = unknown.some((kept) => isInside(kept, name)) && readBytes(join(tree, name));
+  if (withheld.length > 0) save(WITHHELD, Buffer.from(filter.text(withheld.join('\n'))));
+  const copies = filesUnder(tree);
+  for (const folder of linkedFolders.filter((folder) => looksUnmounted(folder, copies, saved))) {
+    unknown.push(folder);
+    faults.push(
+      `${folder} links to a folder that has none of its files, so their last copies are kept. Mount it or, if you deleted them, delete ${join(tree, folder)} too.`,
+    );
+  }
+  for (const name of copies.filter((name) => !saved.has(name))) {
+    const copy =
+      !withheld.includes(name) && unknown.some((kept) => isInside(kept, name)) && readBytes(join(tree, name));
     // A copy that stays may hold a secret that has been stored since.
     if (copy) save(name, fileCopy(name, copy, filter));
     else {

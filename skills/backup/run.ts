@@ -1,16 +1,18 @@
 import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { stringify } from 'yaml';
 import { messageOf } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
+import { withSecrets } from '../../state/config/hidden-urls.ts';
 import { configTextIfAny } from '../../state/config/text.ts';
 import { configState } from '../../state/files/config-state.ts';
 import { homePaths } from '../../state/home.ts';
 import { acquire } from '../../state/lock.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
-import { configCopy, lastGoodText } from './config-copy.ts';
+import { configCopy } from './config-copy.ts';
 import { coveredState, isBookkeeping } from './coverage.ts';
 import { BRANCH, Repository } from './git.ts';
 import type { backup } from './manifest.ts';
@@ -26,15 +28,18 @@ const GIT_LOCKS = ['index.lock', 'HEAD.lock', 'config.lock', `refs/heads/${BRANC
 const CONFIG_BROKEN = 'config.yaml has a mistake, so its last good settings were backed up in its place.';
 
 async function savedConfig({ home, configText, settings, secrets, state }: Backing): Promise<string> {
-  const text =
-    configText ?? lastGoodText((await state.read(configState)).last_good ?? '{}', configTextIfAny(home));
-  return configCopy(text, settings, secrets);
+  if (configText !== undefined) return configCopy(configText, settings, secrets);
+  // Nothing can tell what is secret in a file that is not understood, so the settings in use go in its place.
+  const { data } = withSecrets((await state.read(configState)).last_good ?? '{}', configTextIfAny(home));
+  const lastGood = configCopy(stringify(data, { schema: 'failsafe', lineWidth: 0 }), settings, secrets);
+  return `# config.yaml had a mistake when this backup was made. These are its last good settings.\n${lastGood}`;
 }
 
 async function commitChanges(repository: Repository, context: Backing): Promise<Mirrored> {
   const { state, now, zone } = context;
   for (const lock of GIT_LOCKS) rmSync(join(repository.path, '.git', lock), { force: true });
   await repository.create();
+  context.secrets.remember();
   const { faults } = mirror(repository.path, await savedConfig(context), context);
   await repository.git(['add', '--all', '--force']);
   // Asked of git, not of the mirror, in case an earlier run copied and did not commit.

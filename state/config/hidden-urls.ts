@@ -1,9 +1,10 @@
 // A calendar's URL or an ntfy topic is a password. So a copy of the configuration, in the state or in
 // a backup, holds a stand-in made from its hash, and each is looked for again in the file itself.
+import { checksum } from '../../rules/secret-digests.ts';
+
 const STAND_IN = 'https://hidden.invalid/';
 const STAND_IN_IN_TEXT = /https:\/\/hidden\.invalid\/[\da-f]{64}/g;
 const SHA256_DIGITS = 64;
-export const EXAMPLE_URL = 'https://example.com/work.ics';
 export const LAST_SLASHES = /(?<!\/)\/+$/;
 
 export function isHiddenUrl(url: string): boolean {
@@ -20,12 +21,9 @@ export function standInFor(secret: string): string {
   return STAND_IN + process.getBuiltinModule('node:crypto').hash('sha256', secret.trim());
 }
 
-/** For the state. It only has to tell one file's values apart, and FNV-1a spares each tick loading node:crypto. */
+/** For the state, where it only has to tell one file's values apart. */
 export function shortStandInFor(secret: string): string {
-  if (isHiddenUrl(secret)) return secret;
-  let sum = 0x811c9dc5;
-  for (const letter of secret.trim()) sum = Math.imul(sum ^ (letter.codePointAt(0) as number), 0x01000193);
-  return `${STAND_IN}${(sum >>> 0).toString(16)}`;
+  return isHiddenUrl(secret) ? secret : STAND_IN + checksum(secret.trim()).toString(16);
 }
 
 /** The ways in which a text may spell out a value, likeliest first: a URL, a word, a quotation, a line's end. */

@@ -1,12 +1,22 @@
 // Each way out of the home, with a secret on its way there.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { linkSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import t from 'tap';
 import { readBriefs } from '../../scripts/dashboard/briefs.ts';
 import { allTools } from '../../scripts/gate/commands.ts';
 import { perform } from '../../scripts/gate/perform.ts';
+import { saveSecret } from '../../state/secrets-file.ts';
 import { calendar, event } from '../support/calendars.ts';
-import { addReminder, note, run } from '../support/commands.ts';
+import {
+  addMemory,
+  addReminder,
+  cancelReminder,
+  forgetMemory,
+  listMemory,
+  listReminders,
+  note,
+  run,
+} from '../support/commands.ts';
 import { makeFolder } from '../support/home.ts';
 import { cliFor } from '../support/processes.ts';
 import { serveTelegram } from '../support/telegram.ts';
@@ -105,13 +115,13 @@ commands:
   await world.do(run, BACKUP);
   t.notMatch(remote.history(), 'MARKED');
   t.notMatch(stored(world), 'MARKED');
-  t.match(remote.history(), /# nightly.*username: ada.*# not a comment'.*DAYBELL_A/s);
+  t.match(remote.history(), /username: ada.*# not a comment'.*DAYBELL_A/s);
 
   const before = world.read('config.yaml');
   t.match(await cliFor(world).run('restore', '--yes'), { code: 0, stderr: /^(?!.*Put them back)/s });
   t.equal(world.read('config.yaml'), before);
   const fresh = cliFor(makeFolder(t));
-  t.match(await fresh.json('restore', '--yes', '--from', remote.path), { hidden_lines: [8, 12] });
+  t.match(await fresh.json('restore', '--yes', '--from', remote.path), { hidden_lines: [3, 7] });
   t.match(await fresh.run('status'), { code: 0 });
 });
 
@@ -187,4 +197,131 @@ t.test('notes behind a link are backed up and restored there, and a broken link 
   renameSync(vault.file('daily'), vault.file('unmounted'));
   await t.rejects(world.do(run, BACKUP), /memory\/daily cannot be reached/);
   t.same(world.snapshot('backup/memory'), { 'daily/a.md': 'Noted' });
+});
+
+t.test('a secret stays blanked once it is changed, removed or out of reach', async (t) => {
+  const [remote, vault] = [makeRemote(t), makeFolder(t, { 'secrets.env': 'DAYBELL_C=MARKED-hand\n' })];
+  const world = makeWorld(t, { config: `backup: { remote: "${remote.path}" }` });
+  symlinkSync(vault.file('secrets.env'), world.file('secrets.env'));
+  const secrets = { A: 'MARKED-old', B: 'MARKED-gone', D: 'two  spaces pw', E: 'sunshine' };
+  for (const [name, value] of Object.entries(secrets)) await saveSecret(world.path, `DAYBELL_${name}`, value);
+  world.write('memory/a.md', 'mail MARKED-old, MARKED-gone and MARKED-hand');
+  world.write('todo.txt', 'Try two  spaces pw due:2027-01-05\n密码是sunshine due:2027-01-05\n');
+  await saveSecret(world.path, 'DAYBELL_A', 'another-1');
+  await saveSecret(world.path, 'DAYBELL_B', null);
+  vault.write('secrets.env', '');
+  await world.do(run, BACKUP, NOON);
+  t.match(remote.history(), 'mail [secret], [secret] and [secret]');
+
+  rmSync(vault.file('secrets.env'));
+  for (const time of ['04T23:00', '05T08:00']) await world.tick(`2027-01-${time}Z`);
+  const [brief] = await world.texts('morning-brief');
+  for (const task of ['Try [secret]', '密码是[secret]']) t.match(brief, task);
+  t.notMatch(remote.history() + stored(world) + world.read('secrets.seen'), /MARKED|spaces pw|sunshine/);
+});
+
+t.test('commands, comments and skills lose their credentials, and keep the rest', async (t) => {
+  const remote = makeRemote(t);
+  const open = [
+    'curl -s https://wttr.in/Berlin?format=3',
+    'mkdir -p ~/a && ssh -p 2222 nas df -h',
+    'python3 report2027.py',
+  ];
+  const closed = [
+    'mysqldump -pMARKED db',
+    `sh -c "sshpass -p 'a MARKED b' ssh nas"`,
+    '[redis-cli, -a, MARKED]',
+    '"smbclient -U me%MARKED //nas/a"',
+    'lftp -u me,MARKED nas',
+    'curl -d hi ntfy.sh/MARKED',
+    'PGPASSWORD=MARKED psql',
+    '|\n      # MARKED\n      login me MARKED-42',
+  ];
+  const remark = '# router FritzBox7590, room B2-104a';
+  const commands = [...open, ...closed].map(
+    (line, n) => `  - name: c${n}\n    at: "03:00"\n    run: ${line}\n`,
+  );
+  const config = `backup: { remote: "${remote.path}" } # пароль: MARKED\n# icloud: MARKED\n# gmail qrst uvwx yzab cdef\n# la contraseña es MARKED\n${remark}\ncommands:\n${commands.join('')}`;
+  const link = 'https://shop.example/p/sk-ii-facial-treatment-essence-230ml';
+  const files = {
+    'memory/a.md': link,
+    'skills/_mine/.envrc': 'MARKED',
+    'skills/_mine/credentials.json': '"MARKED"',
+    'skills/_mine/settings.json': '{ "password": "MARKED" }',
+  };
+  const world = makeWorld(t, { config, files });
+  await world.do(run, BACKUP, NOON);
+  t.notMatch(remote.history(), /MARKED|qrst/);
+
+  const fresh = makeFolder(t);
+  const { stderr } = await cliFor(fresh).run('restore', '--yes', '--from', remote.path);
+  t.match(stderr, /at line.*settings\.json.*comments.*\.envrc.*credentials\.json/s);
+  for (const line of open) t.match(fresh.read('config.yaml'), `run: ${line}\n`);
+  t.same(fresh.read('config.yaml').match(/#.*/g), [remark]);
+  t.equal(fresh.read('memory/a.md'), link);
+  t.match(await cliFor(fresh).run('status'), { code: 0 });
+
+  const before = world.read('config.yaml');
+  world.write('config.yaml', `${before}\nquiet_hours: 22:00-07:00\n`);
+  await cliFor(world).json('restore', '--yes');
+  t.equal(world.read('config.yaml'), before, 'the file that is replaced still has them');
+});
+
+t.test('what lay behind a link to an empty mount point is kept and named', async (t) => {
+  for (const [folder, name] of [
+    ['memory', 'a.md'],
+    ['memory/daily', 'a.md'],
+    ['calendars', 'a.ics'],
+  ]) {
+    const [world, disk] = [makeWorld(t, { config: 'backup:' }), makeFolder(t, { [name]: 'Kept' })];
+    mkdirSync(world.file(folder), { recursive: true });
+    rmSync(world.file(folder), { recursive: true });
+    symlinkSync(disk.path, world.file(folder));
+    await world.do(run, BACKUP, NOON);
+    rmSync(disk.file(name));
+    await t.rejects(world.do(run, BACKUP), new RegExp(`${folder} links to a folder that has none`));
+    t.equal(git(world.file('backup'), 'show', `HEAD:${folder}/${name}`), 'Kept');
+    rmSync(world.file(`backup/${folder}`), { recursive: true });
+    await t.resolves(world.do(run, BACKUP));
+  }
+});
+
+t.test('a restore that cannot finish changes nothing, and one that can lists its files', async (t) => {
+  const world = makeWorld(t, { config: 'backup:', files: { 'todo.txt': 'Old\n', 'memory/a.md': 'Old' } });
+  await world.do(run, BACKUP, NOON);
+  for (const name of ['todo.txt', 'memory/a.md']) world.write(name, 'New\n');
+  linkSync(world.file('todo.txt'), world.file('other.txt'));
+  const before = world.snapshot();
+  t.match(await cliFor(world).run('restore', '--yes'), {
+    code: 1,
+    stderr: /hard link.*Nothing was changed/s,
+  });
+  t.same(world.snapshot(), before);
+  rmSync(world.file('other.txt'));
+  t.match(await cliFor(world).run('restore', '--yes'), { code: 0, stdout: /memory\/a\.md\n {2}todo\.txt/ });
+});
+
+t.test('an earlier day restored into a new home respects the decisions in the latest backup', async (t) => {
+  const remote = makeRemote(t);
+  const world = makeWorld(t, { config: `backup: { remote: "${remote.path}" }` });
+  for (const text of ['friday 6pm buy hay', 'friday 7pm feed the cat'])
+    await world.do(addReminder, { text }, NOON);
+  await world.do(addMemory, { text: 'Owns a zebra' });
+  await world.do(run, BACKUP);
+  await world.do(cancelReminder, { id: 'hay' }, '2027-01-05T12:00Z');
+  await world.do(forgetMemory, { id: (await world.ask(listMemory, {})).json[0].id });
+  await world.do(run, BACKUP);
+  rmSync(world.path, { recursive: true });
+  await cliFor(world).json(
+    'restore',
+    '--yes',
+    '--from',
+    remote.path,
+    '--at',
+    '2027-01-04',
+    '--now',
+    '2027-01-05T13:00Z',
+  );
+  t.match((await world.ask(listReminders, {})).json, { length: 1, 0: { text: 'feed the cat' } });
+  t.same((await world.ask(listMemory, {})).json, []);
 });

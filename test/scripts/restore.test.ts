@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import t from 'tap';
 import { cfpState } from '../../skills/check-cfps/state.ts';
 import { orders } from '../../skills/check-orders/state.ts';
@@ -35,9 +35,13 @@ const restore = (world) => cliFor(world).run('restore', '--yes', '--at', '2027-0
 const each = async (world, operation, field) =>
   (await world.ask(operation, { all: true })).json.map((item) => item[field]);
 
-function loseAllButBackup(t, world) {
+function copyOfBackup(t, world) {
   const aside = makeFolder(t).file('backup');
-  renameSync(world.file('backup'), aside);
+  cpSync(world.file('backup'), aside, { recursive: true });
+  return aside;
+}
+
+function loseAllButBackup(t, world, aside = copyOfBackup(t, world)) {
   rmSync(world.path, { recursive: true });
   world.write('config.yaml', '');
   renameSync(aside, world.file('backup'));
@@ -53,6 +57,7 @@ t.test('a restore revives nothing forgotten, corrected, revoked, denied or sent'
   const [passport, tax] = await each(world, listApprovals, 'id');
   await world.do(approve, { id: passport, later: true });
   await world.do(run, { skill: 'backup' });
+  const firstDay = copyOfBackup(t, world);
 
   t.match(
     (await world.do(forgetMemory, { id: zebra })).text(),
@@ -75,7 +80,7 @@ t.test('a restore revives nothing forgotten, corrected, revoked, denied or sent'
     'nor is there a copy in replaced/',
   );
 
-  loseAllButBackup(t, world);
+  loseAllButBackup(t, world, firstDay);
   t.match(await restore(world), {
     code: 0,
     stderr: /^A reminder fell due on Tue 5 Jan 09:00.*call the vet\n$/,

@@ -1,0 +1,61 @@
+// Finds what may be a credential in a command line. No list could know every program, so it goes by shape.
+import type { Span } from '../../rules/secret-filter.ts';
+
+// A YAML string in single quotes doubles the shell's.
+const SHELL_WORD = /(?:''.+?''|"[^"]*"|'[^']*'|[^\s;|<>])+/g;
+const QUOTED = /^(\\?["']+)(.*?)\\?["']+$/s;
+
+/** The options by which programs take a login, a password or a key. */
+const LOGIN_OPTION = /^(?:-[aPpUuw]|--?[\w-]*(?:user|pass|pwd|auth|login|key|token|secret)[\w-]*)$/;
+/** An option or a variable with its value attached, as in `-pVALUE` and `NAME=VALUE`. */
+const ATTACHED = /^(?:([\w-]+)=|(-[a-zA-Z])(?=.{5}))(.+)/s;
+const LOGIN_VARIABLE = /pass|pw|auth|key|token|secret/i;
+/** A path, a variable, another option, a port, or too short to be a password. */
+const HARMLESS = /^(?:[~.]*\/|\$[{(A-Za-z_]|-|\d{1,5}$|.{0,3}$)/;
+const FILE_NAME = /^[\w./-]+\.[a-z]{2,4}$/;
+const ADDRESS = /^(?:[a-z][a-z\d+]*:\/\/([^/?]*)|([\w-]+(?:\.[\w-]+)+(?::\d+)?)(?=\/))(.*)/is;
+const SENDS_DATA = /(?<![\w-])(?:-[a-zA-Z]{0,4}[dFT]|--(?:data|json|form|post|upload)|POST|PUT)\b/;
+
+const looksMadeUp = (word: string) => word.length >= 8 && /\d/.test(word) && /[a-z]/i.test(word);
+
+function isSecret(word: string, followsLogin: boolean, sendsData: boolean): boolean {
+  const [address, host = '', bareHost = '', rest = ''] = ADDRESS.exec(word) ?? [];
+  if (!address) return !HARMLESS.test(word) && (followsLogin || (looksMadeUp(word) && !FILE_NAME.test(word)));
+  if (/@/.test(host) || /[?&][\w-]*(?:key|token|secret|sig|pass|auth)\w*=/i.test(rest)) return true;
+  // Whoever knows an address that takes messages can send them, and often read them.
+  if (sendsData || /ntfy|hook|ping|push/i.test(host + bareHost + rest)) return rest.length > 1;
+  return rest.split(/[/?&=.]/).some(looksMadeUp);
+}
+
+export interface Word {
+  text: string;
+  start: number;
+}
+
+export function shellWords({ text, start }: Word): Word[] {
+  return Array.from(text.matchAll(SHELL_WORD), (word) => ({ text: word[0], start: start + word.index }));
+}
+
+function unquoted(word: Word): Word {
+  const [, quote, text = ''] = QUOTED.exec(word.text) ?? [];
+  return quote ? { text, start: word.start + quote.length } : word;
+}
+
+export function commandSecrets(words: readonly Word[]): Span[] {
+  const sendsData = words.some(({ text }) => SENDS_DATA.test(text));
+  return words.flatMap((word, index): Span[] => {
+    const whole = unquoted(word);
+    const [, name, letter = '', attached] = ATTACHED.exec(whole.text) ?? [];
+    const value = attached
+      ? unquoted({ text: attached, start: whole.start + whole.text.length - attached.length })
+      : whole;
+    const option = attached ? letter : unquoted(words[index - 1] ?? { text: '', start: 0 }).text;
+    const followsLogin = LOGIN_OPTION.test(option) || LOGIN_VARIABLE.test(name ?? '');
+    // An argument may be a command line of its own, as after `sh -c`.
+    const inner = followsLogin ? [] : shellWords(whole);
+    if (inner.length > 1) return commandSecrets(inner);
+    return isSecret(value.text, followsLogin, sendsData)
+      ? [[value.start, value.start + value.text.length]]
+      : [];
+  });
+}
