@@ -1,54 +1,38 @@
-import { accountsOf } from './accounts.ts';
 import { type Agenda, joinDays, readSources } from './calendar/agenda.ts';
 import type { Days } from './calendar/event.ts';
-import type { Context } from './skill.ts';
-import type { SourceProblem, SourceRequest } from './sources.ts';
-import { readTasks, type Task } from './tasks/lists.ts';
+import type { EventQuery } from './calendar/request.ts';
+import type { Reader } from './sources.ts';
+import { readTasks } from './tasks/lists.ts';
 
-export type Reader = Pick<Context, 'home' | 'now' | 'settings' | 'secrets' | 'dryRun'>;
-
-export function requestOf({ home, now, secrets, dryRun }: Reader): SourceRequest {
-  return { home, now, secrets, keepCopies: !dryRun };
+/** Most homes have no account, and are spared loading the code that reads one. */
+async function accountReader({ settings: { google, caldav } }: Reader) {
+  return google || caldav?.length ? import('./account-reader.ts') : undefined;
 }
 
-// Most homes have no account, and are spared loading the code that reads one.
-const accountReader = () => import('./account-reader.ts');
-
 export async function readAllEvents(
-  context: Reader,
+  reader: Reader,
   day: Days,
-  uids?: readonly string[],
-  withTravel?: boolean,
+  wanted?: Pick<EventQuery, 'uids' | 'withTravel'>,
 ): Promise<Agenda> {
-  const { settings } = context;
-  const request = { ...requestOf(context), day, owner: settings.emails, uids, withTravel };
+  const request = { ...reader, day, owner: reader.settings.emails, ...wanted };
   const read = await Promise.all([
-    readSources(settings.calendars, request),
-    ...accountsOf(settings).map(async (account) =>
-      (await accountReader()).readAccountCalendars(account, request),
-    ),
+    readSources(reader.settings.calendars, request),
+    accountReader(reader).then((accounts) => accounts?.readAccountCalendars(request) ?? []),
   ]);
-  return context.secrets.filter().data(joinDays(read.flat()));
+  return reader.secrets.filter().data(joinDays(read.flat()));
 }
 
 /** The events that the owner means to attend. */
-export async function readOwnerDay(context: Reader, day: Days, { withTravel = false } = {}): Promise<Agenda> {
-  const agenda = await readAllEvents(context, day, undefined, withTravel);
+export async function readOwnerDay(reader: Reader, day: Days, { withTravel = false } = {}): Promise<Agenda> {
+  const agenda = await readAllEvents(reader, day, { withTravel });
   return { ...agenda, events: agenda.events.filter(({ declined }) => !declined) };
 }
 
-export async function readAllTasks(
-  context: Reader,
-  zone: string,
-): Promise<{ tasks: Task[]; problems: SourceProblem[] }> {
-  const remote = await Promise.all(
-    accountsOf(context.settings).map(async (account) =>
-      (await accountReader()).readAccountTasks(account, zone, requestOf(context)),
-    ),
-  );
-  const read = [readTasks(context.home, context.settings.tasks), ...remote];
+export async function readAllTasks(reader: Reader, zone: string) {
+  const remote = (await (await accountReader(reader))?.readAccountTasks(reader, zone)) ?? [];
+  const read = [readTasks(reader.home, reader.settings.tasks), ...remote];
   return {
-    tasks: context.secrets.filter().data(read.flatMap(({ tasks }) => tasks)),
+    tasks: reader.secrets.filter().data(read.flatMap(({ tasks }) => tasks)),
     problems: read.flatMap(({ problems }) => problems),
   };
 }

@@ -5,16 +5,11 @@ import { formatSpan } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { withFullStop } from '../../rules/wording.ts';
 import { stillTroubled, type Trouble } from '../../state/files/trouble.ts';
-import type { Secrets } from '../../state/secrets.ts';
 import { type Fault, faultOf } from './service-error.ts';
+import type { Context } from './skill.ts';
 
-export interface SourceRequest {
-  home: string;
-  now: number;
-  secrets: Secrets;
-  /** Whether a download may be saved as the last good copy. */
-  keepCopies: boolean;
-}
+/** In a dry run, no download is saved as the last good copy. */
+export type Reader = Pick<Context, 'home' | 'now' | 'settings' | 'secrets' | 'dryRun'>;
 
 export interface SourceProblem {
   source: string;
@@ -57,7 +52,7 @@ export function partProblems(source: string, faults: readonly EntryFault[]): Sou
 export function serviceProblem(
   source: string,
   error: unknown,
-  { now, secrets }: SourceRequest,
+  { now, secrets }: Reader,
   copiedAt?: number,
 ): SourceProblem {
   const cause = withFullStop(`${source}: ${secrets.redact(messageOf(error))}`);

@@ -1,10 +1,11 @@
 // One look at today and tomorrow, and what changed since the last.
+
 import { localDate, wallAt } from '../../rules/local-time.ts';
 import { addDays } from '../../rules/time.ts';
 import type { Look, SeenEvent } from '../../state/files/calendar-state.ts';
 import { type Days, daysFrom, touches } from '../_kit/calendar/event.ts';
-import { type Reader, readAllEvents } from '../_kit/owner-sources.ts';
-import { isWithin, type SourceProblem } from '../_kit/sources.ts';
+import { readAllEvents } from '../_kit/owner-sources.ts';
+import { isWithin, type Reader, type SourceProblem } from '../_kit/sources.ts';
 import { compare, hasMoved, horizonOf, isInDoubt, occurrenceKey } from './compare.ts';
 
 const DAYS_WATCHED = 2;
@@ -22,7 +23,7 @@ async function findMoved(
 ): Promise<{ changes: Change[]; unknown: SeenEvent[] }> {
   const uids = [...new Set(gone.map(({ uid }) => uid).filter(Boolean))];
   const wide = daysFrom(addDays(view.date, -SEARCH.daysBack), view.zone, SEARCH.days);
-  const agenda = uids.length > 0 ? await readAllEvents(context, wide, uids) : undefined;
+  const agenda = uids.length > 0 ? await readAllEvents(context, wide, { uids }) : undefined;
   const found = new Map(agenda?.events.map((event) => [occurrenceKey(event), event]));
   const unknown = gone.filter((old) => agenda && isInDoubt(old, agenda));
   const changes = gone

@@ -8,9 +8,9 @@ import { homePaths } from '../../state/home.ts';
 import { itineraryOf } from '../../state/itinerary.ts';
 import { awaitingLines } from '../_kit/awaiting.ts';
 import { type Days, eventJson } from '../_kit/calendar/event.ts';
-import { type Reader, readAllTasks, readOwnerDay, requestOf } from '../_kit/owner-sources.ts';
+import { readAllTasks, readOwnerDay } from '../_kit/owner-sources.ts';
 import type { Context } from '../_kit/skill.ts';
-import { type SourceProblem, serviceProblem } from '../_kit/sources.ts';
+import { type Reader, type SourceProblem, serviceProblem } from '../_kit/sources.ts';
 import { byUrgency, type Task } from '../_kit/tasks/lists.ts';
 import type { morningBrief } from './manifest.ts';
 import { readNight } from './night.ts';
@@ -44,7 +44,7 @@ async function weatherFor(
     const spot = weatherSpot(weather, whereabouts(itinerary, context.now), itinerary.home);
     return { forecast: await readWeather(weather, spot, day), problems: [] };
   } catch (error) {
-    return { problems: [serviceProblem('Weather', error, requestOf(context))] };
+    return { problems: [serviceProblem('Weather', error, context)] };
   }
 }
 

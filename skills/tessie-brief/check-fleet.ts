@@ -1,7 +1,7 @@
 // The order of reading. The quickest checks come first, so that they are done if time runs out.
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import type { Reader } from '../_kit/owner-sources.ts';
+import type { Reader } from '../_kit/sources.ts';
 import { checkCharge } from './charge.ts';
 import { readDrives } from './drives.ts';
 import type { Vehicle } from './fleet.ts';

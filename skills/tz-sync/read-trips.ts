@@ -4,8 +4,7 @@ import type { Stay } from '../../rules/whereabouts.ts';
 import type { CalendarSource } from '../../state/config/settings.ts';
 import { daysFrom } from '../_kit/calendar/event.ts';
 import { readItinerary } from '../_kit/itinerary/read.ts';
-import type { Reader } from '../_kit/owner-sources.ts';
-import type { SourceProblem } from '../_kit/sources.ts';
+import type { Reader, SourceProblem } from '../_kit/sources.ts';
 import { mayTellOfTravel, tripsIn } from './trips.ts';
 
 const DAYS_EACH_WAY = 120;

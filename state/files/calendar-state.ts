@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { defineFile, zoneField } from '../state-file.ts';
 import { trouble } from './trouble.ts';
 
-const seenEvent = z.object({
+export const seenEvent = z.object({
   uid: z.string(),
   slot: z.optional(z.number()),
   source: z.string(),

@@ -1,82 +1,66 @@
 // A CalDAV account, read-only: its calendars, and those of them that hold to-dos.
-
+import { messageOf } from '../../../rules/errors.ts';
 import { DAY } from '../../../rules/time.ts';
 import { quote } from '../../../rules/wording.ts';
-import { fold } from '../../../rules/words.ts';
 import type { CaldavOptions } from '../../../state/config/services.ts';
-import type { OpenAccount } from '../account.ts';
-import type { Span } from '../calendar/event.ts';
-import { requireSecret, ServiceError } from '../service-error.ts';
+import type { Secrets } from '../../../state/secrets.ts';
+import { type Account, type Collection, choose, readEach } from '../account.ts';
+import { inDayOrder, type Span } from '../calendar/event.ts';
+import { readIcs } from '../calendar/ics.ts';
+import type { EventQuery } from '../calendar/request.ts';
+import { requireSecret } from '../service-error.ts';
 import { Connection } from './connection.ts';
-import { type Collection, discover } from './discovery.ts';
-import { eventsIn } from './events.ts';
+import { discover } from './discovery.ts';
 import { type CalendarObject, type Component, fetchObjects } from './objects.ts';
-import { withoutPlaceholders } from './placeholders.ts';
-import { todoOf } from './todos.ts';
+import { tasksIn } from './todos.ts';
 
-interface Fetched {
-  name: string;
-  objects: CalendarObject[];
-  error?: unknown;
-}
-
-function choose(all: Collection[], names?: readonly string[]): { chosen: Collection[]; unknown: Fetched[] } {
-  if (!names) return { chosen: all, unknown: [] };
-  const choices = all.map(({ name }) => quote(name)).join(', ');
-  const missing = `the account has no calendar of that name. In \`calendars\`, choose from ${choices}`;
+/** An object that cannot be read is reported, and the others are still read. */
+function eventsIn(objects: readonly CalendarObject[], { day, owner, withTravel }: EventQuery) {
+  const found = objects.map(({ file, read }) => {
+    try {
+      return readIcs(read(), day, { owner, withTravel, isRemote: true });
+    } catch (error) {
+      return { events: [], faults: [{ text: `the item ${quote(file)} was skipped: ${messageOf(error)}.` }] };
+    }
+  });
   return {
-    chosen: all.filter(({ name }) => names.map(fold).includes(fold(name))),
-    unknown: names
-      .filter((name) => !all.some((collection) => fold(collection.name) === fold(name)))
-      .map((name) => ({ name, objects: [], error: new ServiceError(missing, 'refused') })),
+    items: found.flatMap(({ events }) => events).sort(inDayOrder),
+    // The owner has no file in which to look up a line.
+    faults: found.flatMap(({ faults }) =>
+      faults.map((one) => ({ ...one, text: one.text.replace(/^line \d+: /, '') })),
+    ),
   };
 }
 
-export const openCaldav: OpenAccount<CaldavOptions> = (options, secrets) => {
-  async function fetchAll(component: Component, span?: Span): Promise<Fetched[]> {
+export function openCaldav(options: CaldavOptions, secrets: Secrets): Account {
+  async function readAll<Item>(
+    component: Component,
+    parse: (objects: CalendarObject[], name: string) => Omit<Collection<Item>, 'name'>,
+    span?: Span,
+  ): Promise<Collection<Item>[]> {
     const connection = new Connection(options, requireSecret(secrets, options.secret));
-    const { chosen, unknown } = choose(await discover(connection), options.calendars);
-    const fetched = await Promise.all(
-      chosen
-        .filter(({ components }) => components.length === 0 || components.includes(component))
-        .map(
-          ({ name, url }): Promise<Fetched> =>
-            fetchObjects(connection, url, component, span).then(
-              (objects) => ({ name, objects }),
-              (error) => ({ name, objects: [], error }),
-            ),
-        ),
+    const { chosen, unknown } = choose(await discover(connection), options.calendars, '`calendars`');
+    const found = await readEach(
+      chosen.filter(({ components }) => components.length === 0 || components.includes(component)),
+      async ({ name, url }) => parse(await fetchObjects(connection, url, component, span), name),
     );
     // When every calendar fails, the owner is told once, of the account.
-    if (fetched[0] && fetched.every(({ error }) => error)) throw fetched[0].error;
-    return [...fetched, ...unknown];
+    if (found[0] && found.every(({ error }) => error)) throw found[0].error;
+    return [...found, ...unknown];
   }
 
   return {
-    async calendars({ days, owner, withTravel }) {
+    calendars(query) {
+      const { instants, walls } = query.day;
       const login = options.username.toLowerCase();
-      const addresses = /^\S+@\S+$/.test(login) ? [...owner, login] : owner;
+      const owner = /^\S+@\S+$/.test(login) ? [...query.owner, login] : query.owner;
       // The server places all-day events, and times in no zone, by a zone of its own choosing.
       const span = {
-        from: Math.min(days.instants.from, days.walls.from) - DAY,
-        to: Math.max(days.instants.to, days.walls.to) + DAY,
+        from: Math.min(instants.from, walls.from) - DAY,
+        to: Math.max(instants.to, walls.to) + DAY,
       };
-      const fetched = await fetchAll('VEVENT', span);
-      return fetched.map(({ objects, ...calendar }) => ({
-        ...calendar,
-        ...eventsIn(objects, days, { owner: addresses, withTravel }),
-      }));
+      return readAll('VEVENT', (objects) => eventsIn(objects, { ...query, owner }), span);
     },
-
-    async taskLists(zone) {
-      const fetched = await fetchAll('VTODO');
-      return fetched.map(({ objects, ...list }) => ({
-        ...list,
-        tasks: withoutPlaceholders(
-          list.name,
-          objects.map((object) => todoOf(object, zone)),
-        ),
-      }));
-    },
+    taskLists: (zone) => readAll('VTODO', (objects, name) => ({ items: tasksIn(objects, name, zone) })),
   };
-};
+}

@@ -7,7 +7,7 @@ import { faultOf, ServiceError } from '../service-error.ts';
 import { type Connection, notCaldav, WrongUrlError } from './connection.ts';
 import { pathOf, type Resource, resolveHref } from './resources.ts';
 
-export interface Collection {
+interface Calendar {
   name: string;
   url: URL;
   /** Such as VEVENT. Empty when it may hold any. */
@@ -22,7 +22,7 @@ function isCalendar({ props }: Resource): boolean {
   return 'calendar' in (props.resourcetype ?? {});
 }
 
-function collectionOf({ url, props }: Resource): Collection {
+function calendarOf({ url, props }: Resource): Calendar {
   return {
     name: oneLine(props.displayname ?? '') || oneLine(pathOf(url).split('/').at(-1) ?? '') || 'Calendar',
     url,
@@ -50,9 +50,9 @@ async function calendarsIn(connection: Connection, home: URL): Promise<Resource[
   return resources.filter((resource) => isCalendar(resource) || isInDoubt(resource));
 }
 
-async function discoverFrom(connection: Connection, url: URL): Promise<Collection[]> {
+async function discoverFrom(connection: Connection, url: URL): Promise<Calendar[]> {
   const start = await describe(connection, url, OF_ANYTHING);
-  if (isCalendar(start)) return [collectionOf(start)];
+  if (isCalendar(start)) return [calendarOf(start)];
 
   const principalHref = start.props.currentUserPrincipal?.href[0];
   const principal =
@@ -66,10 +66,10 @@ async function discoverFrom(connection: Connection, url: URL): Promise<Collectio
   for (const home of homes) found.push(...(await calendarsIn(connection, resolveHref(home, principal.url))));
   if (found.length === 0)
     throw new ServiceError('the account has no calendars. Check `url` and `username`', 'refused');
-  return found.map(collectionOf).sort((a, b) => (a.name + a.url < b.name + b.url ? -1 : 1));
+  return found.map(calendarOf).sort((a, b) => (a.name + a.url < b.name + b.url ? -1 : 1));
 }
 
-export async function discover(connection: Connection): Promise<Collection[]> {
+export async function discover(connection: Connection): Promise<Calendar[]> {
   const { url } = connection;
   try {
     return await discoverFrom(connection, url);

@@ -10,8 +10,8 @@ export type Component = 'VEVENT' | 'VTODO';
 export interface CalendarObject {
   /** The last part of its address. */
   file: string;
-  /** Absent when the server listed the object and did not hand it over. */
-  bytes?: Buffer;
+  /** Throws when the server listed the object and did not hand it over. */
+  read(): Buffer;
 }
 
 const stampOf = (instant: number) => iso(instant).replace(/[-:]|\.\d+/g, '');
@@ -56,7 +56,10 @@ export async function fetchObjects(
       if (!ok) throw connection.errorFor(status);
       return [];
     }
-    const file = pathOf(own).split('/').at(-1) ?? '';
-    return { file, bytes: calendarData ? Buffer.from(calendarData) : undefined };
+    const read = () => {
+      if (!calendarData) throw new Error('the server did not hand it over');
+      return Buffer.from(calendarData);
+    };
+    return { file: pathOf(own).split('/').at(-1) ?? '', read };
   });
 }

@@ -10,10 +10,21 @@ import { instantOf, parseStamp } from '../calendar/stamp.ts';
 import { CalendarZones } from '../calendar/zones.ts';
 import type { TaskLine } from '../tasks/line.ts';
 import type { CalendarObject } from './objects.ts';
-import type { Todo } from './placeholders.ts';
 
 // The index is the to-do's PRIORITY, where 0 means none.
 const PRIORITIES = [undefined, ...'AAAABCCCC'];
+
+// When a Reminders list is upgraded, iCloud stops serving it and leaves two undated to-dos that say so.
+const PLACEHOLDER_TITLES = new Set([
+  'where are my reminders?',
+  'the creator of this list has upgraded these reminders.',
+  'wo sind meine erinnerungen?',
+  'der ersteller dieser liste hat diese erinnerungen aktualisiert.',
+]);
+// Their notes link to Apple's article on the upgrade, in every language.
+const ARTICLE = /support\.apple\.com\/(?:[\w-]+\/)?(?:HT210220|102457)\b/i;
+// iCloud adds it to the name of such a list.
+const WARNING_SIGN = '⚠';
 
 /** The to-do itself, rather than a change to one of its repeats. */
 function todoIn(text: string): Properties {
@@ -35,7 +46,7 @@ function dateOf(todo: Properties, name: string, zones: CalendarZones, zone: stri
   return stamp.offsets ? localDate(instantOf(stamp, stamp.offsets), zone) : dateOfWall(stamp.wall);
 }
 
-function readTodo(bytes: Buffer, zone: string): Todo {
+function readTodo(bytes: Buffer, zone: string): { task: TaskLine; notes: string } {
   const text = undecoded(bytes);
   const todo = todoIn(text);
   const zones = new CalendarZones(scan(text).calendars[0]?.zones ?? [], '', zone, calendarBudget());
@@ -56,12 +67,20 @@ function readTodo(bytes: Buffer, zone: string): Todo {
   return { task, notes: todo.text('DESCRIPTION') };
 }
 
-export function todoOf({ file, bytes }: CalendarObject, zone: string): Todo {
-  const unread = (fault: string) => ({ task: { title: oneLine(file), done: false, fault }, notes: '' });
-  if (!bytes) return unread('the server did not hand it over');
-  try {
-    return readTodo(bytes, zone);
-  } catch (error) {
-    return unread(messageOf(error));
-  }
+/** Leaves out iCloud's placeholders. */
+export function tasksIn(objects: readonly CalendarObject[], listName: string, zone: string): TaskLine[] {
+  const todos = objects.map(({ file, read }): ReturnType<typeof readTodo> => {
+    try {
+      return readTodo(read(), zone);
+    } catch (error) {
+      return { task: { title: oneLine(file), done: false, fault: messageOf(error) }, notes: '' };
+    }
+  });
+  const linking = new Set(todos.filter(({ task, notes }) => !task.due && ARTICLE.test(notes)));
+  // A lone link in an ordinary list is one that the owner saved.
+  const isUpgraded = listName.includes(WARNING_SIGN) || linking.size > 1;
+  return todos
+    .filter((todo) => !(isUpgraded && linking.has(todo)))
+    .map(({ task }) => task)
+    .filter(({ title, due }) => due || !PLACEHOLDER_TITLES.has(title.toLowerCase()));
 }

@@ -14,8 +14,6 @@ import { partProblems, serviceProblem } from '../sources.ts';
 import { type IcsDay, readIcs } from './ics.ts';
 import { type CalendarRequest, LARGEST_CALENDAR, type SourceDay } from './request.ts';
 
-const LIMITS = { sizeLimit: LARGEST_CALENDAR, timeLimit: 30 * SECOND };
-
 const AS_A_BROWSER =
   'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/139.0.0.0 Safari/537.36 Daybell';
 
@@ -26,15 +24,12 @@ const copyDetails = z.object({
   is_utf8: z.optional(z.boolean()),
 });
 
-interface Copy extends z.output<typeof copyDetails> {
-  body: Buffer;
-}
-
-function readCopy(path: string, read: (body: Buffer) => IcsDay): { copy: Copy; day: IcsDay } | undefined {
+function readCopy(path: string, read: (body: Buffer) => IcsDay) {
   try {
     const body = readBytes(`${path}.ics`) ?? Buffer.alloc(0);
     return {
-      copy: { ...copyDetails.parse(JSON.parse(String(readBytes(`${path}.json`)))), body },
+      details: copyDetails.parse(JSON.parse(String(readBytes(`${path}.json`)))),
+      body,
       day: read(body),
     };
   } catch {
@@ -56,30 +51,11 @@ function calendarIn({ body, headers }: Reply): Buffer {
   return Buffer.from(textOf({ body: Buffer.from(joined, 'latin1'), headers }));
 }
 
-/** Some Microsoft 365 tenants answer with an error page unless the client names a browser. */
-function userAgentFor(url: string): Record<string, string> {
+function download(url: string, validators: Record<string, string>): Promise<Reply> {
+  // Some Microsoft 365 tenants answer with an error page unless the client names a browser.
   const isOutlook = /^https?:\/\/outlook\.|\/owa\/calendar\//i.test(url);
-  return isOutlook ? { 'user-agent': AS_A_BROWSER } : {};
-}
-
-async function refresh(
-  url: string,
-  known: ReturnType<typeof readCopy>,
-  read: (body: Buffer) => IcsDay,
-  now: number,
-) {
-  const validators = known?.copy.is_utf8 ? known.copy.validators : {};
-  const address = httpUrl(url);
-  const headers = { ...validators, ...userAgentFor(address) };
-  const reply = await get(address, { headers, expected: 'a calendar', ...LIMITS });
-  if (reply.status === 304 && known) return { copy: { ...known.copy, checked_at: now }, day: known.day };
-
-  if (!reply.ok) throw statusError(reply, 'Check its URL');
-
-  const body = calendarIn(reply);
-  const day = read(body);
-  if (!day.complete) throw new ServiceError('the download stopped early', 'passing');
-  return { copy: { checked_at: now, validators: validatorsOf(reply), is_utf8: true, body }, day };
+  const headers = { ...validators, ...(isOutlook && { 'user-agent': AS_A_BROWSER }) };
+  return get(url, { headers, expected: 'a calendar', sizeLimit: LARGEST_CALENDAR, timeLimit: 30 * SECOND });
 }
 
 function urlOf(feed: UrlSource | SecretSource, secrets: Secrets): string {
@@ -93,25 +69,32 @@ export async function readFeed(
   feed: UrlSource | SecretSource,
   request: CalendarRequest,
 ): Promise<SourceDay> {
-  const { home, day, now, secrets, keepCopies } = request;
+  const { home, day, now, secrets, dryRun } = request;
   const read = (body: Buffer) => readIcs(body, day, { ...request, isRemote: true });
-  let known: ReturnType<typeof readCopy>;
+  const readReply = (reply: Reply) => {
+    if (!reply.ok) throw statusError(reply, 'Check its URL');
+    const body = calendarIn(reply);
+    const day = read(body);
+    if (!day.complete) throw new ServiceError('the download stopped early', 'passing');
+    return { details: { validators: validatorsOf(reply), is_utf8: true }, body, day };
+  };
+
+  let copy: ReturnType<typeof readCopy>;
   try {
     const url = urlOf(feed, secrets);
     const path = copyPath(home, url);
-    known = readCopy(path, read);
-    const { copy, day: fresh } = await refresh(url, known, read, now);
-    if (keepCopies) {
-      const { body, ...details } = copy;
-      const calendar = known?.copy.body.equals(body) ? [] : [{ path: `${path}.ics`, content: body }];
-      await saveCopy(path, [...calendar, { path: `${path}.json`, content: JSON.stringify(details) }]);
-    }
-    return { source, events: fresh.events, problems: partProblems(source, fresh.faults) };
-  } catch (error) {
-    const problems = [
-      serviceProblem(source, error, request, known?.copy.checked_at),
-      ...partProblems(source, known?.day.faults ?? []),
+    copy = readCopy(path, read);
+    const reply = await download(httpUrl(url), copy?.details.is_utf8 ? copy.details.validators : {});
+    const { details, body, day } = reply.status === 304 && copy ? copy : readReply(reply);
+    const changes = [
+      ...(copy?.body.equals(body) ? [] : [{ path: `${path}.ics`, content: body }]),
+      { path: `${path}.json`, content: JSON.stringify({ ...details, checked_at: now }) },
     ];
-    return { source, events: known?.day.events ?? [], problems };
+    if (!dryRun) await saveCopy(path, changes);
+    return { source, events: day.events, problems: partProblems(source, day.faults) };
+  } catch (error) {
+    const { events = [], faults = [] } = copy?.day ?? {};
+    const problem = serviceProblem(source, error, request, copy?.details.checked_at);
+    return { source, events, problems: [problem, ...partProblems(source, faults)] };
   }
 }

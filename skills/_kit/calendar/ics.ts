@@ -1,4 +1,5 @@
 // Reads one day's events from an .ics file. An event that cannot be read is reported and skipped.
+
 import { messageOf } from '../../../rules/errors.ts';
 import { quote } from '../../../rules/wording.ts';
 import { NOT_UTF8 } from '../../../state/read-file.ts';
@@ -9,6 +10,7 @@ import { byVersion, type Entry, parseEntry } from './entry.ts';
 import { type CalendarEvent, type Days, touches } from './event.ts';
 import { mayTouch } from './prefilter.ts';
 import { Properties, uidOf } from './properties.ts';
+import type { EventQuery } from './request.ts';
 import { type Block, lineFinder, type RawCalendar, scan, undecoded } from './scan.ts';
 import { type Occurrence, occurrenceOf, seriesOn, slotOf } from './series.ts';
 import { CalendarZones } from './zones.ts';
@@ -16,13 +18,7 @@ import { CalendarZones } from './zones.ts';
 const MOST_FROM_ONE_EVENT = 1500;
 const MOST_IN_A_DAY = 10_000;
 
-export interface IcsOptions {
-  /** The owner's mail addresses, in lower case. */
-  owner?: readonly string[];
-  /** Only the events with these UIDs. */
-  uids?: readonly string[];
-  /** Also reads what tells of travel. */
-  withTravel?: boolean;
+interface IcsOptions extends Partial<Omit<EventQuery, 'day'>> {
   /** The calendar comes from a server, so the owner has no file to mend. */
   isRemote?: boolean;
   /** Parses every event, without the short cut. */

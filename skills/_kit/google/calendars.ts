@@ -4,16 +4,12 @@ import * as z from 'zod/mini';
 import { forEachConcurrently } from '../../../rules/concurrency.ts';
 import { DAY, iso } from '../../../rules/time.ts';
 import { oneLine } from '../../../rules/wording.ts';
-import type { AccountCalendar, EventQuery } from '../account.ts';
-import { inDayOrder, touches } from '../calendar/event.ts';
-import { type Choice, choose, readEach } from './choose.ts';
+import type { Choice, Collection } from '../account.ts';
+import { type CalendarEvent, inDayOrder, touches } from '../calendar/event.ts';
+import type { EventQuery } from '../calendar/request.ts';
+import { readChosen } from './choose.ts';
 import { EVENT_FIELDS, readEvent } from './event.ts';
 import type { ReadAll } from './pages.ts';
-
-interface Calendar extends Choice {
-  id: string;
-  isPrimary: boolean;
-}
 
 const flag = z._default(z.boolean(), false);
 const entrySchema = z.object({
@@ -25,7 +21,7 @@ const entrySchema = z.object({
   hidden: flag,
 });
 
-function calendarOf(item: unknown): Calendar | undefined {
+function calendarOf(item: unknown): (Choice & { id: string; isPrimary: boolean }) | undefined {
   const entry = entrySchema.safeParse(item).data;
   if (!entry) return undefined;
   const { id, summary, summaryOverride, primary, selected, hidden } = entry;
@@ -35,22 +31,18 @@ function calendarOf(item: unknown): Calendar | undefined {
     // A subscribed feed is named by its URL, of which all but the host is a secret.
     name: name.includes('://') && URL.canParse(name) ? new URL(name).hostname : name,
     aliases: [id, summary, primary ? 'primary' : undefined],
-    isDefault: primary || (selected && !hidden),
+    isHidden: !primary && (hidden || !selected),
     isPrimary: primary,
   };
 }
 
-async function readItems(
-  readAll: ReadAll,
-  id: string,
-  { days, uids, withTravel }: EventQuery,
-): Promise<unknown[]> {
+async function readItems(readAll: ReadAll, id: string, { day, uids, withTravel }: EventQuery) {
   const read = (filter: Record<string, string>) =>
     readAll('Calendar', `/calendars/${encodeURIComponent(id)}/events`, {
       singleEvents: 'true',
       // Google places all-day events in the calendar's zone. A day on each side covers every zone.
-      timeMin: iso(days.walls.from - DAY),
-      timeMax: iso(days.walls.to + DAY),
+      timeMin: iso(day.walls.from - DAY),
+      timeMax: iso(day.walls.to + DAY),
       maxResults: '250',
       fields: `kind,nextPageToken,items(${EVENT_FIELDS}${withTravel ? ',description' : ''})`,
       ...filter,
@@ -70,7 +62,7 @@ export async function readCalendars(
   readAll: ReadAll,
   wanted: readonly string[] | undefined,
   query: EventQuery,
-): Promise<AccountCalendar[]> {
+): Promise<Collection<CalendarEvent>[]> {
   if (wanted?.length === 0) return [];
   const entries = await readAll('Calendar', '/users/me/calendarList', {
     maxResults: '250',
@@ -83,16 +75,12 @@ export async function readCalendars(
     ...listed.flatMap((one) => (one?.isPrimary ? one.id.toLowerCase() : [])),
   ];
 
-  const { chosen, failures: unknown } = choose(listed, wanted, 'google.calendars');
-  const { found, failures } = await readEach(chosen, async ({ id, isPrimary }) => {
+  return readChosen(listed, wanted, 'google.calendars', async ({ id, isPrimary }) => {
     const items = await readItems(readAll, id, query);
     const read = items.map((item) => readEvent(item, { addresses, isSelf: isPrimary }));
     return {
-      events: read
-        .flatMap(({ event }) => (event && touches(query.days, event) ? event : []))
-        .sort(inDayOrder),
+      items: read.flatMap(({ event }) => (event && touches(query.day, event) ? event : [])).sort(inDayOrder),
       faults: read.flatMap(({ fault }) => fault ?? []),
     };
   });
-  return [...found, ...[...failures, ...unknown].map((failure) => ({ ...failure, events: [] }))];
 }

@@ -12,21 +12,6 @@ import { RECONNECT, tokenError } from './refusals.ts';
 export const CLIENT_SECRET = 'DAYBELL_GOOGLE_CLIENT_SECRET';
 export const REFRESH_TOKEN = 'DAYBELL_GOOGLE_REFRESH_TOKEN';
 
-interface Grant {
-  refreshToken?: string;
-  scopes: string[];
-  /** How long it lasts, if Google has set it an end, as for an app in Testing. */
-  lifetime?: number;
-}
-
-interface Consent {
-  state: string;
-  /** The page on which the owner agrees. */
-  url(redirectUri: string): string;
-  /** `answer` is the query that Google sent the browser back with. */
-  redeem(answer: URLSearchParams, redirectUri: string): Promise<Grant>;
-}
-
 function parties(options: GoogleOptions, secrets: Secrets) {
   return {
     server: { issuer: 'https://accounts.google.com', token_endpoint: endpoint(options, 'token') },
@@ -70,7 +55,7 @@ export async function fetchAccessToken(options: GoogleOptions, secrets: Secrets)
   }
 }
 
-export async function beginConsent(options: GoogleOptions, secrets: Secrets): Promise<Consent> {
+export async function beginConsent(options: GoogleOptions, secrets: Secrets) {
   const { server, client, proof } = parties(options, secrets);
   const state = oauth.generateRandomState();
   const verifier = oauth.generateRandomCodeVerifier();
@@ -87,9 +72,11 @@ export async function beginConsent(options: GoogleOptions, secrets: Secrets): Pr
   };
   return {
     state,
-    url: (redirect_uri) =>
+    /** The page on which the owner agrees. */
+    url: (redirect_uri: string) =>
       `${endpoint(options, 'consent')}?${new URLSearchParams({ redirect_uri, ...query })}`,
-    async redeem(answer, redirectUri) {
+    /** `answer` is the query that Google sent the browser back with. */
+    async redeem(answer: URLSearchParams, redirectUri: string) {
       try {
         const response = await oauth.authorizationCodeGrantRequest(
           server,
@@ -105,6 +92,7 @@ export async function beginConsent(options: GoogleOptions, secrets: Secrets): Pr
           refreshToken: granted.refresh_token,
           // OAuth leaves `scope` out when it is just what was asked for.
           scopes: (granted.scope ?? query.scope).split(' '),
+          // Google gives the grant an end in some cases, such as for an app in Testing.
           lifetime: Number(granted.refresh_token_expires_in) * SECOND || undefined,
         };
       } catch (error) {

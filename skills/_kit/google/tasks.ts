@@ -1,9 +1,10 @@
 // The open tasks of an account's lists, through Tasks v1.
+
 import * as z from 'zod/mini';
 import { oneLine, quote } from '../../../rules/wording.ts';
-import type { AccountList } from '../account.ts';
+import type { Choice, Collection } from '../account.ts';
 import type { TaskLine } from '../tasks/line.ts';
-import { type Choice, choose, readEach } from './choose.ts';
+import { readChosen } from './choose.ts';
 import type { ReadAll } from './pages.ts';
 
 const listSchema = z.object({ id: z.string(), title: z._default(z.string(), '') });
@@ -13,7 +14,7 @@ const dateSchema = z.iso.date();
 
 function listOf(item: unknown): (Choice & { id: string }) | undefined {
   const list = listSchema.safeParse(item).data;
-  return list && { id: list.id, name: oneLine(list.title) || list.id, aliases: [list.id], isDefault: true };
+  return list && { id: list.id, name: oneLine(list.title) || list.id, aliases: [list.id] };
 }
 
 function taskOf(item: unknown): TaskLine | undefined {
@@ -34,18 +35,16 @@ function taskOf(item: unknown): TaskLine | undefined {
 export async function readTaskLists(
   readAll: ReadAll,
   wanted: readonly string[] | undefined,
-): Promise<AccountList[]> {
+): Promise<Collection<TaskLine>[]> {
   if (wanted?.length === 0) return [];
   const entries = await readAll('Tasks', '/users/@me/lists', { maxResults: '100' });
-  const { chosen, failures: unknown } = choose(entries.map(listOf), wanted, 'google.task_lists');
-  const { found, failures } = await readEach(chosen, async ({ id }) => {
+  return readChosen(entries.map(listOf), wanted, 'google.task_lists', async ({ id }) => {
     const items = await readAll('Tasks', `/lists/${encodeURIComponent(id)}/tasks`, {
       maxResults: '100',
       showCompleted: 'false',
       showAssigned: 'true',
       fields: 'kind,nextPageToken,items(id,title,due)',
     });
-    return { tasks: items.flatMap((item) => taskOf(item) ?? []) };
+    return { items: items.flatMap((item) => taskOf(item) ?? []) };
   });
-  return [...found, ...[...failures, ...unknown].map((failure) => ({ ...failure, tasks: [] }))];
 }

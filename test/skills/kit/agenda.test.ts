@@ -19,7 +19,6 @@ async function read(home, sources, now = NOW) {
       day: daysFrom('2027-01-04', 'UTC'),
       now,
       owner: [],
-      keepCopies: true,
     }),
   );
   return { ...found, titles: found.events.map(({ title }) => title) };

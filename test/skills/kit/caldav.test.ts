@@ -9,7 +9,7 @@ import { makeFolder } from '../../support/home.ts';
 import { needs, startRadicale } from '../../support/radicale.ts';
 
 const PASSWORD = 'correct-horse';
-const MONDAY = { days: daysFrom('2027-01-04', 'Europe/Berlin'), owner: [] };
+const MONDAY = { day: daysFrom('2027-01-04', 'Europe/Berlin'), owner: [] };
 
 function open(t, url, { password = PASSWORD, ...options } = {}) {
   const home = makeFolder(t, { 'secrets.env': `DAYBELL_WORK_PASSWORD='${password}'\n` });
@@ -18,7 +18,7 @@ function open(t, url, { password = PASSWORD, ...options } = {}) {
 }
 
 const titles = (calendars) =>
-  Object.fromEntries(calendars.map(({ name, events }) => [name, events.map(({ title }) => title)]));
+  Object.fromEntries(calendars.map(({ name, items }) => [name, items.map(({ title }) => title)]));
 const meeting = (title, ...lines) => calendar(event(title, 'DTSTART:20270104T090000Z', ...lines));
 const todo = (title, ...lines) =>
   calendar('BEGIN:VTODO', `UID:${title}`, `SUMMARY:${title}`, ...lines, 'END:VTODO');
@@ -51,7 +51,7 @@ t.test('with Radicale', needs('radicale'), async (t) => {
   });
 
   await t.test('a description is handed over when wanted', async (t) => {
-    const [{ events }] = await open(t, work.url).calendars({ ...MONDAY, withTravel: true });
+    const [{ items: events }] = await open(t, work.url).calendars({ ...MONDAY, withTravel: true });
     t.equal(events[0].travel.description, 'Distance: 40 km');
   });
 
@@ -60,7 +60,7 @@ t.test('with Radicale', needs('radicale'), async (t) => {
     const found = await account.calendars(MONDAY);
     t.strictSame(titles(found), { 'Work & Café': all['Work & Café'], Hoem: [] });
     t.equal(found[0].error, undefined);
-    t.match(found[1].error.message, /choose from "2027", "Chores", "Work & Café"$/);
+    t.match(found[1].error.message, /the account has "2027", "Chores", "Work & Café"$/);
     t.match(await account.taskLists('UTC'), [
       { name: 'Chores' },
       { name: 'Hoem', error: { fault: 'refused' } },
@@ -83,7 +83,7 @@ t.test('with Radicale', needs('radicale'), async (t) => {
     );
     await year.put('party', meeting('Party', 'ATTENDEE;PARTSTAT=DECLINED:mailto:Ada@example.com'));
     const account = open(t, year.url);
-    t.match((await account.calendars(MONDAY))[0].events, [
+    t.match((await account.calendars(MONDAY))[0].items, [
       { title: 'Party', declined: true },
       { title: 'Moved', start: Date.parse('2027-01-04T13:00Z') },
     ]);
@@ -97,7 +97,7 @@ t.test('with Radicale', needs('radicale'), async (t) => {
     await year.put('late', calendar(event('Late', 'DTSTART:20270104T234500')));
     await year.put('holiday', calendar(event('Holiday', 'DTSTART;VALUE=DATE:20270104')));
     for (const zone of ['Pacific/Kiritimati', 'Pacific/Pago_Pago']) {
-      const found = await open(t, year.url).calendars({ days: daysFrom('2027-01-04', zone), owner: [] });
+      const found = await open(t, year.url).calendars({ day: daysFrom('2027-01-04', zone), owner: [] });
       t.strictSame(titles(found), { 2027: ['Holiday', 'Early', 'Late'] });
     }
   });
@@ -120,10 +120,10 @@ t.test('with Radicale', needs('radicale'), async (t) => {
     for (const [title, [lines]] of Object.entries(cases)) await chores.put(title, todo(title, ...lines));
     const lists = await open(t, radicale.url).taskLists('America/Los_Angeles');
     t.strictSame(
-      lists.map(({ name, tasks }) => [name, tasks.length]),
+      lists.map(({ name, items }) => [name, items.length]),
       [['Chores', 9]],
     );
-    for (const task of JSON.parse(JSON.stringify(lists[0].tasks)))
+    for (const task of JSON.parse(JSON.stringify(lists[0].items)))
       t.strictSame(task, { title: task.title, done: false, ...cases[task.title][1] });
   });
 
@@ -146,7 +146,7 @@ t.test('with Radicale', needs('radicale'), async (t) => {
     for (const [name, todos] of Object.entries(lists)) {
       const list = await radicale.addCalendar(name, ['VTODO']);
       for (const [index, lines] of todos.entries()) await list.put(`item-${index}`, todo(...lines));
-      const [{ tasks }] = await open(t, list.url).taskLists('UTC');
+      const [{ items: tasks }] = await open(t, list.url).taskLists('UTC');
       found.push(tasks.map(({ title }) => title).sort());
     }
     t.strictSame(found, [
@@ -258,13 +258,13 @@ t.test('an object that cannot be read costs no other, and is named', async (t) =
       object('good.ics', todo('Good')),
     ),
   });
-  const [{ events, faults }] = await open(t, site.url, { calendars: ['a'] }).calendars(MONDAY);
+  const [{ items: events, faults }] = await open(t, site.url, { calendars: ['a'] }).calendars(MONDAY);
   t.match(events, { length: 1, 0: { title: 'Good' } });
   t.strictSame(
     faults.map(({ text }) => text.split(' was skipped')[0]),
     ['the item "junk.ics"', 'the item "locked.ics"', 'the event "Bad"'],
   );
-  const [{ tasks }] = await open(t, site.url, { calendars: ['b'] }).taskLists('UTC');
+  const [{ items: tasks }] = await open(t, site.url, { calendars: ['b'] }).taskLists('UTC');
   t.strictSame(
     tasks.map(({ title, fault }) => [title, Boolean(fault)]),
     [

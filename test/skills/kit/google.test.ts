@@ -14,7 +14,7 @@ import {
 } from '../../support/google.ts';
 import { makeFolder } from '../../support/home.ts';
 
-const TUESDAY = { days: daysFrom('2027-01-05', 'America/Chicago'), owner: [] };
+const TUESDAY = { day: daysFrom('2027-01-05', 'America/Chicago'), owner: [] };
 const at = (title, hour, more) =>
   googleEvent(title, `2027-01-05T${hour}:00:00-06:00`, `2027-01-05T${hour}:30:00-06:00`, more);
 const primary = (...events) => ({ id: OWNER, summary: 'Me', primary: true, events });
@@ -49,7 +49,7 @@ t.test('an event keeps its times, place, series slot and zones', async (t) => {
     originalStartTime: { date: '2027-01-04' },
   });
   const { open } = await setUp(t, { calendars: [primary(flight, bins)] });
-  const [{ events }] = await open().calendars(TUESDAY);
+  const [{ items: events }] = await open().calendars(TUESDAY);
   t.has(events[0], { title: '', allDay: true, busy: true, slot: Date.parse('2027-01-04T00:00Z') });
   t.strictSame(events[1], {
     uid: 'flight@example.com',
@@ -70,7 +70,7 @@ t.test('a description is fetched only when wanted, and comes as plain text', asy
   const description = '<p>Vehicle: <b>Blue</b><br>Distance:&nbsp;40 km</p>';
   const { open } = await setUp(t, { calendars: [primary(at('Quarry', '09', { description }))] });
   const read = async (more) =>
-    (await open().calendars({ ...TUESDAY, ...more }))[0].events[0].travel.description;
+    (await open().calendars({ ...TUESDAY, ...more }))[0].items[0].travel.description;
   t.equal(await read(), '');
   t.equal(await read({ withTravel: true }), '\nVehicle: Blue\nDistance: 40 km\n');
 });
@@ -93,7 +93,7 @@ t.test('only the owner’s own answer declines an event, on any calendar', async
     ],
   });
   const events = (await open().calendars({ ...TUESDAY, owner: ['me@work.example'] })).flatMap(
-    (one) => one.events,
+    (one) => one.items,
   );
   t.same(titles(events.filter(({ declined }) => declined)), [
     'I declined',
@@ -109,7 +109,7 @@ t.test('all-day events go by their dates, however far the owner is from the cale
   const apart = ['Pacific/Kiritimati', 'Pacific/Pago_Pago'];
   for (const [timeZone, zone] of [apart, apart.toReversed()]) {
     google.calendars = [{ ...primary(...days), timeZone }];
-    const [{ events }] = await open().calendars({ days: daysFrom('2027-01-05', zone), owner: [] });
+    const [{ items: events }] = await open().calendars({ day: daysFrom('2027-01-05', zone), owner: [] });
     t.same(titles(events), ['Day 5'], zone);
   }
 });
@@ -124,7 +124,7 @@ t.test('a malformed event costs no other, and cancellations and working places a
     at('Dentist', '10', { eventType: 'notYetInvented' }),
   ];
   google.inject({ status: 200, body: { kind: 'calendar#events', items } }, { path: '/events' });
-  const [{ events, faults }] = await open().calendars(TUESDAY);
+  const [{ items: events, faults }] = await open().calendars(TUESDAY);
   t.same(titles(events), ['Dentist']);
   t.same(faults, [
     { text: 'the event "Broken" was skipped: its start could not be read. Fix or delete it.', uid: 'broken' },
@@ -142,8 +142,8 @@ t.test('every page is followed, empty ones too, with one refresh and only GETs',
   const before = home.snapshot();
   const account = open();
   const [calendars, lists] = await Promise.all([account.calendars(TUESDAY), account.taskLists('UTC')]);
-  t.same(titles(calendars.flatMap(({ events }) => events)), ['A', 'B', 'C']);
-  t.same(titles(lists.flatMap(({ tasks }) => tasks)), ['D', 'E', 'D', 'E']);
+  t.same(titles(calendars.flatMap(({ items }) => items)), ['A', 'B', 'C']);
+  t.same(titles(lists.flatMap(({ items }) => items)), ['D', 'E', 'D', 'E']);
   t.equal(refreshes(), 1);
   const methods = google.requests.filter(({ path }) => path !== '/token').map(({ method }) => method);
   t.same([...new Set(methods)], ['GET']);
@@ -154,7 +154,7 @@ t.test('a calendar that never ends is an error, not a part of one', async (t) =>
   const { google, open } = await setUp(t);
   const body = { kind: 'calendar#events', items: [at('Again', '09')], nextPageToken: 'more' };
   google.inject({ status: 200, body }, { path: '/events', times: 101 });
-  const [{ events, error }] = await open().calendars(TUESDAY);
+  const [{ items: events, error }] = await open().calendars(TUESDAY);
   t.same(events, []);
   t.equal(error.message, 'it is longer than the limit of 100 pages');
 });
@@ -189,7 +189,7 @@ t.test('calendars are those shown in Google, or those named', async (t) => {
 t.test('a malformed entry in the list of calendars costs no other', async (t) => {
   const { open } = await setUp(t, { calendars: [{ id: 7 }, primary(at('Dentist', '09'))] });
   t.match(await open().calendars(TUESDAY), [
-    { events: [{ title: 'Dentist' }] },
+    { items: [{ title: 'Dentist' }] },
     { error: { message: /malformed/ } },
   ]);
 });
@@ -198,8 +198,8 @@ t.test('events are looked up by UID over 400 days', async (t) => {
   const later = (uid) => googleEvent(uid, '2027-12-01T09:00:00Z', '2027-12-01T10:00:00Z', { iCalUID: uid });
   const uids = ['a+1@x', 'b', 'c', 'd', 'e'];
   const { open } = await setUp(t, { calendars: [primary(...uids.map(later), later('other'))] });
-  const query = { days: daysFrom('2027-01-05', 'UTC', 400), owner: [], uids: [...uids, 'b', 'gone'] };
-  t.same(titles((await open().calendars(query))[0].events), uids);
+  const query = { day: daysFrom('2027-01-05', 'UTC', 400), owner: [], uids: [...uids, 'b', 'gone'] };
+  t.same(titles((await open().calendars(query))[0].items), uids);
 });
 
 t.test('a task due at midnight UTC on the 5th is due on the 5th in Chicago', async (t) => {
@@ -212,7 +212,7 @@ t.test('a task due at midnight UTC on the 5th is due on the 5th in Chicago', asy
     googleTask('Odd entry', { due: 5 }),
   ];
   const { open } = await setUp(t, { taskLists: [{ id: 'a', title: 'Home', tasks }] });
-  t.strictSame((await open().taskLists('America/Chicago'))[0].tasks, [
+  t.strictSame((await open().taskLists('America/Chicago'))[0].items, [
     { title: 'Pay rent', done: false, due: '2027-01-05' },
     { title: 'Review the draft', done: false },
     { title: 'Odd date', done: false, fault: '"soon" is not a date.' },
@@ -289,7 +289,7 @@ t.test('one failing calendar costs no other, but a disabled API is one problem',
   for (const [reply, fault] of cases) {
     google.inject(reply, { path: 'Club' });
     t.match(await open().calendars(TUESDAY), [
-      { events: [{ title: 'Dentist' }] },
+      { items: [{ title: 'Dentist' }] },
       { name: 'Club', error: { fault } },
     ]);
   }
