@@ -5,13 +5,16 @@ import type { Span } from '../../rules/secret-filter.ts';
 const SHELL_WORD = /(?:''.+?''|"[^"]*"|'[^']*'|[^\s;|<>])+/g;
 const QUOTED = /^(\\?["']+)(.*?)\\?["']+$/s;
 
-/** The options by which programs take a login, a password or a key. */
-const LOGIN_OPTION = /^(?:-[aPpUuw]|--?[\w-]*(?:user|pass|pwd|auth|login|key|token|secret)[\w-]*)$/;
-/** An option or a variable with its value attached, as in `-pVALUE` and `NAME=VALUE`. */
-const ATTACHED = /^(?:([\w-]+)=|(-[a-zA-Z])(?=.{5}))(.+)/s;
+/** The words after which programs take a login, a password or a key. */
+const LOGIN_OPTION = /^(?:-[aPpUuw]|password|--?[\w-]*(?:user|pass|pwd|auth|login|key|token|secret)[\w-]*)$/;
+/** An option or a variable with its value attached, as in `-pVALUE` and `NAME=VALUE`, but not find's `-print`. */
+const ATTACHED =
+  /^(?:([\w-]+)=|(?!-(?:print[f0]?|prune|path|perm|user|atime|amin)$)(-[a-zA-Z])(?=.{3}))(.+)/s;
 const LOGIN_VARIABLE = /pass|pw|auth|key|token|secret/i;
-/** A path, a variable, another option, a port, or too short to be a password. */
-const HARMLESS = /^(?:[~.]*\/|\$[{(A-Za-z_]|-|\d{1,5}$|.{0,3}$)/;
+/** A path, a variable, another option, a checksum program, or too short to be a password. */
+const HARMLESS = /^(?:[~.]*\/|\$[{(A-Za-z_]|-|sha\d+sum$|.{0,2}$)/;
+const USER_AND_PASSWORD = /^\w+[/:][^@/]+@\w/;
+const READS_PASSWORD = /^(?:-S|--[\w-]*stdin)$/;
 const FILE_NAME = /^[\w./-]+\.[a-z]{2,4}$/;
 const ADDRESS = /^(?:[a-z][a-z\d+]*:\/\/([^/?]*)|([\w-]+(?:\.[\w-]+)+(?::\d+)?)(?=\/))(.*)/is;
 const SENDS_DATA = /(?<![\w-])(?:-[a-zA-Z]{0,4}[dFT]|--(?:data|json|form|post|upload)|POST|PUT)\b/;
@@ -20,8 +23,9 @@ const looksMadeUp = (word: string) => word.length >= 8 && /\d/.test(word) && /[a
 
 function isSecret(word: string, followsLogin: boolean, sendsData: boolean): boolean {
   const [address, host = '', bareHost = '', rest = ''] = ADDRESS.exec(word) ?? [];
+  if (USER_AND_PASSWORD.test(word)) return true;
   if (!address) return !HARMLESS.test(word) && (followsLogin || (looksMadeUp(word) && !FILE_NAME.test(word)));
-  if (/@/.test(host) || /[?&][\w-]*(?:key|token|secret|sig|pass|auth)\w*=/i.test(rest)) return true;
+  if (/@/.test(host) || /[?&][\w-]*(?:key|token|secret|sig|pass|auth|appid)\w*=/i.test(rest)) return true;
   // Whoever knows an address that takes messages can send them, and often read them.
   if (sendsData || /ntfy|hook|ping|push/i.test(host + bareHost + rest)) return rest.length > 1;
   return rest.split(/[/?&=.]/).some(looksMadeUp);
@@ -43,6 +47,7 @@ function unquoted(word: Word): Word {
 
 export function commandSecrets(words: readonly Word[]): Span[] {
   const sendsData = words.some(({ text }) => SENDS_DATA.test(text));
+  const isPipedPassword = words.some(({ text }) => READS_PASSWORD.test(text));
   return words.flatMap((word, index): Span[] => {
     const whole = unquoted(word);
     const [, name, letter = '', attached] = ATTACHED.exec(whole.text) ?? [];
@@ -50,7 +55,13 @@ export function commandSecrets(words: readonly Word[]): Span[] {
       ? unquoted({ text: attached, start: whole.start + whole.text.length - attached.length })
       : whole;
     const option = attached ? letter : unquoted(words[index - 1] ?? { text: '', start: 0 }).text;
-    const followsLogin = LOGIN_OPTION.test(option) || LOGIN_VARIABLE.test(name ?? '');
+    const isPort =
+      /^-p \d{1,5}$/i.test(`${option} ${value.text}`) &&
+      !words.slice(Math.max(0, index - 2), index).some(({ text }) => text.endsWith('sshpass'));
+    const followsLogin =
+      (LOGIN_OPTION.test(option) && !isPort) ||
+      LOGIN_VARIABLE.test(name ?? '') ||
+      (isPipedPassword && option === 'echo');
     // An argument may be a command line of its own, as after `sh -c`.
     const inner = followsLogin ? [] : shellWords(whole);
     if (inner.length > 1) return commandSecrets(inner);

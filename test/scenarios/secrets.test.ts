@@ -226,6 +226,7 @@ t.test('commands, comments and skills lose their credentials, and keep the rest'
     'curl -s https://wttr.in/Berlin?format=3',
     'mkdir -p ~/a && ssh -p 2222 nas df -h',
     'python3 report2027.py',
+    'find . -printf %p | sha256sum',
   ];
   const closed = [
     'mysqldump -pMARKED db',
@@ -235,6 +236,10 @@ t.test('commands, comments and skills lose their credentials, and keep the rest'
     'lftp -u me,MARKED nas',
     'curl -d hi ntfy.sh/MARKED',
     'PGPASSWORD=MARKED psql',
+    'sshpass -p 70707 ssh nas',
+    'echo MARKED | sudo -S true',
+    'sqlplus me/MARKED@db',
+    'nmcli device wifi connect home password MARKED',
     '|\n      # MARKED\n      login me MARKED-42',
   ];
   const remark = '# router FritzBox7590, room B2-104a';
@@ -251,7 +256,7 @@ t.test('commands, comments and skills lose their credentials, and keep the rest'
   };
   const world = makeWorld(t, { config, files });
   await world.do(run, BACKUP, NOON);
-  t.notMatch(remote.history(), /MARKED|qrst/);
+  t.notMatch(remote.history(), /MARKED|qrst|-p 70707/);
 
   const fresh = makeFolder(t);
   const { stderr } = await cliFor(fresh).run('restore', '--yes', '--from', remote.path);
