@@ -1,6 +1,6 @@
 // What a skill may do with memory. Its manifest needs `offerFacts` in `writes`.
 import { looksLikeCredential } from '../../rules/credentials.ts';
-import { gistOf, LONGEST_FACT, PROPOSAL_LIFE, standingOf } from '../../rules/memory.ts';
+import { LONGEST_FACT, PROPOSAL_LIFE, standingOf } from '../../rules/memory.ts';
 import { BLANK } from '../../rules/secret-filter.ts';
 import { iso } from '../../rules/time.ts';
 import { oneLine, shortened } from '../../rules/wording.ts';
@@ -48,6 +48,11 @@ export function newFact(
     lapses_at: status === 'proposed' ? iso(now + PROPOSAL_LIFE) : null,
     revision: 0,
   };
+}
+
+/** Ignores spacing and a closing full stop. Letter case counts, since it can be all that a correction changes. */
+function gistOf(text: string): string {
+  return oneLine(text).normalize('NFC').replace(/\.$/, '');
 }
 
 export function factSaying({ facts }: Memory, text: string): Fact | undefined {

@@ -1,7 +1,7 @@
 // Finds the entries that a newer one repeats, and gives their times to that one.
 import { IMPORTANCES, importanceOf } from './importance.ts';
 import type { DatedEntry, Entry, Mention } from './log.ts';
-import { readingsOf, wordsOf } from './words.ts';
+import { readingsOf, wordingOf } from './words.ts';
 
 export interface Repeats {
   removed: Set<Entry>;
@@ -11,7 +11,9 @@ export interface Repeats {
 
 /** A label such as [ana] is part of what an entry says. */
 function keyOf({ labels }: Entry, words: readonly string[]): string {
-  const named = labels.filter((label) => !IMPORTANCES.some((importance) => importance === label));
+  const named = labels.filter(
+    (label) => !IMPORTANCES.some((importance) => importance === label.toLowerCase()),
+  );
   return `${named.join()}\n${words.join(' ')}`;
 }
 
@@ -25,16 +27,19 @@ function lastsAsLong(newer: Entry, older: Entry): boolean {
  */
 export function findRepeats(oldestFirst: readonly DatedEntry[], firstDate: string): Repeats {
   const repeats: Repeats = { removed: new Set(), mentions: new Map() };
-  const saying = new Map<string, (DatedEntry & { isPart: boolean })[]>();
+  const saying = new Map<string, (DatedEntry & { marks: Set<string>; isPart: boolean })[]>();
 
   for (const { date, entry } of oldestFirst.toReversed()) {
-    const words = wordsOf(entry.text);
+    const { words, marks } = wordingOf(entry.text);
     const mayGo = entry.mentions.every((mention) => (mention.date ?? date) >= firstDate);
     const kept =
-      mayGo && saying.get(keyOf(entry, words))?.findLast((newer) => lastsAsLong(newer.entry, entry));
+      mayGo &&
+      saying
+        .get(keyOf(entry, words))
+        ?.findLast((newer) => marks.isSubsetOf(newer.marks) && lastsAsLong(newer.entry, entry));
     if (!kept) {
       for (const { words: said, isPart } of readingsOf(words))
-        saying.getOrInsert(keyOf(entry, said), []).push({ date, entry, isPart });
+        saying.getOrInsert(keyOf(entry, said), []).push({ date, entry, marks, isPart });
       continue;
     }
     repeats.removed.add(entry);

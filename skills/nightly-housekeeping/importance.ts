@@ -14,7 +14,7 @@ const PASSING =
 
 function taggedImportance({ labels, text }: Entry): Importance | undefined {
   const tags = [
-    ...labels,
+    ...labels.map((label) => label.toLowerCase()),
     ...[...text.matchAll(TAG)].map((match) => (match[1] ?? match[2] ?? match[3])?.toLowerCase()),
   ];
   return IMPORTANCES.find((importance) => tags.includes(importance));

@@ -20,7 +20,7 @@ export interface Entry {
   mentions: Mention[];
   /** What it says, without the bullet, times and source. */
   text: string;
-  /** The bracketed words after the time, in lower case. */
+  /** The bracketed words after the time. */
   labels: string[];
 }
 
@@ -90,7 +90,7 @@ function parseEntry(line: string): Entry | undefined {
     time,
     mentions,
     text: rest.slice(prefix.length),
-    labels: labels.toLowerCase().match(/[\w-][\w -]*/g) ?? [],
+    labels: labels.match(/[\w-][\w -]*/g) ?? [],
   };
 }
 
@@ -133,5 +133,5 @@ export function withEntry(log: string, date: string, time: string, text: string)
 export const SUMMARY_LABEL = 'daybell';
 
 export function isSummary(piece: Piece): piece is Entry {
-  return piece.kind === 'entry' && piece.labels.includes(SUMMARY_LABEL);
+  return piece.kind === 'entry' && piece.labels.some((label) => label.toLowerCase() === SUMMARY_LABEL);
 }

@@ -1,9 +1,10 @@
 // Permanent entries are only a guess at what should last, so they reach memory as proposals.
+
 import { addDays, iso, MINUTE } from '../../rules/time.ts';
 import { asRead } from '../../state/owner-files/text.ts';
 import type { Offer } from '../_kit/memory.ts';
 import { importanceOf, TAG } from './importance.ts';
-import { entriesOf, parseLog, SUMMARY_LABEL } from './log.ts';
+import { entriesOf, isSummary, parseLog } from './log.ts';
 import { dailyName, type MemoryFolder } from './memory-folder.ts';
 import { parseWeek, weeklyName } from './week.ts';
 
@@ -14,7 +15,7 @@ const MOST_OFFERS = 1000;
 function offersIn(date: string, log: string): Offer[] {
   const inMinute = new Map<number, number>();
   return entriesOf(parseLog(log))
-    .filter((entry) => importanceOf(entry) === 'permanent' && !entry.labels.includes(SUMMARY_LABEL))
+    .filter((entry) => importanceOf(entry) === 'permanent' && !isSummary(entry))
     .map(({ minute, text }) => {
       const place = inMinute.get(minute) ?? 0;
       inMinute.set(minute, place + 1);

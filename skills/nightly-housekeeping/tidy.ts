@@ -137,7 +137,7 @@ function dropDuplicates(
   const dated = (from: readonly Log[]) =>
     from.flatMap(({ date, pieces }) => entriesOf(pieces).map((entry) => ({ date, entry })));
   const oldestFirst = dated(recent)
-    .filter(({ entry }) => !entry.labels.includes(SUMMARY_LABEL))
+    .filter(({ entry }) => !isSummary(entry))
     .sort((a, b) => Number(a.date > b.date) - Number(a.date < b.date) || a.entry.minute - b.entry.minute);
   const { removed, mentions } = findRepeats(oldestFirst, first);
   const unfiled = dated(filed).filter(({ entry }) => removed.has(entry));
@@ -172,7 +172,7 @@ export function tidyLogs(memory: MemoryFolder, night: Night): Tidied {
   const filed = finished.flatMap(({ date, pieces }) => entriesOf(pieces).map((entry) => ({ date, entry })));
   updateHighlights(
     memory,
-    filed.filter(({ entry }) => !entry.labels.includes(SUMMARY_LABEL)),
+    filed.filter(({ entry }) => !isSummary(entry)),
     unfiled,
   );
   return { duplicates: total, filed: finished.map(({ date }) => date), skipped };

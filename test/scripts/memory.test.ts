@@ -30,13 +30,19 @@ const asSkill = (world) => ({
 const filesHolding = (world, word) =>
   Object.entries(world.snapshot()).flatMap(([name, text]) => (text.includes(word) ? name : []));
 
+t.test('a fact is not taken for a known one that differs in letter case', async (t) => {
+  const world = makeWorld(t);
+  for (const text of ['wifi word is tiger', 'wifi word is Tiger']) await world.do(addMemory, { text });
+  t.same(await confirmed(world), ['wifi word is tiger', 'wifi word is Tiger']);
+});
+
 t.test('only the owner’s word confirms a fact', async (t) => {
   const world = makeWorld(t);
   const skill = asSkill(world);
   t.same(await list(world), []);
 
   await world.do(addMemory, { text: 'I prefer\ntea', evidence: 'said so' }, NOON);
-  await world.do(addMemory, { text: 'i prefer tea.' });
+  await world.do(addMemory, { text: 'I prefer tea.' });
   await world.do((session, input) => proposeMemory(session, input, { id: 'mcp-a' }), { text: 'Likes jazz' });
   const seen = { key: 'w1', status: 'observed', text: 'A watch ended', evidence: ['https://example.com/1'] };
   t.same(

@@ -21,10 +21,10 @@ const merges = (older, newer) => !tidy(`- 09:00 ${older}\n- 10:00 ${newer}\n`).s
 
 t.test('the same words merge, in any script', async (t) => {
   for (const [older, newer] of [
-    ['Renewed the car insurance policy online', 'renewed car insurance policy online today'],
-    ['Called Ana about the roof repair quote', 'Finally called Ana about the roof repair quote!'],
-    ['Paid 40 euros for the boiler service.', 'Paid 40 euros for boiler service'],
-    ['Купил молоко и хлеб', 'купил  молоко и хлеб.'],
+    ['Renewed the car insurance policy', 'Renewed the car insurance policy today'],
+    ['called Ana about the roof repair quote', 'Finally called Ana about the roof repair quote!'],
+    ['Paid 40 euros for the boiler service.', 'Paid 40 euros for the boiler service again.'],
+    ['Купил молоко и хлеб', 'Купил  молоко и хлеб.'],
     ['今日は会議で予算について話した', '今日は会議で予算について話した。'],
     ['Caf\u00e9 visit went well', 'Cafe\u0301 visit went well'],
     ['spare key under flowerpot', 'spare key under flowerpot #permanent'],
@@ -52,6 +52,11 @@ t.test('entries that differ in anything that could matter both stay', async (t) 
     ['it is paid', 'it was paid'],
     ['took vitamin a', 'took vitamin'],
     ['code aBcd', 'code abcd'],
+    ['wifi word is Tiger', 'wifi word is tiger'],
+    ['Tiger is the wifi word', 'tiger is the wifi word'],
+    ['[Tiger] wifi word', '[tiger] wifi word'],
+    ['wifi word is a+b', 'wifi word is a + b'],
+    ['mua the cao', 'mua cao'],
     ['50 MB', '50 Mb'],
     ['very very hot', 'very hot'],
     ['went 👍', 'went 👎'],
@@ -84,6 +89,8 @@ t.test('an entry stays if the newer says less, takes it back or would not last a
   for (const more of ['cancelled', 'inte', 'and then cancelled', 'for Ana but not Ben', 'on Friday?'])
     t.notOk(merges(said, `${said} ${more}`), more);
   t.notOk(merges(`${said} #permanent`, said));
+  t.notOk(merges('wifi word is tiger!', 'wifi word is tiger'));
+  t.notOk(merges('medium: oil on canvas', 'oil on canvas'));
   t.notOk(merges('', ''));
 });
 
@@ -104,7 +111,7 @@ t.test('the kept entry shows the other times', async (t) => {
 });
 
 t.test('whatever was noted is still said, in order and with its time, on one line', async (t) => {
-  const word = fc.constantFrom('ana', 'ben', 'not', 'and', 'again', 'just', '4');
+  const word = fc.constantFrom('ana', 'ben', 'not', 'and', 'again', 'just', '4', 'Ana', 'the', 'ben!');
   const text = fc.array(word, { minLength: 2, maxLength: 5 }).map((words) => words.join(' '));
   let removed = 0;
   fc.assert(

@@ -29,7 +29,7 @@ const FILES = {
   'memory/daily/2027-01-02.md': '\ufeffOnly prose, saved on Windows.\r\n',
   'memory/daily/2027-01-03.md': SUNDAY,
   'memory/daily/2027-01-04.md':
-    '- 08:00 Tuned the piano\n- 09:00 Renewed car insurance policy online today\n- 09:30 Tuned the piano again\n',
+    '- 08:00 Tuned the piano\n- 09:00 Renewed the car insurance policy online today\n- 09:30 Tuned the piano again\n',
   'memory/daily/ideas.md': 'Not a day.',
 };
 
@@ -49,7 +49,7 @@ t.test('a night: summary, repeats, filing by importance, highlights and original
   t.same(world.snapshot('memory/archive'), days, 'byte for byte, today too since it lost a line');
   t.equal(
     world.read('memory/daily/2027-01-04.md'),
-    `- 09:00 Renewed car insurance policy online today (also noted 2027-01-03 10:00)
+    `- 09:00 Renewed the car insurance policy online today (also noted 2027-01-03 10:00)
 - 09:30 Tuned the piano again (also noted 08:00)
 - 23:00 [daybell] Summary: 1 event (Swim), 1 task done (Post parcel), 1 task still due.
 `,
@@ -131,7 +131,7 @@ t.test('a weekly file and the highlights are in the archive before a line is tak
   const world = makeWorld(t);
   await world.do(note, { text: 'I prefer tea' }, '2027-01-04T10:00Z');
   await world.do(run, HOUSEKEEPING, '2027-01-05T23:00Z');
-  const typed = '- 11:00 paid the gas bill for the flat\n- 12:00 Fed the cat\n';
+  const typed = '- 11:00 paid the gas bill for the flat\n- 12:00 fed the cat\n';
   const week = world.read('memory/weekly/2027-W01.md') + typed;
   const highlights = world.read('memory/highlights.md');
   world.write('memory/weekly/2027-W01.md', week);
