@@ -3,7 +3,7 @@
 import { messageOf } from '../../rules/errors.ts';
 import { formatSpan } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
-import { withFullStop } from '../../rules/wording.ts';
+import { quote, withFullStop } from '../../rules/wording.ts';
 import { stillTroubled, type Trouble } from '../../state/files/trouble.ts';
 import { type Fault, faultOf } from './service-error.ts';
 import type { Context } from './skill.ts';
@@ -36,6 +36,10 @@ export function shortPath(home: string, text: string): string {
 /** A file is within its folder, and a calendar within its account. */
 export function isWithin(source: string, outer: string): boolean {
   return source === outer || source.startsWith(`${outer}/`);
+}
+
+export function skippedEvent(title: string | undefined, why: string): string {
+  return `${title ? `the event ${quote(title)}` : 'an event'} was skipped: ${why}. Fix or delete it.`;
 }
 
 const MOST_NAMED = 5;

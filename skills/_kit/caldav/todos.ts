@@ -1,12 +1,14 @@
 // A VTODO as a task. One that cannot be read is still listed, with its fault.
+
 import { messageOf } from '../../../rules/errors.ts';
 import { localDate } from '../../../rules/local-time.ts';
 import { dateOfWall } from '../../../rules/time.ts';
 import { oneLine } from '../../../rules/wording.ts';
 import { calendarBudget } from '../calendar/budget.ts';
+import { stamps } from '../calendar/entry.ts';
 import { Properties } from '../calendar/properties.ts';
 import { scan, undecoded } from '../calendar/scan.ts';
-import { instantOf, parseStamp } from '../calendar/stamp.ts';
+import { instantOf } from '../calendar/stamp.ts';
 import { CalendarZones } from '../calendar/zones.ts';
 import type { TaskLine } from '../tasks/line.ts';
 import type { CalendarObject } from './objects.ts';
@@ -38,10 +40,8 @@ function todoIn(text: string): Properties {
 }
 
 function dateOf(todo: Properties, name: string, zones: CalendarZones, zone: string): string | undefined {
-  const [property] = todo.all(name);
-  if (!property) return undefined;
-  const { tzid } = property.parameters;
-  const stamp = parseStamp(property.value, () => (tzid ? zones.named(String(tzid)) : undefined));
+  const stamp = stamps(todo, name, zones)[0]?.stamp;
+  if (!stamp) return undefined;
   // A date, or a time in no zone, is the same day everywhere.
   return stamp.offsets ? localDate(instantOf(stamp, stamp.offsets), zone) : dateOfWall(stamp.wall);
 }

@@ -24,12 +24,9 @@ function travelClues(properties: Properties, zones: CalendarZones): TravelClues 
       ? zones.ianaName(String(time.parameters.tzid))
       : undefined;
   };
-  const [latitude = Number.NaN, longitude = Number.NaN] = (
-    properties.text('GEO') ||
-    (/:geo:([-\d.,]+)$/.exec(properties.lines('X-APPLE-STRUCTURED-LOCATION')[0] ?? '')?.[1] ?? '')
-  )
-    .split(/\\?[;,]/)
-    .map(Number.parseFloat);
+  const appleSpot = /:geo:([-\d.,]+)$/.exec(properties.lines('X-APPLE-STRUCTURED-LOCATION')[0] ?? '')?.[1];
+  const position = properties.text('GEO') || appleSpot || '';
+  const [latitude = Number.NaN, longitude = Number.NaN] = position.split(/\\?[;,]/).map(Number.parseFloat);
   return {
     startZone: zoneOf('DTSTART'),
     endZone: zoneOf('DTEND'),

@@ -64,8 +64,13 @@ function parseLength(text: string): Length {
   throw new Error(`${quote(text)} is not a duration such as PT1H30M`);
 }
 
+/** An end before the start says nothing reliable, so the event keeps only its start. */
+function lengthBetween(start: Stamp, end: Stamp, floating: Offsets): Length {
+  return { days: 0, elapsed: Math.max(0, instantOf(end, floating) - instantOf(start, floating)) };
+}
+
 /** Every value of a property that may repeat and may hold a list. A period keeps its second half. */
-function stamps(properties: Properties, name: string, zones: CalendarZones) {
+export function stamps(properties: Properties, name: string, zones: CalendarZones) {
   return properties.all(name).flatMap(({ value, parameters, type }) => {
     const zone = () => (parameters.tzid ? zones.named(String(parameters.tzid)) : undefined);
     return value
@@ -98,34 +103,29 @@ function timingOf(properties: Properties, zones: CalendarZones): Timing {
   if (start.isDate || isOutlookAllDay) return allDayTiming(start, end, given);
 
   const offsets = start.offsets ?? zones.floating;
-  const elapsed = end ? instantOf(end, offsets) - instantOf(start, offsets) : 0;
-  // An end before the start says nothing reliable, so the event keeps only its start.
   return {
     allDay: false,
     wall: start.wall,
     offsets,
-    length: given ?? { days: 0, elapsed: Math.max(0, elapsed) },
+    length: given ?? lengthBetween(start, end ?? start, offsets),
   };
 }
 
 export function parseEntry(properties: Properties, offset: number, zones: CalendarZones): Entry {
   const timing = timingOf(properties, zones);
   const rules = (name: string) => properties.all(name).map(({ value }) => parseRule(value));
-  const periodLength = (start: Stamp, until: string, zone: () => Offsets | undefined): Length => {
-    if (/^[+-]?P/i.test(until)) return parseLength(until);
-    const elapsed = instantOf(parseStamp(until, zone), timing.offsets) - instantOf(start, timing.offsets);
-    return { days: 0, elapsed: Math.max(0, elapsed) };
-  };
+  const periodLength = (start: Stamp, until: string, zone: () => Offsets | undefined) =>
+    /^[+-]?P/i.test(until)
+      ? parseLength(until)
+      : lengthBetween(start, parseStamp(until, zone), timing.offsets);
+  const [changed = ''] = properties.lines(properties.has('LAST-MODIFIED') ? 'LAST-MODIFIED' : 'DTSTAMP');
   const [replaced] = stamps(properties, 'RECURRENCE-ID', zones);
   return {
     ...timing,
     properties,
     offset,
     sequence: Number(properties.text('SEQUENCE')) || 0,
-    changedAt: (properties.lines('LAST-MODIFIED')[0] ?? properties.lines('DTSTAMP')[0] ?? '').replace(
-      /\D/g,
-      '',
-    ),
+    changedAt: changed.replace(/\D/g, ''),
     rules: rules('RRULE'),
     exceptRules: rules('EXRULE'),
     extraDates: stamps(properties, 'RDATE', zones).map(({ stamp, until, zone }) => ({

@@ -3,7 +3,7 @@
 import { messageOf } from '../../../rules/errors.ts';
 import { quote } from '../../../rules/wording.ts';
 import { NOT_UTF8 } from '../../../state/read-file.ts';
-import type { EntryFault } from '../sources.ts';
+import { type EntryFault, skippedEvent } from '../sources.ts';
 import { CalendarLimitError, calendarBudget, type Spend } from './budget.ts';
 import { describe } from './details.ts';
 import { byVersion, type Entry, parseEntry } from './entry.ts';
@@ -17,6 +17,17 @@ import { CalendarZones } from './zones.ts';
 
 const MOST_FROM_ONE_EVENT = 1500;
 const MOST_IN_A_DAY = 10_000;
+
+const FILE_FAULTS = {
+  remedy: 'Export it again as .ics',
+  cutShort: 'the file stops early, so events may be missing. Export it again.',
+  garbled: NOT_UTF8,
+};
+const REMOTE_FAULTS = {
+  remedy: 'Check its URL',
+  cutShort: 'it stops early, so events may be missing.',
+  garbled: 'some letters cannot be read. Retype them where the calendar is kept.',
+};
 
 interface IcsOptions extends Partial<Omit<EventQuery, 'day'>> {
   /** The calendar comes from a server, so the owner has no file to mend. */
@@ -40,52 +51,23 @@ interface Reading {
   faults: (EntryFault & { offset: number })[];
 }
 
+/** A fault in one event is noted, and costs no other. */
 function guarded<Value>(
   reading: Reading,
-  properties: Properties,
-  offset: number,
+  { properties, offset }: Pick<Entry, 'properties' | 'offset'>,
   read: () => Value,
 ): Value | undefined {
   try {
     return read();
   } catch (error) {
     if (error instanceof CalendarLimitError) throw error;
-    const title = properties.raw('SUMMARY');
-    const event = title ? `the event ${quote(title)}` : 'an event';
-    reading.faults.push({
-      offset,
-      text: `${event} was skipped: ${messageOf(error)}. Fix or delete it.`,
-      uid: properties.raw('UID').trim(),
-    });
+    const text = skippedEvent(properties.raw('SUMMARY'), messageOf(error));
+    reading.faults.push({ offset, text, uid: properties.raw('UID').trim() });
     return undefined;
   }
 }
 
-/** Entries that share a UID can cancel or replace each other, so they are read together. */
-function groupByUid(blocks: readonly Block[]): Iterable<Block[]> {
-  const groups = new Map<string | Block, Block[]>();
-  for (const block of blocks) {
-    const key = uidOf(block.text) || block;
-    const group = groups.get(key);
-    if (group) group.push(block);
-    else groups.set(key, [block]);
-  }
-  return groups.values();
-}
-
-function parseGroup(reading: Reading, blocks: readonly Block[], zones: CalendarZones): Entry[] {
-  return blocks.flatMap(({ text, offset }) => {
-    const properties = new Properties(text);
-    return guarded(reading, properties, offset, () => parseEntry(properties, offset, zones)) ?? [];
-  });
-}
-
-function readGroup(
-  reading: Reading,
-  group: readonly Entry[],
-  zones: CalendarZones,
-  owner: ReadonlySet<string>,
-): void {
+function readGroup(reading: Reading, group: Entry[], zones: CalendarZones, owner: Set<string>): void {
   const edits = group.filter(({ replaces }) => replaces);
   const newest = group.reduce(
     (most, { replaces, sequence }) => (replaces ? most : Math.max(most, sequence)),
@@ -101,10 +83,14 @@ function readGroup(
     if (occurrences.length > MOST_FROM_ONE_EVENT) {
       throw new Error(`it repeats more than the limit of ${MOST_FROM_ONE_EVENT} times a day`);
     }
-    for (const event of occurrences.flatMap(
-      (found) =>
-        describe(found, master?.properties, owner, reading.options.withTravel ? zones : undefined) ?? [],
-    )) {
+    for (const found of occurrences) {
+      const event = describe(
+        found,
+        master?.properties,
+        owner,
+        reading.options.withTravel ? zones : undefined,
+      );
+      if (!event) continue;
       const identity = `${event.start} ${event.title}`;
       if (!seen.has(identity)) reading.events.push(event);
       seen.add(identity);
@@ -117,7 +103,7 @@ function readGroup(
   };
 
   const read = masters.filter((master) =>
-    guarded(reading, master.properties, master.offset, () => {
+    guarded(reading, master, () => {
       const spend = reading.openBudget();
       spend(edits.length);
       add(seriesOn(reading.day, master, edits, zones, spend), master);
@@ -129,13 +115,10 @@ function readGroup(
   // A guest invited to single occurrences has the changes without their series.
   const bySlot = new Map(edits.toSorted(byVersion).map((edit) => [edit.replaces?.stamp.wall, edit]));
   for (const edit of bySlot.values()) {
-    guarded(reading, edit.properties, edit.offset, () =>
-      add(
-        [occurrenceOf(edit, edit, edit.replaces && slotOf(edit, edit.replaces.stamp, zones))].filter(
-          (found) => touches(reading.day, found),
-        ),
-      ),
-    );
+    guarded(reading, edit, () => {
+      const found = occurrenceOf(edit, edit, edit.replaces && slotOf(edit, edit.replaces.stamp, zones));
+      if (touches(reading.day, found)) add([found]);
+    });
   }
 }
 
@@ -148,32 +131,29 @@ function readCalendar(reading: Reading, { header, zones: zoneBlocks, events }: R
   const name = properties.text('X-WR-CALNAME').toLowerCase();
   const owner = new Set(options.owner?.length ? options.owner : /^[^\s@]+@\S+$/.test(name) ? [name] : []);
 
-  const wanted = options.uids && new Set(options.uids);
-  for (const blocks of groupByUid(events)) {
-    if (wanted && !wanted.has(uidOf(blocks[0]?.text ?? ''))) continue;
+  const wanted = options.uids && new Set<string | Block>(options.uids);
+  // Entries that share a UID can cancel or replace each other, so they are read together.
+  for (const [uid, blocks] of Map.groupBy(events, (block) => uidOf(block.text) || block)) {
+    if (wanted && !wanted.has(uid)) continue;
     if (!options.exhaustive && !blocks.some((block) => mayTouch(day, block))) continue;
-    readGroup(reading, parseGroup(reading, blocks, zones), zones, owner);
+    const entries = blocks.flatMap(({ text, offset }) => {
+      const properties = new Properties(text);
+      return guarded(reading, { properties, offset }, () => parseEntry(properties, offset, zones)) ?? [];
+    });
+    readGroup(reading, entries, zones, owner);
   }
 }
 
 export function readIcs(bytes: Buffer, day: Days, options: IcsOptions = {}): IcsDay {
+  const words = options.isRemote ? REMOTE_FAULTS : FILE_FAULTS;
   const text = undecoded(bytes);
   const { calendars, complete } = scan(text);
   if (calendars.length === 0)
-    throw new Error(
-      `it is not a calendar: line 1 should be BEGIN:VCALENDAR. ${options.isRemote ? 'Check its URL' : 'Export it again as .ics'}`,
-    );
+    throw new Error(`it is not a calendar: line 1 should be BEGIN:VCALENDAR. ${words.remedy}`);
 
   const reading: Reading = { day, options, openBudget: calendarBudget(), events: [], faults: [] };
   for (const calendar of calendars) readCalendar(reading, calendar);
-  if (!complete) {
-    reading.faults.push({
-      offset: text.trimEnd().length,
-      text: options.isRemote
-        ? 'it stops early, so events may be missing.'
-        : 'the file stops early, so events may be missing. Export it again.',
-    });
-  }
+  if (!complete) reading.faults.push({ offset: text.trimEnd().length, text: words.cutShort });
 
   const lineAt = lineFinder(text);
   const faults = reading.faults
@@ -181,9 +161,6 @@ export function readIcs(bytes: Buffer, day: Days, options: IcsOptions = {}): Ics
     .map(({ offset, text, uid }) => ({ text: `line ${lineAt(offset)}: ${text}`, uid }));
   const { events } = reading;
   const garbled = events.find(({ title, place }) => (title + place).includes('\ufffd'));
-  const remedy = options.isRemote
-    ? 'some letters cannot be read. Retype them where the calendar is kept.'
-    : NOT_UTF8;
-  if (garbled) faults.push({ text: `${quote(garbled.title)}: ${remedy}`, uid: garbled.uid });
+  if (garbled) faults.push({ text: `${quote(garbled.title)}: ${words.garbled}`, uid: garbled.uid });
   return { events, faults, complete };
 }

@@ -5,6 +5,7 @@ import { quote } from '../../../rules/wording.ts';
 
 interface Property {
   value: string;
+  type: string;
   parameters: Record<string, unknown>;
 }
 
@@ -37,7 +38,7 @@ function decodeLine(line: string): string {
   return /[\x80-\xff]/.test(line) ? Buffer.from(line, 'latin1').toString() : line;
 }
 
-function parseLine(line: string): Property & { type: string } {
+function parseLine(line: string): Property {
   try {
     const [, parameters, type, value] = ICAL.parse.property(
       line.replace(BARE_ZONE, ';TZID="$1":'),
@@ -59,11 +60,7 @@ export class Properties {
       const name = /^[\w-]+(?=[:;])/.exec(line)?.[0].toUpperCase();
       if (name === 'BEGIN' || name === 'END') {
         if (/^\w+: ?[\w-]+\s*$/.test(line)) depth = Math.max(0, depth + (name === 'BEGIN' ? 1 : -1));
-      } else if (name && depth === 0) {
-        const lines = this.#lines.get(name) ?? [];
-        this.#lines.set(name, lines);
-        lines.push(line);
-      }
+      } else if (name && depth === 0) this.#lines.getOrInsert(name, []).push(line);
     }
   }
 

@@ -14,25 +14,20 @@ const A_SUNDAY = 3 * DAY;
 const STEPS_TO_OPEN_A_PERIOD = 8;
 
 /** Numbers the rule's periods: its years, months, weeks and so on. */
-interface Periods {
-  numberOf(wall: number): number;
-  startOf(period: number): number;
-}
-
-function periodsOf({ frequency, weekStart }: Pick<Rule, 'frequency' | 'weekStart'>): Periods {
+function periodsOf({ frequency, weekStart }: Rule) {
   if (frequency === 'YEARLY' || frequency === 'MONTHLY') {
     const months = frequency === 'YEARLY' ? 12 : 1;
     return {
-      numberOf: (wall) =>
+      numberOf: (wall: number) =>
         Math.floor(((new Date(wall).getUTCFullYear() - 1970) * 12 + new Date(wall).getUTCMonth()) / months),
-      startOf: (period) => Date.UTC(1970, period * months),
+      startOf: (period: number) => Date.UTC(1970, period * months),
     };
   }
   const length = FIXED_LENGTHS[frequency];
   const origin = A_SUNDAY + weekStart * DAY;
   return {
-    numberOf: (wall) => Math.floor((wall - origin) / length),
-    startOf: (period) => origin + period * length,
+    numberOf: (wall: number) => Math.floor((wall - origin) / length),
+    startOf: (period: number) => origin + period * length,
   };
 }
 

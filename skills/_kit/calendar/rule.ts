@@ -1,27 +1,10 @@
 import ICAL from 'ical.js';
 import { quote } from '../../../rules/wording.ts';
-import { parseStamp, type Stamp } from './stamp.ts';
+import { parseStamp } from './stamp.ts';
 
 type Frequency = 'SECONDLY' | 'MINUTELY' | 'HOURLY' | 'DAILY' | 'WEEKLY' | 'MONTHLY' | 'YEARLY';
 
-export interface Rule {
-  frequency: Frequency;
-  interval: number;
-  count?: number;
-  until?: Stamp;
-  /** Weekdays count from Sunday, which is 0. */
-  weekStart: number;
-  /** `nth` is 0 for every such weekday, and negative when it counts from the end. */
-  weekdays?: { weekday: number; nth: number }[];
-  months?: number[];
-  monthDays?: number[];
-  yearDays?: number[];
-  weeks?: number[];
-  hours?: number[];
-  minutes?: number[];
-  seconds?: number[];
-  positions?: number[];
-}
+export type Rule = ReturnType<typeof parseRule>;
 
 // A part that is not understood could be the one that ends the series, so it is not passed over.
 const KNOWN_PART =
@@ -35,7 +18,7 @@ function parseRecur(parts: readonly string[]): ICAL.Recur | undefined {
   }
 }
 
-export function parseRule(text: string): Rule {
+export function parseRule(text: string) {
   const parts = text
     .toUpperCase()
     .replace(/[\s\\]/g, '')
@@ -51,9 +34,11 @@ export function parseRule(text: string): Rule {
     interval: recur.interval,
     count: recur.count && recur.count > 0 ? recur.count : undefined,
     until: until ? parseStamp(until.slice('UNTIL='.length)) : undefined,
+    // Weekdays count from Sunday, which is 0.
     weekStart: recur.wkst - 1,
     weekdays: by.BYDAY?.map((day) => ({
       weekday: ICAL.Recur.icalDayToNumericDay(day.slice(-2)) - 1,
+      // This is 0 for every such weekday, and negative when it counts from the end.
       nth: Number(day.slice(0, -2)),
     })),
     months: by.BYMONTH,

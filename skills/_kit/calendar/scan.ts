@@ -15,12 +15,6 @@ export interface RawCalendar {
   events: Block[];
 }
 
-interface Scan {
-  calendars: RawCalendar[];
-  /** False when the file stops before END:VCALENDAR. */
-  complete: boolean;
-}
-
 /**
  * A file's UTF-8 bytes, one to a character. Lines are decoded only once unfolded, because a fold may
  * fall inside a letter, and only when needed, which halves the memory that a large calendar takes.
@@ -35,7 +29,8 @@ const MOST_EVENTS = 250_000;
 // Two for each event, and room for the zones and calendars around them.
 const MOST_MARKERS = 3 * MOST_EVENTS;
 
-export function scan(text: string): Scan {
+/** `complete` is false when the file stops before END:VCALENDAR. */
+export function scan(text: string): { calendars: RawCalendar[]; complete: boolean } {
   let markers = 0;
   let events = 0;
   const calendars: RawCalendar[] = [];

@@ -133,18 +133,13 @@ export function seriesOn(
   // Each "this and later" change starts a new stretch, moved and shaped like that change.
   const stretches = [...changes.values()]
     .filter(({ entry }) => entry.replaces?.andLater)
-    .map(({ entry, slot }) => ({
-      entry,
-      timing: onClockOf(master, entry),
-      from: slot.instant,
-      origin: slot.wall,
-    }))
-    .sort((a, b) => a.from - b.from);
-  stretches.unshift({ entry: master, timing: master, from: -Infinity, origin: master.wall });
+    .sort((a, b) => a.slot.instant - b.slot.instant);
+  stretches.unshift({ entry: master, slot: { instant: -Infinity, wall: master.wall } });
 
-  for (const [index, { entry, timing, from, origin }] of stretches.entries()) {
-    const to = stretches[index + 1]?.from ?? Infinity;
-    const shift = timing.wall - origin;
+  for (const [index, { entry, slot: first }] of stretches.entries()) {
+    const [from, to] = [first.instant, stretches[index + 1]?.slot.instant ?? Infinity];
+    const timing = entry === master ? master : onClockOf(master, entry);
+    const shift = timing.wall - first.wall;
     const reach = timing.length.days * DAY + timing.length.elapsed;
     // No zone is a whole day from UTC, so a day's margin on each side covers them all.
     const span = { from: day.instants.from - shift - reach - DAY, to: day.instants.to - shift + DAY };
@@ -152,13 +147,8 @@ export function seriesOn(
       if (slot.instant < from || slot.instant >= to || changes.has(slot.instant) || isExcluded(slot))
         continue;
       const wall = timing.allDay ? startOfDay(slot.wall + shift) : slot.wall + shift;
-      found.push(
-        occurrenceOf(
-          entry,
-          { ...timing, wall, length: slot.length ?? timing.length },
-          repeats ? slot : undefined,
-        ),
-      );
+      const length = slot.length ?? timing.length;
+      found.push(occurrenceOf(entry, { ...timing, wall, length }, repeats ? slot : undefined));
     }
   }
   return found.filter((occurrence) => touches(day, occurrence));

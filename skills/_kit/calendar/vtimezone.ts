@@ -4,19 +4,12 @@ import type { Offsets } from '../../../rules/zone-offsets.ts';
 import type { Spend } from './budget.ts';
 import { Properties } from './properties.ts';
 import { wallTimes } from './recurrence.ts';
-import { parseRule, type Rule } from './rule.ts';
+import { parseRule } from './rule.ts';
 import { instantOf, parseOffset, parseStamp } from './stamp.ts';
 
-interface Observance {
-  kind: string;
-  start: number;
-  before: number;
-  after: number;
-  dates: number[];
-  rule?: Rule;
-}
+type Observance = ReturnType<typeof parseObservance>;
 
-function parseObservance(kind: string, text: string): Observance {
+function parseObservance(kind: string, text: string) {
   const properties = new Properties(text);
   const after = parseOffset(properties.text('TZOFFSETTO'));
   const before = properties.has('TZOFFSETFROM') ? parseOffset(properties.text('TZOFFSETFROM')) : after;
@@ -64,9 +57,7 @@ export function parseVtimezone(text: string, openBudget: () => Spend): Offsets {
       .sort((a, b) => a.at - b.at);
   };
   return (instant) => {
-    const year = new Date(instant).getUTCFullYear();
-    const changes = changesByYear.get(year) ?? changesUpTo(year);
-    changesByYear.set(year, changes);
+    const changes = changesByYear.getOrInsertComputed(new Date(instant).getUTCFullYear(), changesUpTo);
     return changes.findLast(({ at }) => at <= instant)?.offset ?? earliest.before;
   };
 }

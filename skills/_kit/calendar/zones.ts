@@ -75,16 +75,12 @@ export class CalendarZones {
 
   /** The runtime's data goes before the calendar's, which is often years out of date. */
   #find(id: string): Offsets | undefined {
-    if (!this.#resolved.has(id)) {
+    return this.#resolved.getOrInsertComputed(id, () => {
       const zone = ianaZone(id);
-      const block = this.#defined.get(plain(id));
-      const isDefined = block && /TZOFFSETTO/i.test(block.text);
-      this.#resolved.set(
-        id,
-        zone ? offsetsOf(zone) : isDefined ? parseVtimezone(block.text, this.#openBudget) : byConvention(id),
-      );
-    }
-    return this.#resolved.get(id);
+      if (zone) return offsetsOf(zone);
+      const text = this.#defined.get(plain(id))?.text ?? '';
+      return /TZOFFSETTO/i.test(text) ? parseVtimezone(text, this.#openBudget) : byConvention(id);
+    });
   }
 
   ianaName(id: string): string | undefined {

@@ -2,10 +2,9 @@
 
 import * as z from 'zod/mini';
 import { DAY, wallOf } from '../../../rules/time.ts';
-import { quote } from '../../../rules/wording.ts';
 import { findZone } from '../../../rules/zone-names.ts';
 import type { CalendarEvent } from '../calendar/event.ts';
-import type { EntryFault } from '../sources.ts';
+import { type EntryFault, skippedEvent } from '../sources.ts';
 
 /** The owner among an event's guests. */
 interface Viewer {
@@ -41,15 +40,9 @@ const eventSchema = z.object({
 });
 
 // What can be told of an item that is otherwise malformed, or cancelled and so without times.
-const textIfValid = z.catch(optionalText, undefined);
+const lenient = z.catch(optionalText, undefined);
 const outlineSchema = z.catch(
-  z.object({
-    id: textIfValid,
-    iCalUID: textIfValid,
-    status: textIfValid,
-    eventType: textIfValid,
-    summary: textIfValid,
-  }),
+  z.object({ id: lenient, iCalUID: lenient, status: lenient, eventType: lenient, summary: lenient }),
   {},
 );
 
@@ -74,8 +67,7 @@ export function readEvent(item: unknown, viewer: Viewer): { event?: CalendarEven
   const outline = outlineSchema.parse(item);
   if (outline.status === 'cancelled' || outline.eventType === 'workingLocation') return {};
   const skipped = (part: PropertyKey) => {
-    const subject = outline.summary ? `the event ${quote(outline.summary)}` : 'an event';
-    const text = `${subject} was skipped: its ${String(part)} could not be read. Fix or delete it.`;
+    const text = skippedEvent(outline.summary, `its ${String(part)} could not be read`);
     return { fault: { text, uid: outline.iCalUID ?? outline.id } };
   };
 
