@@ -1,12 +1,14 @@
 // Every HTTP request that Daybell makes, with a time limit and a size cap. No error repeats the URL,
 // which may be a secret.
+
+import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf } from '../../rules/errors.ts';
 import { SECOND } from '../../rules/time.ts';
 import { isHiddenUrl } from '../../state/config/hidden-urls.ts';
 import { MIB } from '../../state/read-file.ts';
 import { overHttp1, prepareNetwork } from './network.ts';
 import { PortalError, rejectPortal } from './portal.ts';
-import { ServiceError } from './service-error.ts';
+import { ServiceError, waitAskedBy } from './service-error.ts';
 
 export { isLoopback } from './network.ts';
 
@@ -36,6 +38,7 @@ export interface Reply {
 }
 
 const TIME_LIMIT = 15 * SECOND;
+const SHORT_WAIT = 5 * SECOND;
 
 function networkError(error: unknown, timeLimit: number): ServiceError {
   if (error instanceof ServiceError) return error;
@@ -90,29 +93,16 @@ export async function request(address: string, options: HttpRequest = {}): Promi
     });
     if (url.username || url.password) {
       const { unescape: decodeLeniently } = await import('node:querystring');
-      headers.set(
-        'authorization',
-        basicAuthorization(decodeLeniently(url.username), decodeLeniently(url.password)),
-      );
+      const [user, password] = [decodeLeniently(url.username), decodeLeniently(url.password)];
+      headers.set('authorization', basicAuthorization(user, password));
       url.username = '';
       url.password = '';
     }
     const redirect = method === 'GET' && followRedirects ? 'follow' : 'manual';
     prepareNetwork(url.hostname);
-    const response = await fetch(url, {
-      method,
-      headers,
-      body,
-      redirect,
-      signal,
-      dispatcher: overHttp1,
-    });
-    const reply = {
-      status: response.status,
-      ok: response.ok,
-      headers: response.headers,
-      body: await readBody(response, sizeLimit),
-    };
+    const response = await fetch(url, { method, headers, body, redirect, signal, dispatcher: overHttp1 });
+    const { status, ok } = response;
+    const reply = { status, ok, headers: response.headers, body: await readBody(response, sizeLimit) };
     rejectPortal(url, reply, options);
     if (reply.body.length > sizeLimit)
       throw new ServiceError(`its answer is larger than the limit of ${sizeLimit / MIB} MiB`, 'refused');
@@ -143,6 +133,16 @@ export function retryAfterOf({ headers }: Reply): number | undefined {
     ? Number(asked) * SECOND
     : Date.parse(asked) - Date.parse(headers.get('date') ?? '');
   return wait >= 0 ? wait : undefined;
+}
+
+/** Tries again, up to `retries` times, when the service asks for a short wait. A longer one is left to a later tick. */
+export async function withShortWaits<Result>(retries: number, send: () => Promise<Result>): Promise<Result> {
+  return send().catch(async (error) => {
+    const wait = waitAskedBy(error) ?? Infinity;
+    if (retries === 0 || wait > SHORT_WAIT) throw error;
+    await sleep(wait);
+    return withShortWaits(retries - 1, send);
+  });
 }
 
 /** The error for a reply that is not a success. `remedy` is added unless the fault is a passing one. */

@@ -1,18 +1,18 @@
 // Sends the replies that chat owes. The poller and the heartbeat both do, and a claim on each reply
 // keeps them apart.
-import { setTimeout as sleep } from 'node:timers/promises';
+
 import { messageOf } from '../../rules/errors.ts';
 import { formatSpan } from '../../rules/local-time.ts';
-import { DAY, iso, MINUTE, SECOND } from '../../rules/time.ts';
+import { DAY, iso, MINUTE } from '../../rules/time.ts';
 import { claimHealth, newClaim } from '../../state/claims.ts';
 import type { State } from '../../state/contract.ts';
 import { type OwedReply, type SessionState, sessionState } from '../../state/files/session-state.ts';
-import { faultOf, ServiceError } from './service-error.ts';
+import { withShortWaits } from './http.ts';
+import { faultOf, waitAskedBy } from './service-error.ts';
 import { type Post, plainPost } from './telegram.ts';
 
 // Longer than a command may run, or one part take to send.
 export const REPLY_LEASE = 5 * MINUTE;
-const SHORT_WAIT = 5 * SECOND;
 const REMEMBERED_LOSSES = 200;
 
 export interface Courier {
@@ -53,30 +53,22 @@ export async function changeIfHeld(
   return isHeld((await state.update(sessionState, (file) => (isHeld(file) ? change(file) : file))).before);
 }
 
-async function postPatiently({ post }: Courier, message: Post): Promise<void> {
-  await post(message).catch(async (error) => {
-    const wait = error instanceof ServiceError ? error.retryAfter : undefined;
-    if (wait === undefined || wait > SHORT_WAIT) throw error;
-    await sleep(wait);
-    await post(message);
-  });
-}
-
 /** Sends a reply that this process has claimed. False means that Telegram is not taking messages just now. */
 export async function sendReply(courier: Courier, claimed: OwedReply): Promise<boolean> {
   const { chat, message, thread } = claimed.to;
   for (let reply = claimed; reply.parts?.length;) {
     const [text = '', ...parts] = reply.parts;
+    const post = {
+      ...plainPost(chat, text, parts.length === 0 ? reply.buttons : []),
+      message_thread_id: thread,
+      reply_parameters: { message_id: message, allow_sending_without_reply: true },
+    };
     try {
-      await postPatiently(courier, {
-        ...plainPost(chat, text, parts.length === 0 ? reply.buttons : []),
-        message_thread_id: thread,
-        reply_parameters: { message_id: message, allow_sending_without_reply: true },
-      });
+      await withShortWaits(1, () => courier.post(post));
     } catch (error) {
       const now = courier.clock();
       const isKept = faultOf(error) === 'passing' && !reply.is_stranger && now < Date.parse(reply.at) + DAY;
-      const wait = error instanceof ServiceError ? error.retryAfter : undefined;
+      const wait = waitAskedBy(error);
       const released = { ...reply, claim: null, retry_at: wait ? iso(now + wait) : null };
       await changeIfHeld(courier, reply, (file) =>
         isKept ? withReply(file, released) : withLoss(file, released, messageOf(error)),

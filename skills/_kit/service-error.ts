@@ -23,6 +23,10 @@ export function faultOf(error: unknown): Fault {
   return error instanceof ServiceError ? error.fault : 'refused';
 }
 
+export function waitAskedBy(error: unknown): number | undefined {
+  return error instanceof ServiceError ? error.retryAfter : undefined;
+}
+
 export function requireSecret(secrets: Secrets, name: string): string {
   const value = secrets.get(name);
   if (!value) throw new ServiceError(`${name} is not set. Run \`daybell secret set ${name}\``, 'access');

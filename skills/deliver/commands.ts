@@ -18,12 +18,9 @@ export const listOutbox = command({
   async run(context: Commanding) {
     const entries = undelivered(await context.state.read(outbox), context);
     const show = ({ id, channel, status, held, retry_at, error, text }: (typeof entries)[number]) => {
-      const standing = held
-        ? 'held for quiet hours'
-        : retry_at
-          ? `retry ${formatMoment(Date.parse(retry_at), context.zone)}`
-          : status;
-      return `${table([[channel, standing, id]])}\n  ${quote(text.split('\n')[0] ?? '')}${error ? `\n  ${error}` : ''}`;
+      const retry = retry_at && `retry ${formatMoment(Date.parse(retry_at), context.zone)}`;
+      const state = held ? 'held for quiet hours' : retry || status;
+      return `${table([[channel, state, id]])}\n  ${quote(text.split('\n')[0] ?? '')}${error ? `\n  ${error}` : ''}`;
     };
     return { json: entries, text: () => entries.map(show).join('\n') || 'Everything has been delivered.' };
   },
@@ -48,19 +45,16 @@ export const retryOutbox = command({
     const isChosen = (delivery: Delivery) =>
       (!channel || delivery.channel === channel) &&
       (id ? delivery.message.id === id : delivery.status !== 'expired');
-    const revive = (delivery: Delivery): Delivery => ({
-      ...delivery,
-      message: id
-        ? {
-            ...delivery.message,
-            expires_at: iso(
-              Math.max(now + SECOND_CHANCE, Date.parse(delivery.message.expires_at ?? '') || 0),
-            ),
-          }
-        : delivery.message,
-      status: 'pending',
-      retry_at: null,
-    });
+    const revive = (delivery: Delivery): Delivery => {
+      const { message } = delivery;
+      const expires_at = iso(Math.max(now + SECOND_CHANCE, Date.parse(message.expires_at ?? '') || 0));
+      return {
+        ...delivery,
+        message: id ? { ...message, expires_at } : message,
+        status: 'pending',
+        retry_at: null,
+      };
+    };
     const { before } = await context.state.update(outbox, (box) => ({
       ...box,
       deliveries: box.deliveries.map((delivery) => (isChosen(delivery) ? revive(delivery) : delivery)),

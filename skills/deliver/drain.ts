@@ -1,13 +1,14 @@
 // Sends what is waiting for one channel, part by part, settling each on its acknowledgement.
-import { setTimeout as sleep } from 'node:timers/promises';
+
 import { messageOf } from '../../rules/errors.ts';
 import { MINUTE, SECOND } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
 import { newClaim } from '../../state/claims.ts';
 import { type Delivery, type Outbox, outbox, plainMessage } from '../../state/files/outbox.ts';
-import { faultOf, ServiceError } from '../_kit/service-error.ts';
+import { withShortWaits } from '../_kit/http.ts';
+import { faultOf, waitAskedBy } from '../_kit/service-error.ts';
 import type { Context } from '../_kit/skill.ts';
-import { type Channel, type Memo, type Part, UnclearAnswer } from './channel.ts';
+import { type Channel, type Memo, UnclearAnswer } from './channel.ts';
 import { type ChannelName, isChannelDue, isUrgent, sendable } from './due.ts';
 import type { deliver } from './manifest.ts';
 import { openChannel } from './open-channel.ts';
@@ -17,8 +18,6 @@ import { delayNote } from './wording.ts';
 // No new part is started after this, so the run ends well within its time limit. The next tick goes on.
 const SENDING_TIME = 45 * SECOND;
 const LEASE = 3 * MINUTE;
-// A retry_after this short is sat out, where a longer one is left to a later tick.
-const SHORT_WAIT = 5 * SECOND;
 const MOST_SHORT_WAITS = 3;
 
 type Delivering = Context<typeof deliver> & { isStopped(): boolean };
@@ -30,26 +29,11 @@ interface Drained {
   failures: (Failure & { id: string })[];
 }
 
-async function sendPart(
-  channel: Channel,
-  part: Part,
-  memo: Memo,
-  { secrets }: Delivering,
-): Promise<Failure | undefined> {
-  for (let waits = 0; ; waits++) {
-    try {
-      return void (await channel.send(part, memo));
-    } catch (error) {
-      const retryAfter = error instanceof ServiceError ? error.retryAfter : undefined;
-      if (retryAfter === undefined || retryAfter > SHORT_WAIT || waits >= MOST_SHORT_WAITS) {
-        // The text is used as a clause of other sentences, which bring their own full stop.
-        const text = oneLine(secrets.redact(messageOf(error))).replace(/\.$/, '');
-        const failure = { text, fault: faultOf(error), retryAfter };
-        return error instanceof UnclearAnswer ? { ...failure, mayHaveArrived: true } : failure;
-      }
-      await sleep(retryAfter);
-    }
-  }
+function failureOf(error: unknown, { secrets }: Delivering): Failure {
+  // The text is used as a clause of other sentences, which bring their own full stop.
+  const text = oneLine(secrets.redact(messageOf(error))).replace(/\.$/, '');
+  const failure = { text, fault: faultOf(error), retryAfter: waitAskedBy(error) };
+  return error instanceof UnclearAnswer ? { ...failure, mayHaveArrived: true } : failure;
 }
 
 async function sendMessage(
@@ -61,7 +45,8 @@ async function sendMessage(
   const { state, clock } = context;
   const save = (change: (box: Outbox) => Outbox) =>
     state.update(outbox, (box) => withChannel(change(box), delivery.channel, { memo }));
-  const texts = channel.split(delivery.message.text);
+  const message = plainMessage(delivery.message);
+  const texts = channel.split(message.text);
   const note = delayNote(delivery.message, clock(), context.zone);
   // The note joins the last part, so that it cannot shift the parts that an earlier attempt sent.
   if (note && texts.length > 0) texts.push(...channel.split(`${texts.pop()}\n\n${note}`));
@@ -71,14 +56,11 @@ async function sendMessage(
   for (const [index, text] of texts.entries()) {
     if (index < delivery.parts_sent) continue;
     if (mustEnd(context)) return 'out of time';
-    const part = {
-      message: plainMessage(delivery.message),
-      text,
-      index,
-      count: texts.length,
-      isUrgent: isUrgent(delivery.message, clock()),
-    };
-    const failure = await sendPart(channel, part, memo, context);
+    const part = { message, text, index, count: texts.length, isUrgent: isUrgent(delivery.message, clock()) };
+    const failure = await withShortWaits(MOST_SHORT_WAITS, () => channel.send(part, memo)).then(
+      () => undefined,
+      (error) => failureOf(error, context),
+    );
     const at = clock();
     await save((box) =>
       failure ? failed(box, delivery, failure, at) : acknowledged(box, delivery, index + 1, texts.length),
@@ -117,11 +99,9 @@ async function sendAll(name: ChannelName, context: Delivering, drained: Drained)
     drained.failures.push({ ...result, id });
     if (result.retryAfter !== undefined) return;
     // Order is kept through a short outage, but a message that keeps failing must not block the rest.
-    if (
-      result.fault === 'passing' &&
-      (delivery.attempts < 2 || hasFailed) &&
-      (drained.sent.length === 0 || delivery.attempts === 0)
-    ) {
+    const mayBeOutage =
+      (delivery.attempts < 2 || hasFailed) && (drained.sent.length === 0 || delivery.attempts === 0);
+    if (result.fault === 'passing' && mayBeOutage) {
       const at = clock();
       await state.update(outbox, (current) =>
         later.reduce((next, waiting) => postponed(next, waiting, result.text, at), current),

@@ -3,7 +3,6 @@
 import { inboxOf } from '../../state/files/inbox.ts';
 import {
   type Delivery,
-  type Message,
   newDelivery,
   outbox,
   plainMessage,
@@ -12,7 +11,7 @@ import {
   withoutDeliveries,
 } from '../../state/files/outbox.ts';
 import type { Context } from '../_kit/skill.ts';
-import { channelNames, expiredEarly, expiredForItsAge, lapse, readyAmong } from './due.ts';
+import { channelNames, expiredEarly, expiredForItsAge, lapse, type Moment, readyAmong } from './due.ts';
 import type { deliver } from './manifest.ts';
 
 // One write settles a batch, and every key in it has to fit among those remembered.
@@ -23,7 +22,7 @@ const FAILURES_KEPT = 100;
 function withLapses(
   deliveries: readonly Delivery[],
   superseded: ReadonlySet<string>,
-  context: Context<typeof deliver>,
+  context: Moment,
 ): Delivery[] {
   const marked = deliveries.map((stored): Delivery => {
     const delivery: Delivery = expiredEarly(stored, context)
@@ -59,24 +58,17 @@ function sortOut(queued: readonly QueuedMessage[], leaving: ReadonlySet<string>)
   };
 }
 
-export async function fanOut(
-  context: Context<typeof deliver>,
-): Promise<{ delivered: Message[]; held: number }> {
+export async function fanOut(context: Context<typeof deliver>) {
   const { state, settings } = context;
   const { queued } = await state.read(outbox);
   const ready = [...readyAmong(queued, context)];
   const batch = ready.slice(0, BATCH).map(plainMessage);
 
   // The inbox is written first and skips known ids, so a run that dies here loses and repeats nothing.
-  for (const month of new Set(batch.map(({ created_at }) => created_at.slice(0, 7)))) {
+  for (const [month, arrivals] of Map.groupBy(batch, ({ created_at }) => created_at.slice(0, 7))) {
     await state.update(inboxOf(month), ({ messages }) => {
       const known = new Set(messages.map(({ id }) => id));
-      return {
-        messages: [
-          ...messages,
-          ...batch.filter(({ id, created_at }) => created_at.startsWith(month) && !known.has(id)),
-        ],
-      };
+      return { messages: [...messages, ...arrivals.filter(({ id }) => !known.has(id))] };
     });
   }
 

@@ -24,10 +24,12 @@ export async function run(context: Context<typeof deliver>): Promise<SkillResult
   const failures = channels.flatMap(({ channel, failures }) =>
     failures.map((failure) => ({ channel, ...failure })),
   );
+  const warnings = new Set<string>();
   for (const { channel, id, text, fault } of failures) {
     context.record({ kind: 'failure', subject: channel, detail: `${id}: ${text}` });
     if (fault === 'passing')
       context.record({ kind: 'retry', subject: channel, detail: `${id} stays queued` });
+    warnings.add(`${channel} ${fault === 'passing' ? 'will be tried again' : 'refused a message'}: ${text}.`);
   }
   const lines = [
     `Delivered ${count(delivered.length, 'message')} to the inbox${held ? `, with ${held} held for quiet hours` : ''}.`,
@@ -36,14 +38,7 @@ export async function run(context: Context<typeof deliver>): Promise<SkillResult
   return {
     summary: lines.join(' '),
     needsAttention: failures.some(({ fault }) => fault !== 'passing'),
-    warnings: [
-      ...new Set(
-        failures.map(
-          ({ channel, text, fault }) =>
-            `${channel} ${fault === 'passing' ? 'will be tried again' : 'refused a message'}: ${text}.`,
-        ),
-      ),
-    ],
+    warnings: [...warnings],
     data: { delivered, held, channels },
   };
 }

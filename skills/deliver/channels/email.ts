@@ -1,5 +1,6 @@
 // Sends each message as one mail, in text and HTML, through the owner's SMTP server.
 
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import type { NodemailerError, Transporter } from 'nodemailer';
 import { SECOND } from '../../../rules/time.ts';
@@ -100,10 +101,9 @@ export const open: OpenChannel<Options> = (options, secrets) => {
   const { to, username = '' } = options;
   const from = options.from ?? (/^[^\s@,;<>]+@[^\s@,;<>]+$/.test(username) ? username : to);
   return {
-    split: (text) => split(text),
-    async send({ message, text }) {
-      const { hash } = await import('node:crypto');
-      await withServer(options, secrets, (mail) =>
+    split,
+    send: ({ message, text }) =>
+      withServer(options, secrets, (mail) =>
         mail.sendMail({
           from: { name: 'Daybell', address: from },
           to,
@@ -115,8 +115,7 @@ export const open: OpenChannel<Options> = (options, secrets) => {
           text,
           html: `<div style="white-space: pre-wrap">${escapeMarkup(text).replaceAll('\n', '<br>')}</div>`,
         }),
-      );
-    },
+      ),
     async probe() {
       await withServer(options, secrets, (mail) => mail.verify());
       return username ? 'the server accepts the login' : 'the server answers';

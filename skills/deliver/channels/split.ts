@@ -12,24 +12,18 @@ export interface Limit {
 
 export const utf16Units = (most: number): Limit => ({ most, sizeOf: (text) => text.length });
 
-/** Counts what one part is given, and says whether it all still fits. */
-function meter(limits: Limit[]): (text: string) => boolean {
-  const totals = limits.map((limit) => ({ limit, used: 0 }));
-  return (text) => {
-    for (const total of totals) total.used += total.limit.sizeOf(text);
-    return totals.every(({ limit, used }) => used <= limit.most);
-  };
-}
+const fits = (text: string, { most, sizeOf }: Limit) => sizeOf(text) <= most;
 
-function cutLine(line: string, limits: Limit[]): string[] {
-  if (meter(limits)(line)) return [line];
+function cutLine(line: string, limit: Limit): string[] {
+  if (fits(line, limit)) return [line];
   const graphemes = new Intl.Segmenter('en');
   const pieces: string[] = [];
   for (let rest = line; rest !== '';) {
-    const fits = meter(limits);
+    let room = limit.most;
     let end = 0;
     for (const codePoint of rest) {
-      if (!fits(codePoint) && end > 0) break;
+      room -= limit.sizeOf(codePoint);
+      if (room < 0 && end > 0) break;
       end += codePoint.length;
     }
     // The segmenter sees only this piece and the next code point: the whole line would be quadratic.
@@ -45,11 +39,11 @@ function cutLine(line: string, limits: Limit[]): string[] {
 }
 
 /** Takes a part's last section off it, if that is short, so that a heading stays with its lines. */
-function takeLastSection(lines: string[], next: string, limits: Limit[]): string[] {
+function takeLastSection(lines: string[], next: string, limit: Limit): string[] {
   const start = lines.lastIndexOf('') + 1;
   const section = lines.slice(start);
   const isShort = section.join('').length < lines.slice(0, start).join('').length;
-  const canMove = isShort && section[0]?.trim() && meter(limits)([...section, next].join('\n'));
+  const canMove = isShort && section[0]?.trim() && fits([...section, next].join('\n'), limit);
   return canMove ? lines.splice(start) : [];
 }
 
@@ -64,35 +58,36 @@ function headingsOf(lines: string[]): (string | undefined)[] {
   });
 }
 
-function splitLines(lines: string[], headings: (string | undefined)[], limits: Limit[]): string[] {
+/** Only white space at a cut is lost, so a blank text has no parts. `headings` has one for each line. */
+export function split(
+  text: string,
+  limit = utf16Units(Infinity),
+  headings: (string | undefined)[] = [],
+): string[] {
   const parts: string[][] = [];
-  let last: { lines: string[]; fits: (text: string) => boolean } | undefined;
-  for (const [row, line] of lines.entries()) {
-    for (const [index, piece] of cutLine(line, limits).entries()) {
-      if (index === 0 && last?.fits(`\n${piece}`)) last.lines.push(piece);
+  let last: string[] | undefined;
+  let room = 0;
+  for (const [row, line] of text.split('\n').entries()) {
+    for (const [index, piece] of cutLine(line, limit).entries()) {
+      room -= limit.sizeOf(`\n${piece}`);
+      if (last && index === 0 && room >= 0) last.push(piece);
       else if (piece.trim() === '') last = undefined;
       else {
-        const carried = last && index === 0 ? takeLastSection(last.lines, piece, limits) : [];
+        const carried = last && index === 0 ? takeLastSection(last, piece, limit) : [];
         const heading = carried.length === 0 && headings[row] && `${headings[row]} (continued)`;
-        if (heading && meter(limits)(`${heading}\n${piece}`)) carried.push(heading);
-        last = { lines: [...carried, piece], fits: meter(limits) };
-        last.fits(last.lines.join('\n'));
-        parts.push(last.lines);
+        if (heading && fits(`${heading}\n${piece}`, limit)) carried.push(heading);
+        last = [...carried, piece];
+        room = limit.most - limit.sizeOf(last.join('\n'));
+        parts.push(last);
       }
     }
   }
   return parts.map((part) => part.join('\n').trimEnd());
 }
 
-/** Only white space at a cut is lost, so a blank text has no parts. */
-export function split(text: string, ...limits: Limit[]): string[] {
-  return splitLines(text.split('\n'), [], limits);
-}
-
 /** A notification is read on its own, so one that continues a list repeats the list's heading. */
 export function splitIntoNotifications(text: string, limit: Limit): string[] {
-  const lines = text.split('\n');
-  return splitLines(lines, headingsOf(lines), [limit]);
+  return split(text, limit, headingsOf(text.split('\n')));
 }
 
 /** Numbered, since a list of notifications shows the newest first. */

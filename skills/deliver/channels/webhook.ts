@@ -1,5 +1,6 @@
 // Posts each message, whole, as JSON to the owner's own endpoint.
 
+import { hash } from 'node:crypto';
 import { isHiddenUrl } from '../../../state/config/hidden-urls.ts';
 import type { ChannelOptions } from '../../../state/config/services.ts';
 import { isLoopback, isWebUrl, request, statusError } from '../../_kit/http.ts';
@@ -38,10 +39,9 @@ export const open: OpenChannel<ChannelOptions['webhook']> = (options, secrets) =
   }
 
   return {
-    split: (text) => split(text),
+    split,
     async send({ message: { id, skill, created_at }, text }, memo) {
       const { url, headers } = endpoint();
-      const { hash } = await import('node:crypto');
       const reply = await request(url, {
         // An id can hold any character, and a header cannot.
         headers: { ...headers, 'idempotency-key': hash('sha256', id) },

@@ -7,15 +7,14 @@ const GRAPHEMES = ['a', '"', 'é', 'e\u0301', '語', '😀', '🇩🇪', '👩�
 const bytes = (most) => ({ most, sizeOf: (text) => Buffer.byteLength(text) });
 const textOf = (...units) => fc.string({ unit: fc.constantFrom(...units), size: 'medium' });
 
-t.test('parts fit every limit, are not blank, and lose only white space at a cut', async (t) => {
+t.test('parts fit their limit, are not blank, and lose only white space at a cut', async (t) => {
   const property = fc.property(
     textOf(...GRAPHEMES, ' ', '\n', '\n\n'),
-    fc.integer({ min: 2, max: 60 }),
-    fc.integer({ min: 4, max: 90 }),
-    (text, units, size) => {
+    fc.oneof(fc.integer({ min: 2, max: 60 }).map(utf16Units), fc.integer({ min: 4, max: 90 }).map(bytes)),
+    (text, limit) => {
       let rest = text;
-      for (const part of split(text, utf16Units(units), bytes(size))) {
-        if (part.length > units || Buffer.byteLength(part) > size) return false;
+      for (const part of split(text, limit)) {
+        if (limit.sizeOf(part) > limit.most) return false;
         if (!part.trim() || !part.isWellFormed() || !rest.trimStart().startsWith(part.trimStart()))
           return false;
         rest = rest.trimStart().slice(part.trimStart().length);
