@@ -5,19 +5,16 @@ import { HOST_PREFIX, OWN_HOSTS } from './runner/job.ts';
 import { exit, warn } from './runner/output.ts';
 
 async function main([, program = '', ...argv]: string[]): Promise<number> {
-  const [command = '', orders = ''] = argv;
+  const [command = '', options = ''] = argv;
   const isStartedByDaybell = process.send !== undefined;
-  if (isStartedByDaybell && command === HOST_PREFIX + OWN_HOSTS.skill)
-    return (await import('./runner/own/serve.ts')).serveOwnSkill();
   if (isStartedByDaybell && command.startsWith(HOST_PREFIX)) {
-    const [{ serveParent }, { SKILLS }] = await Promise.all([
-      import('./runner/host.ts'),
-      import('./runner/built-in.ts'),
-    ]);
-    return serveParent(SKILLS, command);
+    const { serveParent } = await import('./runner/host.ts');
+    // An owner's skill has no use for the built-in ones.
+    const isOwnSkill = command === HOST_PREFIX + OWN_HOSTS.skill;
+    return serveParent(isOwnSkill ? [] : (await import('./runner/built-in.ts')).SKILLS, command);
   }
   if (isStartedByDaybell && command === PASS_COMMAND)
-    return (await import('./daemon/pass.ts')).makePass(program, JSON.parse(orders));
+    return (await import('./daemon/pass.ts')).makePass(program, JSON.parse(options));
   return (await import('./cli/program.ts')).runCli(program, argv);
 }
 

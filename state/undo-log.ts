@@ -11,10 +11,13 @@ import type { Store, Update } from './store.ts';
 /** A log has two parts, and the older goes when the newer is full. Age plays no part, since it may be wrong. */
 const PART_BYTES = MIB;
 
-export interface UndoEntry {
+export interface Stamp {
   at: number;
-  /** Set if this change was itself an undoing: the reading that the clock stepped back from. */
+  /** If this change was itself an undoing, this is the reading that the clock stepped back from. */
   step?: number;
+}
+
+export interface UndoEntry extends Stamp {
   version: number;
   difference: Difference;
 }
@@ -25,14 +28,9 @@ function partsOf(home: string, { name }: StateFile): [older: string, newer: stri
 }
 
 /** Call it under the file's lock, before the change is made. Taking back one that was never made does nothing. */
-export function logChange(
-  home: string,
-  file: StateFile,
-  { before, after }: Update<unknown>,
-  when: Pick<UndoEntry, 'at' | 'step'>,
-): void {
+export function logChange(home: string, file: StateFile, change: Update<unknown>, stamp: Stamp): void {
   // The values go through JSON, so that an undefined field counts as absent.
-  const [was, is] = [before, after].map((value) =>
+  const [was, is] = [change.before, change.after].map((value) =>
     JSON.parse(JSON.stringify(file.undoable?.(value) ?? value)),
   );
   const difference = differenceOf(was, is);
@@ -42,7 +40,7 @@ export function logChange(
     mkdirSync(dirname(newer), PRIVATE_FOLDER);
     if ((statSync(newer, { throwIfNoEntry: false })?.size ?? 0) > PART_BYTES) renameSync(newer, older);
     // The break goes first, so a torn line cannot swallow the next.
-    const line = `\n${JSON.stringify({ ...when, version: file.version, difference })}`;
+    const line = `\n${JSON.stringify({ ...stamp, version: file.version, difference })}`;
     appendFileSync(newer, line, { mode: PRIVATE_FILE });
   } catch {
     // The change matters more than its log. If the disk is at fault, the change fails too and says why.
@@ -88,14 +86,14 @@ export function eraseUndoLog(home: string, file: StateFile): void {
   for (const path of partsOf(home, file)) rmSync(path, { force: true });
 }
 
-/** The store, with each change logged as made at the instant that `when` gives. */
-export function undoable(store: Store, when: () => number): Pick<Store, 'read' | 'verify' | 'update'> {
+/** Wraps the store, so that each change is logged with the stamp of that moment. */
+export function undoable(store: Store, stamp: () => Stamp): Pick<Store, 'read' | 'verify' | 'update'> {
   return {
     read: (file) => store.read(file),
     verify: (file) => store.verify(file),
     update: (file, change) =>
       store.update(file, change, (update) => {
-        if (file.undo !== 'never') logChange(store.home, file, update, { at: when() });
+        if (file.undo !== 'never') logChange(store.home, file, update, stamp());
       }),
   };
 }

@@ -6,40 +6,29 @@ import { type Host, OWN_HOSTS } from './job.ts';
 import { ask, findSkill } from './manifests.ts';
 import type { Session } from './session.ts';
 
-/** The hosts for a skill and the steps of its chain, started together so that they load side by side. */
-export interface Chain {
-  own: Host;
-  /** A step with no host stands for whatever is due. */
-  steps: { step: string; host?: Host }[];
-  /** These start only in their turn, which may be minutes away. */
-  laterSteps: string[];
-}
-
 /** A step that last failed runs anyway, since only a run can show that it is well again. */
-async function isSpared(session: Session, step: string): Promise<boolean> {
+async function canSkip(session: Session, step: string): Promise<boolean> {
   if (step === WHATEVER_IS_DUE || !(await ask(session, findSkill(session, step), 'isIdle'))) return false;
   return !isFailure((await session.asRunner.read(runs)).skills[step]?.last?.outcome);
 }
 
-async function needed(session: Session, steps: readonly string[]): Promise<string[]> {
-  const spared = await Promise.all(steps.map((step) => isSpared(session, step)));
-  return steps.filter((_, index) => !spared[index]);
+async function needed(session: Session, steps: readonly string[] = []): Promise<string[]> {
+  const skippable = await Promise.all(steps.map((step) => canSkip(session, step)));
+  return steps.filter((_, index) => !skippable[index]);
 }
 
-export async function withChain<Result>(
-  session: Session,
-  { name, own: kind, chain = [], thenChain = [] }: Skill,
-  started: Host | undefined,
-  use: (chain: Chain) => Promise<Result>,
-): Promise<Result> {
-  const steps = (await needed(session, chain)).map((step) => ({
+/** Starts the hosts for a skill and the steps before it together, so that they load side by side. */
+export async function startChain(session: Session, skill: Skill, started?: Host) {
+  // The steps that come after it start only in their turn, which may be minutes away.
+  const laterSteps = await needed(session, skill.thenChain);
+  const steps = (await needed(session, skill.chain)).map((step) => ({
     step,
     host: step === WHATEVER_IS_DUE ? undefined : session.startHost(step),
   }));
-  const own = started ?? session.startHost(kind ? OWN_HOSTS[kind] : name);
-  try {
-    return await use({ own, steps, laterSteps: await needed(session, thenChain) });
-  } finally {
-    for (const host of [own, ...steps.map(({ host }) => host)]) host?.dismiss();
-  }
+  const host = started ?? session.startHost(skill.own ? OWN_HOSTS[skill.own] : skill.name);
+  const dismiss = () => {
+    for (const each of [{ host }, ...steps]) each.host?.dismiss();
+  };
+  return { host, steps, laterSteps, [Symbol.dispose]: dismiss };
 }
+export type Chain = Awaited<ReturnType<typeof startChain>>;

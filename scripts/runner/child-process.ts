@@ -1,17 +1,21 @@
 // Hosts a skill in a process of its own, so that a hang or a crash harms nothing else.
+
+import type { Outcome } from '../../rules/run-record.ts';
 import { SECOND } from '../../rules/time.ts';
-import { HOST_PREFIX, type JobResult, OWN_HOSTS, type StartHost } from './job.ts';
+import { HOST_PREFIX, isOwnHost, type JobResult, type StartHost } from './job.ts';
 import { warn } from './output.ts';
 import { capture, closeAfterExit } from './own/capture.ts';
 
 const GRACE = 2 * SECOND;
 
+const unanswered = (outcome: Outcome, detail: string): JobResult => ({ outcome, detail, sent: [] });
+
 /** `nodeArguments` start a program that calls serveParent. */
 export function inChildProcess(nodeArguments: readonly string[]): StartHost {
   return (skill) => {
-    // Loaded here, because most ticks start nothing.
+    // It is loaded here, because most ticks start nothing.
     const { spawn } = process.getBuiltinModule('node:child_process');
-    const isOwn = Object.values(OWN_HOSTS).includes(skill);
+    const isOwn = isOwnHost(skill);
     // Its own process group lets a stop reach whatever it started, and keeps Ctrl-C with the runner.
     const child = spawn(process.execPath, [...nodeArguments, HOST_PREFIX + skill], {
       detached: true,
@@ -29,17 +33,12 @@ export function inChildProcess(nodeArguments: readonly string[]): StartHost {
         else resolve(answer);
       });
       child.on('error', ({ message }) =>
-        resolve({ outcome: 'failed', detail: `its process could not start: ${message}`, sent: [] }),
+        resolve(unanswered('failed', `its process could not start: ${message}`)),
       );
-      child.on('close', (code, killer) =>
-        resolve(
-          answered ?? {
-            outcome: killer ? 'killed' : 'failed',
-            detail: `its process ended with ${killer ?? `exit code ${code}`}.`,
-            sent: [],
-          },
-        ),
-      );
+      child.on('close', (code, killer) => {
+        const detail = `its process ended with ${killer ?? `exit code ${code}`}.`;
+        resolve(answered ?? unanswered(killer ? 'killed' : 'failed', detail));
+      });
     });
 
     let hasExited = false;
@@ -62,17 +61,13 @@ export function inChildProcess(nodeArguments: readonly string[]): StartHost {
       async run(job, timeLimit, signal) {
         let lastResort: NodeJS.Timeout | undefined;
         const stop = (outcome: 'stuck' | 'interrupted', detail: string) => {
-          stopped ??= { outcome, detail, sent: [] };
+          stopped ??= unanswered(outcome, detail);
           signalGroup('SIGTERM');
           lastResort ??= setTimeout(() => signalGroup('SIGKILL'), GRACE);
         };
         const interrupt = () => stop('interrupted', 'Daybell was stopped.');
-        const limit = setTimeout(
-          stop,
-          timeLimit,
-          'stuck',
-          `it was stopped at its time limit of ${timeLimit / SECOND} seconds.`,
-        );
+        const tooLong = `it was stopped at its time limit of ${timeLimit / SECOND} seconds.`;
+        const limit = setTimeout(() => stop('stuck', tooLong), timeLimit);
         signal?.addEventListener('abort', interrupt);
         if (signal?.aborted) interrupt();
         // A child that cannot be reached shows itself by closing.
@@ -84,7 +79,7 @@ export function inChildProcess(nodeArguments: readonly string[]): StartHost {
         signal?.removeEventListener('abort', interrupt);
         if (job.own === 'skill') {
           const { text, isCut } = printed((await import('./own/plain-text.ts')).cleanerFor(job));
-          // Never to stdout, which may be carrying JSON.
+          // It goes to stderr, since stdout may be carrying JSON.
           if (text)
             warn(text.trimEnd() + (isCut ? `\n(The rest of what ${job.skill} printed was cut.)` : ''));
         }

@@ -9,29 +9,22 @@ import type { ActivityEvent } from '../../state/activity.ts';
 import { openState } from '../../state/contract.ts';
 import { addPending, briefPending } from '../../state/files/brief-pending.ts';
 import { enqueue, messageId } from '../../state/files/outbox.ts';
-import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
+import { storedFilesOf } from '../../state/files/own-skills.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
 import { secretsOf } from '../../state/secrets.ts';
 import { Store } from '../../state/store.ts';
 import { undoable } from '../../state/undo-log.ts';
-import { FinalFailure, HOST_PREFIX, type Job, type JobResult, OWN_HOSTS } from './job.ts';
+import { FinalFailure, HOST_PREFIX, isOwnHost, type Job, type JobResult, OWN_HOSTS } from './job.ts';
 
-type FindSkill = (job: Job) => Promise<Skill | undefined>;
-
-/** Finds the job's skill among these, or makes one of a command from the configuration. */
-function among(skills: readonly Skill[]): FindSkill {
-  return async ({ skill, own, settings }) => {
-    const isIt = ({ name }: { name: string }) => name === skill;
-    const command = own === 'command' && settings.commands?.find(isIt);
-    return command ? (await import('./own/command.ts')).commandSkill(command) : skills.find(isIt);
-  };
+async function skillOf(job: Job, builtIn: readonly Skill[]): Promise<Skill | undefined> {
+  const isIt = ({ name }: { name: string }) => name === job.skill;
+  if (!job.own) return builtIn.find(isIt);
+  if (job.own !== 'command') return (await import('./own/own-skill.ts')).ownSkill(job);
+  const command = job.settings.commands?.find(isIt);
+  return command && (await import('./own/command.ts')).commandSkill(command);
 }
 
-export function hostJob(skills: readonly Skill[], job: Job): Promise<JobResult> {
-  return hostFound(among(skills), job, skills);
-}
-
-async function hostFound(find: FindSkill, job: Job, builtIn: readonly Skill[]): Promise<JobResult> {
+export async function hostJob(builtIn: readonly Skill[], job: Job): Promise<JobResult> {
   const { skill: name, home, now, settings, dryRun, scheduled } = job;
   const sent: string[] = [];
   const secrets = secretsOf(home, settings);
@@ -41,17 +34,15 @@ async function hostFound(find: FindSkill, job: Job, builtIn: readonly Skill[]): 
   const started = performance.now();
   const clock = () => now + Math.ceil(performance.now() - started);
   try {
-    const skill = await find(job);
+    const skill = await skillOf(job, builtIn);
     if (!skill) throw new Error(`There is no skill called ${name}.`);
-    const ownSkills = job.ownSkills.map((own) => ({
-      ...own,
-      files: own.files.map((file) => withoutSchema(placedFile(own.name, file))),
-    }));
+    const ownSkills = job.ownSkills.map((own) => ({ ...own, files: storedFilesOf(own) }));
     const access = accessOf(skill);
     const reads = [...access.reads, ...ownSkills.flatMap(({ files }) => files)];
     const store = new Store(home, { preview: dryRun });
     // What the owner changes with a command stands, whatever becomes of the clock.
-    const state = openState(job.command ? store : undoable(store, () => now), { ...access, reads });
+    const logged = job.command ? store : undoable(store, () => ({ at: now }));
+    const state = openState(logged, { ...access, reads });
     const send: Context['send'] = async (message) => {
       const { key, text, urgency, expiresAt, exceptChannel, supersedes, topic, subject, approval } = message;
       const id = await enqueue(state, {
@@ -77,7 +68,7 @@ async function hostFound(find: FindSkill, job: Job, builtIn: readonly Skill[]): 
       return true;
     };
 
-    // A built-in skill's summary tells what it has queued.
+    // A dry run shows what an owner's skill would queue for the brief. A built-in skill's summary says so itself.
     const showsQueued = dryRun && job.own === 'skill' && access.writes.includes(addPending);
     const queued = async () => (showsQueued ? (await state.read(briefPending)).items : []);
     const queuedBefore = (await queued()).length;
@@ -104,41 +95,37 @@ async function hostFound(find: FindSkill, job: Job, builtIn: readonly Skill[]): 
         skills: { ...zones.skills, [name]: { last_run_date: scheduled.occurrence } },
       }));
     }
-    return {
-      outcome: 'ok',
-      finished: result,
-      sent,
-      events,
-      wouldQueue: (await queued()).slice(queuedBefore),
-    };
+    const wouldQueue = (await queued()).slice(queuedBefore);
+    return { outcome: 'ok', finished: result, sent, events, wouldQueue };
   } catch (error) {
     const isFinal = error instanceof FinalFailure || undefined;
     return { outcome: 'failed', detail: secrets.redact(messageOf(error)), isFinal, sent, events };
   }
 }
 
-/** Takes one job from the parent process, answers it, and resolves to the exit code. */
-export function serveJob(
-  find: FindSkill,
-  { isOwn, builtIn = [] }: { isOwn: boolean; builtIn?: readonly Skill[] },
-): Promise<number> {
-  const answer = process.send?.bind(process);
-  // Some libraries announce themselves to any parent, which would take that for the answer.
-  if (isOwn) process.send = undefined;
-  return new Promise((resolve) => {
-    // With the runner gone, its claim will be taken over and this run must not go on beside the next.
-    process.on('disconnect', () => (isOwn ? process.kill(-process.pid, 'SIGKILL') : resolve(1)));
-    process.once('message', async (job: Job) => {
-      answer?.(await hostFound(find, job, builtIn), undefined, undefined, () => resolve(0));
-    });
-  });
+/** Ends this process's group once the runner is gone. A thread does it, since the owner's code may never yield. */
+function endWithParent(): void {
+  const { Worker } = process.getBuiltinModule('node:worker_threads');
+  const watch = `setInterval(() => process.ppid === ${process.ppid} || process.kill(-process.pid, 'SIGKILL'), 500)`;
+  new Worker(watch, { eval: true }).unref();
 }
 
-export function serveParent(skills: readonly Skill[], argument: string): Promise<number> {
-  // If the code cannot be loaded, the job loads it again and reports why.
-  skills
-    .find(({ name }) => HOST_PREFIX + name === argument)
-    ?.load()
-    .catch(() => {});
-  return serveJob(among(skills), { isOwn: argument === HOST_PREFIX + OWN_HOSTS.command, builtIn: skills });
+/** Takes one job from the parent process, answers it, and resolves to the exit code. */
+export function serveParent(builtIn: readonly Skill[], argument: string): Promise<number> {
+  const host = argument.slice(HOST_PREFIX.length);
+  if (host === OWN_HOSTS.skill) endWithParent();
+  // The code loads while the job is awaited. If it cannot, the job loads it again and reports why.
+  const skill = builtIn.find(({ name }) => name === host);
+  skill?.load().catch(() => {});
+
+  const answer = process.send?.bind(process);
+  // Some libraries announce themselves to any parent, which would take that for the answer.
+  if (isOwnHost(host)) process.send = undefined;
+  return new Promise((resolve) => {
+    // With the runner gone, its claim will be taken over and this run must not go on beside the next.
+    process.on('disconnect', () => (isOwnHost(host) ? process.kill(-process.pid, 'SIGKILL') : resolve(1)));
+    process.once('message', async (job: Job) => {
+      answer?.(await hostJob(builtIn, job), undefined, undefined, () => resolve(0));
+    });
+  });
 }

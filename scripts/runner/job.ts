@@ -18,7 +18,7 @@ export interface Job {
   runKey: string;
   scheduled?: ScheduledRun;
   steps: Context['steps'];
-  /** Set for the owner's own. `manifest` loads a skill, and answers with what it declares. */
+  /** It is set for an owner's skill or command. A `manifest` job only loads a skill, and answers with what it declares. */
   own?: OwnSkill['kind'] | 'manifest';
   /** One of the owner's commands to run, in place of its skill. */
   command?: { usage: string; input: object; asker: { id?: string; seesAll: boolean } };
@@ -35,7 +35,7 @@ export interface JobResult {
   /** The texts that it queued, as far as is known. */
   sent: string[];
   events?: ActivityEvent[];
-  /** In a dry run of the owner's skill, its lines for the brief. */
+  /** The lines that a dry run of an owner's skill would have queued for the brief. */
   wouldQueue?: PendingItem[];
 }
 
@@ -52,8 +52,9 @@ export type StartHost = (skill: string) => Host;
 /** The runner starts Daybell again with this and a skill's name as its argument, to host that skill. */
 export const HOST_PREFIX = 'host-';
 
-/** In place of a skill's name, for the hosts of the owner's own. */
+/** The owner's skills and commands are hosted under these names, in place of their own. */
 export const OWN_HOSTS = { skill: 'own-skill', command: 'own-command' };
+export const isOwnHost = (name: string) => Object.values(OWN_HOSTS).includes(name);
 
 /** A failure that another attempt would only repeat. */
 export class FinalFailure extends Error {}

@@ -1,4 +1,5 @@
 // Closes what nobody else will: the claims of dead or stuck processes, and days that passed with no run.
+
 import { judge, missedDates } from '../../rules/due.ts';
 import { formatDate } from '../../rules/local-time.ts';
 import {
@@ -14,7 +15,7 @@ import { addDays, daysBetween, iso } from '../../rules/time.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
 import { type ActivityEntry, logActivity } from '../../state/activity.ts';
 import { claimHealth } from '../../state/claims.ts';
-import { hasMessage, messageId, outbox } from '../../state/files/outbox.ts';
+import { hasMessage, messageId, type Outbox, outbox } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
 import type { Session } from './session.ts';
 
@@ -28,48 +29,35 @@ const ABANDONED = {
 interface Review {
   now: number;
   zone: string;
-  wasQueued(id: string): boolean;
+  box: Outbox;
   log: ActivityEntry[];
 }
 
-function releaseAbandoned(
-  { name, runsOnce }: Skill,
-  record: RunRecord,
-  { now, zone, log }: Review,
-): RunRecord {
-  const { attempt } = record;
-  const outcome = attempt?.claim ? claimHealth(attempt.claim) : 'live';
-  if (!attempt?.claim || outcome === 'live') return record;
+function releaseAbandoned({ name: skill, runsOnce }: Skill, record: RunRecord, review: Review): RunRecord {
+  if (!record.attempt?.claim) return record;
+  const { claim, occurrence } = record.attempt;
+  const outcome = claimHealth(claim);
+  if (outcome === 'live') return record;
   const detail = ABANDONED[outcome];
-  log.push({
-    skill: name,
-    occurrence: attempt.occurrence,
-    started_at: attempt.claim.at,
-    outcome,
-    zone,
-    detail,
-  });
-  return withEnding(record, { outcome, at: iso(now), detail }, runsOnce ? 'never' : 'at once');
+  review.log.push({ skill, occurrence, started_at: claim.at, outcome, zone: review.zone, detail });
+  return withEnding(record, { outcome, at: iso(review.now), detail }, runsOnce ? 'never' : 'at once');
 }
 
-function recordMissed(
-  { name, schedule }: Skill,
-  stored: RunRecord,
-  { now, zone, wasQueued, log }: Review,
-): RunRecord {
+function recordMissed({ name: skill, schedule }: Skill, stored: RunRecord, review: Review): RunRecord {
+  const { now, zone, box, log } = review;
   if (!isDaily(schedule) || stored.attempt?.claim) return stored;
   const lapsed = missedDates(schedule, stored, now, zone);
   const tried = stored.attempt?.occurrence;
   // A run that died after queuing its message was not missed.
   const gotThrough =
-    lapsed && tried && tried <= lapsed.last && wasQueued(messageId(name, runKey(stored, tried)));
+    lapsed && tried && tried <= lapsed.last && hasMessage(box, messageId(skill, runKey(stored, tried)));
   const record = gotThrough
     ? { ...withSuccess(stored, tried, iso(now)), last: { outcome: 'ok', at: iso(now) } as Ending }
     : stored;
 
   const missed = gotThrough ? missedDates(schedule, record, now, zone) : lapsed;
   if (!missed) return record;
-  // A mark more than a flight's worth ahead was made under a wrong clock.
+  // A flight can put the last logged miss up to two days ahead. One further ahead came from a wrong clock.
   const mark = record.missed_through;
   const logged = mark && daysBetween(missed.last, mark) <= 2 ? mark : '';
   if (logged >= missed.last) return record;
@@ -82,14 +70,7 @@ function recordMissed(
     days > MOST_MISSED_DAYS_LOGGED ? `and each day since ${first}, if the clock was right` : undefined;
   for (let back = span ? 0 : days - 1; back >= 0; back--) {
     const { id, lapsesAt } = occurrenceOn(addDays(missed.last, -back), schedule, zone);
-    log.push({
-      skill: name,
-      occurrence: id,
-      started_at: iso(lapsesAt),
-      outcome: 'missed',
-      zone,
-      detail: span,
-    });
+    log.push({ skill, occurrence: id, started_at: iso(lapsesAt), outcome: 'missed', zone, detail: span });
   }
   // With a newer run about to say so itself, there is nothing for the heartbeat to raise.
   const isLatest = judge(schedule, record, now, zone).standing === 'missed';
@@ -111,7 +92,7 @@ export async function closeLeftovers(session: Session): Promise<Record<string, R
   let log: ActivityEntry[] = [];
   const close = (records: Record<string, RunRecord>) => {
     log = [];
-    const review = { now, zone, log, wasQueued: (id: string) => hasMessage(box, id) };
+    const review = { now, zone, box, log };
     const closed = skills.map((skill) => {
       const record = releaseAbandoned(skill, records[skill.name] ?? newRecord(now), review);
       return [skill.name, recordMissed(skill, record, review)] as const;

@@ -38,15 +38,9 @@ export async function ask(session: Session, skill: Skill, question: 'isWanted' |
   if (!skill[question]) return false;
   const { home, store, settings } = session;
   const now = session.clock();
+  const options = settings.options[skill.name];
   const state = openState(store, accessOf(skill));
-  const glance = {
-    home,
-    now,
-    zone: await session.zone(now),
-    settings,
-    options: settings.options[skill.name],
-    state,
-  };
+  const precheck = { home, now, zone: await session.zone(now), settings, options, state };
   // A file that cannot be read is the heartbeat's to report, and must not stop the other skills.
-  return skill[question](glance).catch(() => false);
+  return skill[question](precheck).catch(() => false);
 }

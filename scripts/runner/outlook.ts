@@ -32,12 +32,12 @@ export async function outlookOf(session: Session, wanted = session.skills): Prom
   const skills = wanted.map((skill) => {
     const { name, schedule } = skill;
     const record = records[name] ?? newRecord(now);
-    if (!schedule) return { skill, record };
+    const verdict = schedule && judge(schedule, record, now, place.zone);
     return {
       skill,
       record,
-      verdict: judge(schedule, record, now, place.zone),
-      next: forecast(schedule, record, itinerary, now).next().value,
+      verdict,
+      next: schedule && forecast(schedule, record, itinerary, now).next().value,
     };
   });
   return { ...place, now, itinerary, skills };

@@ -3,6 +3,11 @@
 import { isFailure } from '../../rules/run-record.ts';
 import type { JobResult } from './job.ts';
 
+export interface Report extends JobResult {
+  skill: string;
+  occurrence: string;
+}
+
 export function failuresIn(reports: readonly Report[]): string[] {
   return reports
     .filter(({ outcome }) => isFailure(outcome))
@@ -11,9 +16,4 @@ export function failuresIn(reports: readonly Report[]): string[] {
 
 export function warningsIn(reports: readonly Report[]): string[] {
   return reports.flatMap(({ finished }) => finished?.warnings ?? []);
-}
-
-export interface Report extends JobResult {
-  skill: string;
-  occurrence: string;
 }

@@ -19,44 +19,41 @@ import { dropMisses, readActivity } from '../../state/activity.ts';
 import { claimHealth } from '../../state/claims.ts';
 import { inboxMonths } from '../../state/files/inbox.ts';
 import { enqueue, type Message, messageId, outbox, withoutPremature } from '../../state/files/outbox.ts';
-import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
+import { storedFilesOf } from '../../state/files/own-skills.ts';
 import { runs, withoutSuccesses } from '../../state/files/runs.ts';
 import { revert } from '../../state/revert.ts';
 import type { StateFile } from '../../state/state-file.ts';
-import { dropEntries, logChange, readUndoLog, type UndoEntry } from '../../state/undo-log.ts';
+import {
+  dropEntries,
+  logChange,
+  readUndoLog,
+  type Stamp,
+  type UndoEntry,
+  undoable,
+} from '../../state/undo-log.ts';
 import { RUNNER } from './access.ts';
 import type { Session } from './session.ts';
-
-type Stamp = Pick<UndoEntry, 'at' | 'step'>;
 
 /** Every file that a skill or the runner may have changed. */
 function filesOf({ skills, ownSkills }: Session): StateFile[] {
   const files = [
     ...[RUNNER, ...skills].flatMap(({ writes }) => writes.map(({ file }) => file)),
-    ...ownSkills.flatMap(({ name, files }) => files.map((file) => withoutSchema(placedFile(name, file)))),
+    ...ownSkills.flatMap(storedFilesOf),
   ];
   return [...new Map(files.map((file) => [file.name, file])).values()];
 }
 
 /** Taking back is logged like any other change, so that it too can be taken back. */
-async function takeBack(
-  session: Session,
-  isWrong: (entry: UndoEntry) => boolean,
-  stamp: Stamp,
-): Promise<void> {
+async function takeBack(session: Session, isWrong: (entry: UndoEntry) => boolean, stamp: Stamp) {
   const { home, store } = session;
   for (const file of filesOf(session)) {
     const wrongEntries = () => readUndoLog(home, file).filter(isWrong);
     // A file that cannot be read is the heartbeat's to report, and must not stop the others.
     if (wrongEntries().length === 0 || !(await store.read(file).catch(() => {}))) continue;
-    await store.update(
-      file,
-      (value) => {
-        const reverted = wrongEntries().reduceRight((it, { difference }) => revert(it, difference), value);
-        return file.schema.safeParse(reverted).success ? reverted : value;
-      },
-      (update) => file.undo === 'never' || logChange(home, file, update, stamp),
-    );
+    await undoable(store, () => stamp).update(file, (value) => {
+      const reverted = wrongEntries().reduceRight((it, { difference }) => revert(it, difference), value);
+      return file.schema.safeParse(reverted).success ? reverted : value;
+    });
     await dropEntries(home, file, isWrong);
   }
 }
@@ -112,11 +109,8 @@ async function undo(session: Session, clock: Clock, step: StepBack): Promise<voi
   await takeBack(session, (entry) => entry.step === undefined && isEarly(entry.at), stamp);
   await tellOwner(session, step, delivered);
   // The undo log of runs.json fills first, so early successes are also removed directly.
-  await store.update(
-    runs,
-    (file) => withoutSuccesses(file, isEarly),
-    (update) => logChange(home, runs, update, stamp),
-  );
+  await undoable(store, () => stamp).update(runs, (file) => withoutSuccesses(file, isEarly));
+  // Changes to the outbox are not usually logged, but this one is, in case the step proves to be the mistake.
   await store.update(
     outbox,
     (box) => withoutPremature(box, delivered, isEarly),

@@ -3,6 +3,7 @@
 import { withReading } from '../../rules/clock.ts';
 import { judge, missedDates } from '../../rules/due.ts';
 import {
+  type Claim,
   type Ending,
   isFailure,
   newRecord,
@@ -11,7 +12,6 @@ import {
   withClaim,
   withEnding,
 } from '../../rules/run-record.ts';
-import type { Schedule } from '../../rules/schedule.ts';
 import { iso, MINUTE } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
 import { WHATEVER_IS_DUE } from '../../skills/_kit/manifest.ts';
@@ -20,8 +20,8 @@ import { type ActivityEvent, logActivity } from '../../state/activity.ts';
 import { newClaim } from '../../state/claims.ts';
 import { runs, withRecord } from '../../state/files/runs.ts';
 import { uniqueId } from '../../state/unique-id.ts';
-import { type Chain, withChain } from './chain.ts';
-import type { Host, Job, JobResult } from './job.ts';
+import { type Chain, startChain } from './chain.ts';
+import type { Host, Job } from './job.ts';
 import { ask, findSkill, runningWhenDue } from './manifests.ts';
 import type { Report } from './reports.ts';
 import type { Session } from './session.ts';
@@ -30,30 +30,44 @@ import type { Session } from './session.ts';
 const LEASE_MARGIN = 2 * MINUTE;
 const LONGEST_DETAIL = 1000;
 
+interface Run extends Pick<Job, 'runKey' | 'scheduled'> {
+  occurrence: string;
+  chain: Chain;
+  /** Only a scheduled run has a claim. */
+  claim?: Claim;
+  runOthers?: () => Promise<void>;
+  events?: ActivityEvent[];
+}
+
+function closed(record: RunRecord, claim: Claim | undefined, ending: Ending, isLastTry?: boolean): RunRecord {
+  if (!claim) return { ...record, last: ending };
+  // If the claim was taken over meanwhile, the record is its new holder's to close.
+  if (record.attempt?.claim?.id !== claim.id) return record;
+  if (isLastTry) return withEnding(record, ending, 'never');
+  return withEnding(record, ending, ending.outcome === 'interrupted' ? 'at once' : 'later');
+}
+
 export class Runner {
   readonly reports: Report[] = [];
   readonly #session: Session;
-  #askedFor?: string;
 
   constructor(session: Session) {
     this.#session = session;
   }
 
   /** Runs the skill outside its schedule, which this neither needs nor uses up. */
-  async runNow(skill: Skill, occurrence: string, host?: Host): Promise<Report> {
-    const key = `${iso(this.#session.clock())}/${uniqueId()}`;
-    return withChain(this.#session, skill, host, (chain) =>
-      this.#perform(skill, occurrence, { runKey: key, chain }, (record, last) => ({ ...record, last })),
-    );
+  async runNow(skill: Skill, occurrence: string, host?: Host, events?: ActivityEvent[]): Promise<Report> {
+    const runKey = `${iso(this.#session.clock())}/${uniqueId()}`;
+    using chain = await startChain(this.#session, skill, host);
+    return await this.#perform(skill, { occurrence, runKey, chain, events });
   }
 
   /** Runs it because the owner asked, and notes that in the activity log. */
   runByHand(skill: Skill): Promise<Report> {
-    this.#askedFor = skill.name;
-    return this.runNow(skill, 'manual');
+    return this.runNow(skill, 'manual', undefined, [{ kind: 'command', detail: 'run' }]);
   }
 
-  /** The heartbeat's checks without its chain, so that the owner need not wait a quarter of an hour for them. */
+  /** Runs the heartbeat without its chain, so that the owner need not wait a quarter of an hour for its checks. */
   runChecks(): Promise<Report> {
     return this.runNow({ ...findSkill(this.#session, 'heartbeat'), chain: [] }, iso(this.#session.clock()));
   }
@@ -65,25 +79,13 @@ export class Runner {
     return this.runNow(skill, iso(this.#session.clock()));
   }
 
-  /** Undefined when it is not due, or another process got there first. */
-  async runIfDue(skill: Skill, runOthers?: () => Promise<void>): Promise<Report | undefined> {
-    const { signal } = this.#session;
-    const { schedule } = skill;
+  /** Gives no report if the skill is not due, or another process got there first. */
+  async runIfDue(skill: Skill, runOthers?: Run['runOthers']): Promise<Report | undefined> {
+    const { signal, clock, asRunner: state } = this.#session;
+    const { name, schedule } = skill;
     if (!schedule || signal?.aborted) return undefined;
-    return withChain(this.#session, skill, undefined, (chain) =>
-      this.#claimAndPerform(skill, schedule, chain, runOthers),
-    );
-  }
-
-  async #claimAndPerform(
-    skill: Skill,
-    schedule: Schedule,
-    chain: Chain,
-    runOthers?: () => Promise<void>,
-  ): Promise<Report | undefined> {
-    const { asRunner: state } = this.#session;
-    const { name } = skill;
-    const now = this.#session.clock();
+    using chain = await startChain(this.#session, skill);
+    const now = clock();
     const zone = await this.#session.zone(now);
     const claim = newClaim(now, this.#longestRun(skill) + LEASE_MARGIN);
 
@@ -96,31 +98,12 @@ export class Runner {
     if (attempt?.claim?.id !== claim.id) return undefined;
 
     const record = before.skills[name] ?? newRecord(now);
-    const { id, dueAt, lapsesAt } = judge(schedule, record, now, zone).occurrence;
+    const { id: occurrence, dueAt, lapsesAt } = judge(schedule, record, now, zone).occurrence;
     const firstAttemptAt = Math.min(Date.parse(attempt.first_at), now);
-    const scheduled = {
-      occurrence: id,
-      dueAt,
-      lapsesAt,
-      firstAttemptAt,
-      missed: missedDates(schedule, record, now, zone),
-    };
-
-    // If the claim was taken over meanwhile, the record is its new holder's to close.
-    return this.#perform(
-      skill,
-      id,
-      { runKey: runKey(record, id), scheduled, chain, runOthers },
-      (current, ending, { isFinal }) => {
-        if (current.attempt?.claim?.id !== claim.id) return current;
-        const isLastTry = isFinal || skill.runsOnce;
-        return withEnding(
-          current,
-          ending,
-          isLastTry ? 'never' : ending.outcome === 'interrupted' ? 'at once' : 'later',
-        );
-      },
-    );
+    const missed = missedDates(schedule, record, now, zone);
+    const scheduled = { occurrence, dueAt, lapsesAt, firstAttemptAt, missed };
+    const key = runKey(record, occurrence);
+    return await this.#perform(skill, { occurrence, runKey: key, scheduled, chain, claim, runOthers });
   }
 
   #longestRun({ timeLimit, chain = [], thenChain = [] }: Skill): number {
@@ -130,43 +113,39 @@ export class Runner {
     return steps.reduce((sum, step) => sum + this.#longestRun(step), timeLimit);
   }
 
-  async #perform(
-    { name, own, timeLimit, reportsInBrief }: Skill,
-    occurrence: string,
-    {
-      chain,
-      runOthers,
-      ...run
-    }: Pick<Job, 'runKey' | 'scheduled'> & { chain: Chain; runOthers?: () => Promise<void> },
-    record: (current: RunRecord, ending: Ending, result: JobResult) => RunRecord,
-  ): Promise<Report> {
-    const { home, settings, clock, mode, signal, asRunner: state } = this.#session;
+  async #runSteps({ chain, occurrence, runOthers }: Run): Promise<Job['steps']> {
     const steps: Job['steps'] = {};
     for (const { step, host } of chain.steps) {
-      if (signal?.aborted) break;
-      const report = await (host
-        ? this.runNow(findSkill(this.#session, step), occurrence, host)
-        : runOthers?.());
-      if (report)
-        steps[step] = report.finished
-          ? { data: report.finished.data }
-          : { failure: report.detail ?? report.outcome };
+      if (this.#session.signal?.aborted) break;
+      if (host) {
+        const { finished, detail, outcome } = await this.runNow(
+          findSkill(this.#session, step),
+          occurrence,
+          host,
+        );
+        steps[step] = finished ? { data: finished.data } : { failure: detail ?? outcome };
+      } else await runOthers?.();
     }
+    return steps;
+  }
+
+  async #perform({ name, own, timeLimit, reportsInBrief, runsOnce }: Skill, run: Run): Promise<Report> {
+    const { home, settings, configText, clock, mode, signal, asRunner: state } = this.#session;
+    const { occurrence, runKey, scheduled, chain, claim } = run;
+    const steps = await this.#runSteps(run);
 
     const now = clock();
     const zone = await this.#session.zone(now);
     const dryRun = mode === 'preview';
     const ownSkills = own ? [] : this.#session.ownSkills;
     const byHand = occurrence === 'manual';
-    const job = { skill: name, own, ownSkills, home, now, zone, settings, dryRun, byHand, steps, ...run };
+    const job = { skill: name, own, ownSkills, home, now, zone, settings, dryRun, byHand, steps };
     const started = performance.now();
-    const result = await chain.own.run({ ...job, configText: this.#session.configText }, timeLimit, signal);
+    const result = await chain.host.run({ ...job, runKey, scheduled, configText }, timeLimit, signal);
     const duration = Math.round(performance.now() - started);
 
-    const { outcome } = result;
-    const detail =
-      oneLine(result.detail ?? result.finished?.warnings?.join(' ') ?? '').slice(0, LONGEST_DETAIL) ||
-      undefined;
+    const told = result.detail ?? result.finished?.warnings?.join(' ') ?? '';
+    const detail = oneLine(told).slice(0, LONGEST_DETAIL) || undefined;
     const report: Report = { ...result, detail, skill: name, occurrence };
     this.reports.push(report);
     // Later steps run before the record is closed, so that a night that is cut short is taken up again.
@@ -174,25 +153,26 @@ export class Runner {
       if (!signal?.aborted) await this.runNow(findSkill(this.#session, step), occurrence);
     if (dryRun) return report;
 
-    const isCutShort = outcome === 'ok' && chain.laterSteps.length > 0 && signal?.aborted;
-    const ending: Ending = { outcome: isCutShort ? 'interrupted' : outcome, at: iso(clock()), detail };
+    const isCutShort = result.outcome === 'ok' && chain.laterSteps.length > 0 && signal?.aborted;
+    const outcome = isCutShort ? 'interrupted' : result.outcome;
+    const at = iso(clock());
     await state.update(runs, (file) => {
-      const current = file.skills[name] ?? newRecord(now);
-      const failingSince =
-        reportsInBrief && isFailure(outcome) ? (current.last?.in_brief_since ?? ending.at) : undefined;
-      const closed = record(current, { ...ending, in_brief_since: failingSince }, result);
+      const record = file.skills[name] ?? newRecord(now);
+      const since = reportsInBrief && isFailure(outcome) ? (record.last?.in_brief_since ?? at) : undefined;
+      const ending = { outcome, at, detail, in_brief_since: since };
       // A step back is left for the start of a tick, when nothing is running.
       const read = file.clock && withReading(file.clock, Math.max(clock(), file.clock.at));
-      return { ...withRecord(file, name, closed), clock: read };
+      return {
+        ...withRecord(file, name, closed(record, claim, ending, result.isFinal || runsOnce)),
+        clock: read,
+      };
     });
-    const asked: ActivityEvent[] =
-      byHand && name === this.#askedFor ? [{ kind: 'command', detail: 'run' }] : [];
-    const events = [...asked, ...(result.events ?? [])];
+    const events = [...(run.events ?? []), ...(result.events ?? [])];
     logActivity(home, {
       skill: name,
       occurrence,
       started_at: iso(now),
-      outcome: ending.outcome,
+      outcome,
       zone,
       duration_ms: duration,
       detail,

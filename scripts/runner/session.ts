@@ -58,15 +58,13 @@ export interface Session extends SessionOptions {
 const schemas = new WeakMap<readonly Skill[], Map<string | undefined, ReturnType<typeof settingsSchema>>>();
 
 export function schemaFor(skills: readonly Skill[] = SKILLS, ownNames?: readonly string[]) {
-  const made = schemas.get(skills) ?? new Map();
-  const schema: ReturnType<typeof settingsSchema> =
-    made.get(ownNames?.join()) ??
+  const byOwnNames = schemas.getOrInsertComputed(skills, () => new Map());
+  return byOwnNames.getOrInsertComputed(ownNames?.join(), () =>
     settingsSchema(
       skills.map((skill) => ({ ...skill, isDaily: isDaily(skill.schedule) })),
       ownNames?.filter((name) => isSkillName(name) && !holderOf(name, skills)),
-    );
-  schemas.set(skills, made.set(ownNames?.join(), schema));
-  return schema;
+    ),
+  );
 }
 
 /** Applies the owner's time of day, and turns the zones `home` and `current` into a name or none. */
@@ -90,7 +88,9 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   );
 
   // A run that began before the clock was put back is undone whole, its ending included.
-  const asRunner = openState(undoable(store, neverBack(options.clock)), RUNNER);
+  const steadyClock = neverBack(options.clock);
+  const logged = undoable(store, () => ({ at: steadyClock() }));
+  const asRunner = openState(logged, RUNNER);
   const itinerary = async () => itineraryOf(settings, await asRunner.read(taskTz));
   const learning = { ...options, settings, store };
   const { skills, own } = await rosterOf(builtIn, folder, learning);

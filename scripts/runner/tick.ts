@@ -61,29 +61,19 @@ async function runDue(session: Session, runner: Runner, skills: readonly Skill[]
   await runner.runIfWanted('deliver');
 }
 
-/** Runs the owner's skills that nothing waits for, and says whether one of them failed. */
-async function runApart(
-  session: Session,
-  runner: Runner,
-  records: Record<string, RunRecord>,
-): Promise<boolean> {
-  let hasFailed = false;
+/** Runs the owner's skills that nothing waits for. */
+function runApart(session: Session, runner: Runner, records: Record<string, RunRecord>): Promise<void> {
   const apart = session.skills.filter((skill) => runsApart(session, skill));
-  await forEachConcurrently(apart, async (skill) => {
-    if (!(await isDue(session, skill, records[skill.name]))) return;
-    const report = await runner.runIfDue(skill);
-    hasFailed ||= isFailure(report?.outcome);
-    // A run that failed may have queued something first.
-    if (report) await runner.runIfWanted('deliver');
+  return forEachConcurrently(apart, async (skill) => {
+    const hasRun = (await isDue(session, skill, records[skill.name])) && (await runner.runIfDue(skill));
+    // Even a run that failed may have queued something first.
+    if (hasRun) await runner.runIfWanted('deliver');
   });
-  return hasFailed;
 }
 
 /** The heartbeat reports every failure but its own, so the runner reports that one. */
-async function reportHeartbeatFailure(
-  { asRunner: state, clock }: Session,
-  { outcome, detail }: Report,
-): Promise<void> {
+async function reportHeartbeatFailure(session: Session, { outcome, detail }: Report): Promise<void> {
+  const { asRunner: state, clock } = session;
   const { heartbeat_incident: open } = await state.read(runs);
   if (open ? outcome !== 'ok' : !isFailure(outcome)) return;
 
@@ -131,8 +121,11 @@ export async function tick(opened: Session): Promise<Report[]> {
 
   if (session.ownSkills.length === 0) return reports;
   const heard = reports.length;
-  const hasFailed = await runApart(session, runner, records);
+  await runApart(session, runner, records);
   if (session.signal?.aborted) return reports;
+  const hasFailed = reports
+    .slice(heard)
+    .some(({ skill, outcome }) => skill !== 'deliver' && isFailure(outcome));
   if ((beat && hasFailed) || needsAttention(heard)) await checkAgain();
   if (beat) await session.retryBrokenSkills();
   return reports;

@@ -67,3 +67,8 @@ export function placedFile<File extends Pick<StateFile, 'name'>>(skill: string, 
 export function withoutSchema(file: OwnFile): StateFile {
   return { ...file, schema: z.record(z.string(), z.unknown()) };
 }
+
+/** The files of an owner's skill as the rest of Daybell sees them. */
+export function storedFilesOf({ name, files }: { name: string; files: readonly OwnFile[] }): StateFile[] {
+  return files.map((file) => withoutSchema(placedFile(name, file)));
+}

@@ -6,10 +6,8 @@ const KEPT = 64 * 1024;
 // A cut can leave part of a secret, which would not be recognised. This margin is long enough to cover it.
 const MARGIN = 2000;
 
-export type Captured = (clean: (text: string) => string) => { text: string; isCut: boolean };
-
-/** Reads all that the streams give, and keeps one end of it. */
-export function capture(end: 'head' | 'tail', ...streams: (Readable | null)[]): Captured {
+/** Reads all that the streams give, and keeps one end of it. The function that it returns gives that text. */
+export function capture(end: 'head' | 'tail', ...streams: (Readable | null)[]) {
   let kept = '';
   let isCut = false;
   const take = (text: string) => {
@@ -18,7 +16,7 @@ export function capture(end: 'head' | 'tail', ...streams: (Readable | null)[]): 
     kept = end === 'head' ? (kept + text).slice(0, KEPT) : (kept + text).slice(-KEPT);
   };
   for (const stream of streams) stream?.setEncoding('utf8').on('data', take);
-  return (clean) => {
+  return (clean: (text: string) => string) => {
     const text = clean(kept);
     return { text: !isCut ? text : end === 'head' ? text.slice(0, -MARGIN) : text.slice(MARGIN), isCut };
   };

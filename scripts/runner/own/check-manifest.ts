@@ -13,7 +13,7 @@ import { typed } from '../../../state/config/fields.ts';
 import type { LearnedManifest } from '../../../state/files/own-skills.ts';
 import type { StateFile } from '../../../state/state-file.ts';
 import { commandsShape } from './check-commands.ts';
-import { exactly, firstIssue, wholeFrom } from './shapes.ts';
+import { exactly, firstIssue, flag, wholeFrom } from './shapes.ts';
 
 const schedule = exactly({
   ...scheduleFields(),
@@ -57,7 +57,7 @@ function manifestOf(folder: string) {
     name: z.literal(folder, `It must be "${folder}", like its folder.`),
     schedule: z.optional(schedule),
     timeLimit: z._default(wholeFrom(SECOND, LONGEST_TIME_LIMIT, ' of milliseconds'), MINUTE),
-    reportsInBrief: z.optional(z.boolean('Give true or false.')),
+    reportsInBrief: flag,
     reads: listOf(oneOf([api.addPending.file])),
     writes: listOf(oneOf(rights)),
     owns: listOf(file).check(
@@ -83,11 +83,8 @@ function lineOf(path: string, keys: readonly PropertyKey[]): string {
   return offset === undefined ? '' : `, line ${text.slice(0, start + offset).split('\n').length}`;
 }
 
-export function checkExports(
-  name: string,
-  path: string,
-  { manifest, run, commands }: Record<string, unknown>,
-) {
+export function checkExports(name: string, path: string, exported: Record<string, unknown>) {
+  const { manifest, run, commands } = exported;
   if (!manifest || typeof run !== 'function') {
     throw new ManifestError(
       `${path}: it needs both \`export const manifest = defineSkill({ … })\` and \`export async function run(context)\`.`,

@@ -1,6 +1,7 @@
 // Stands between the owner's code and its context, so that a mistake stays inside the skill.
 
 import * as z from 'zod/mini';
+import { orUndefined } from '../../../rules/errors.ts';
 import type { Manifest } from '../../../skills/_kit/manifest.ts';
 import type { Context, SkillResult } from '../../../skills/_kit/skill.ts';
 import { EVENT_KINDS } from '../../../state/activity.ts';
@@ -10,7 +11,7 @@ import { MIB } from '../../../state/read-file.ts';
 import type { StateFile, ValueOf } from '../../../state/state-file.ts';
 import { FinalFailure } from '../job.ts';
 import { cleanerFor } from './plain-text.ts';
-import { exactly, firstIssue, textUpTo, wholeFrom } from './shapes.ts';
+import { exactly, firstIssue, flag, listUpTo, textUpTo, wholeFrom } from './shapes.ts';
 
 const MOST_MESSAGES = 10;
 const LONGEST_MESSAGE = 16_000;
@@ -23,9 +24,7 @@ const message = exactly({
   urgency: z._default(z.enum(['alert', 'timely'], 'Use "alert" or "timely".'), 'alert'),
   expiresAt: z.optional(wholeFrom(0, Date.UTC(9999, 0), ' of milliseconds')),
   exceptChannel: z.optional(textUpTo(40)),
-  supersedes: z.optional(
-    z.array(textUpTo(200), 'Give a list of keys.').check(z.maxLength(100, 'Give at most 100.')),
-  ),
+  supersedes: z.optional(listUpTo(100, textUpTo(200), 'Give a list of keys.')),
   topic: z.optional(textUpTo(200)),
   subject: z.optional(textUpTo(200)),
 });
@@ -36,10 +35,9 @@ const event = exactly({
   kind: z.enum(EVENT_KINDS, `Use one of: ${EVENT_KINDS.join(', ')}.`),
   subject: z.optional(textUpTo(200)),
   detail: textUpTo(1000),
-  evidence: z.optional(z.array(textUpTo(1000), 'Give a list.').check(z.maxLength(20, 'Give at most 20.'))),
+  evidence: z.optional(listUpTo(20, textUpTo(1000))),
 });
 
-const flag = z.optional(z.boolean('Give true or false.'));
 const finished = exactly({
   summary: textUpTo(LONGEST_MESSAGE),
   data: z._default(
@@ -48,7 +46,7 @@ const finished = exactly({
   ),
   wakeAgent: flag,
   needsAttention: flag,
-  warnings: z.optional(z.array(textUpTo(1000), 'Give a list.').check(z.maxLength(20, 'Give at most 20.'))),
+  warnings: z.optional(listUpTo(20, textUpTo(1000))),
 });
 const waiting = exactly({ waitingFor: textUpTo(200) });
 
@@ -138,13 +136,10 @@ export function guard(manifest: Manifest, context: Context, abort: (error: Error
       'waitingFor' in fields
         ? checked('result', waiting, fields)
         : checked('result', finished, { ...fields, summary: fields.summary || 'Done.' });
-    let json = '';
-    try {
-      json = JSON.stringify(result);
-    } catch {
-      refuse('result.data: Only what JSON can hold may be returned.');
-    }
-    const plain: SkillResult = JSON.parse(json);
+    const json = orUndefined(() => JSON.stringify(result));
+    const plain: SkillResult = JSON.parse(
+      json ?? refuse('result.data: Only what JSON can hold may be returned.'),
+    );
     if ('waitingFor' in plain) return { waitingFor: clean(plain.waitingFor) };
     if (JSON.stringify(plain.data ?? {}).length > MIB) refuse('result.data: Return at most 1 MiB.');
     return { ...plain, summary: clean(plain.summary), warnings: plain.warnings?.map(clean) };

@@ -10,9 +10,10 @@ import { homePaths } from '../../../state/home.ts';
 import { folderOf, type listOwnFolder, SKILL_FILE } from './folders.ts';
 import { type Learning, learnSkills } from './learn.ts';
 
-// The contract's other parties, other authors in the activity log, and a key that every object has.
+// These names belong to the contract's other parties, to other authors in the activity log, and to every object.
 const RESERVED = ['runner', 'owner', 'chat', 'restore', 'daybell', 'constructor'];
 const BRIEF = 'morning-brief';
+// The brief waits for a skill that feeds it only if that skill's time limit is no longer than this.
 const BRIEFS_PATIENCE = 2 * MINUTE;
 
 export interface Roster {

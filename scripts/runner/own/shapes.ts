@@ -19,6 +19,12 @@ export function textUpTo(most: number) {
   return z.string(error).check(z.minLength(1, error), z.maxLength(most, error));
 }
 
+export const flag = z.optional(z.boolean('Give true or false.'));
+
+export function listUpTo<Item extends z.ZodMiniType>(most: number, item: Item, error = 'Give a list.') {
+  return z.array(item, error).check(z.maxLength(most, `Give at most ${most}.`));
+}
+
 export function firstIssue(what: string, { issues: [issue] }: z.core.$ZodError) {
   const keys = [
     ...(issue?.path ?? []),
