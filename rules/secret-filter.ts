@@ -6,7 +6,7 @@ export const BLANK = '[secret]';
 
 export type Span = [start: number, end: number];
 
-// Part of a date or a time, or a number in JSON.
+// These mark part of a date or a time, or a number in JSON.
 const IN_NUMBER_BEFORE = /\d[-.:/]$|":$/;
 const IN_NUMBER_AFTER = /^[-.:/]\d/;
 const ANNOUNCEMENT = /\b(?:password|passcode|pin|token|secret|topic)(?: is | ?[:=] ?| (?=["'“]))["'“]?$/i;
@@ -14,12 +14,12 @@ const ANNOUNCEMENT = /\b(?:password|passcode|pin|token|secret|topic)(?: is | ?[:
 /** Fields that tie records together. To change one would lose a message, or send it twice. */
 const IDENTIFIES =
   /^(id|uid|key|skill|subject|source|topic|supersedes|settled|reported|findings|told_in|stamp|last_good|zone)$|_(id|tz)$/;
-// The one id that is made of the owner's words.
+// A task's id is the only one that is made of the owner's words.
 const TASK_ID = /^(task:[^:]*:)(.*)/s;
 const HOLDS_PROSE =
   /^(text|title|place|location|description|detail|summary|error|output|parts|note|notes|message)$/;
 
-function counts({ text: form, counts }: Form, text: string, start: number): boolean {
+function countsAt({ text: form, counts }: Form, text: string, start: number): boolean {
   if (counts === 'anywhere') return true;
   const after = text.slice(start + form.length, start + form.length + 2);
   if (counts === 'whole-url') return !/^\/?\w/.test(after);
@@ -76,22 +76,22 @@ export class SecretFilter {
     for (const form of this.#forms.concat(this.#retiredIn(text))) {
       if (!text.includes(form.text) || BLANK.includes(form.text) || !isSought(form)) continue;
       for (const start of occurrences(text, form.text))
-        if (counts(form, text, start)) spans.push([start, start + form.text.length]);
+        if (countsAt(form, text, start)) spans.push([start, start + form.text.length]);
     }
     return spans;
   }
 
-  /** For what a person reads. */
+  /** Filters text that a person reads. */
   text(prose: string): string {
     return blanked(prose, this.spans(prose));
   }
 
-  /** For what a program reads. A secret that looks like a word or a number stays. */
+  /** Filters text that a program reads. A secret that looks like a word or a number stays. */
   code(text: string): string {
     return blanked(text, this.spans(text, isDistinct));
   }
 
-  /** For plain data, whose shape, keys and ids stay. What holds no secret is returned as it is, not copied. */
+  /** Filters plain data, whose shape, keys and ids stay. What holds no secret is returned as it is, not copied. */
   data<Value>(value: Value, field = 'text'): Value {
     if (this.isEmpty) return value;
     if (typeof value === 'string') return this.#field(value, field) as Value;
@@ -108,12 +108,12 @@ export class SecretFilter {
     return clean;
   }
 
-  /** For data that leaves the home, where not even an id or a key may hold a secret. */
+  /** Serialises data that leaves the home, where not even an id or a key may hold a secret. */
   json(value: unknown, indent?: number): string {
     return this.code(JSON.stringify(this.data(value), null, indent) ?? '');
   }
 
-  /** For the text of a JSON file, which may be torn. */
+  /** Filters the text of a JSON file, which may be torn. */
   jsonText(text: string, indent?: number): string {
     if (this.spans(text).length === 0) return text;
     try {

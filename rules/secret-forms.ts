@@ -98,12 +98,8 @@ export function formsOf(secret: string): Form[] {
   const url = /^[a-z]{3,7}:\/\//i.test(secret) && URL.parse(secret);
   if (url) return urlForms(secret, url);
   // A title is tidied before it is shown, and a secret in it is tidied too.
-  const tidied = [
-    secret,
-    oneLine(secret),
-    oneLine(secret).normalize('NFC'),
-    oneLine(secret).normalize('NFKC'),
-  ];
+  const shown = oneLine(secret);
+  const tidied = [secret, shown, shown.normalize('NFC'), shown.normalize('NFKC')];
   return [...new Set(tidied)].filter(Boolean).flatMap(plainForms);
 }
 

@@ -10,7 +10,7 @@ export function isInside(folder: string, path: string): boolean {
   return !/^\.\.(\/|$)/.test(relative(folder, path));
 }
 
-/** Without links. Paths are relative to `folder`. */
+/** Links are skipped. Each path is relative to `folder`, with `prefix` before it. */
 export function filesUnder(folder: string, prefix = ''): string[] {
   if (!existsSync(folder)) return [];
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {

@@ -3,7 +3,7 @@ import type { State } from './contract.ts';
 import { REMEMBERED_REMOVALS, removals } from './files/removals.ts';
 import type { StateFile } from './state-file.ts';
 
-function sifted<Value>(file: StateFile, value: Value, keepMark: (mark: string) => boolean): Value {
+function filterByMark<Value>(file: StateFile, value: Value, keepMark: (mark: string) => boolean): Value {
   const keep = (...identity: unknown[]) => {
     const { hash } = process.getBuiltinModule('node:crypto');
     return keepMark(hash('sha256', JSON.stringify([file.name, ...identity])).slice(0, 12));
@@ -13,12 +13,12 @@ function sifted<Value>(file: StateFile, value: Value, keepMark: (mark: string) =
 
 function marksIn(file: StateFile, value: unknown): Set<string> {
   const marks = new Set<string>();
-  sifted(file, value, (mark) => !!marks.add(mark));
+  filterByMark(file, value, (mark) => !!marks.add(mark));
   return marks;
 }
 
 export function withoutRemoved<Value>(file: StateFile, value: Value, removed: ReadonlySet<string>): Value {
-  return sifted(file, value, (mark) => !removed.has(mark));
+  return filterByMark(file, value, (mark) => !removed.has(mark));
 }
 
 /** The same handle, but what an update takes out is marked, and what it puts back is marked no more. */
@@ -27,10 +27,8 @@ export function markingRemovals<Handle extends State<never, typeof removals>>(st
     const result = await state.update(file, change);
     const [before, after] = [marksIn(file, result.before), marksIn(file, result.after)];
     const [gone, added] = [before.difference(after), after.difference(before)];
-    if (
-      gone.size > 0 ||
-      (added.size > 0 && (await state.read(removals)).removed.some((mark) => added.has(mark)))
-    )
+    const isPutBack = added.size > 0 && (await state.read(removals)).removed.some((mark) => added.has(mark));
+    if (gone.size > 0 || isPutBack)
       await state.update(removals, ({ removed }) => ({
         removed: [...new Set(removed).difference(added).union(gone)].slice(-REMEMBERED_REMOVALS),
       }));

@@ -6,6 +6,8 @@ import { homePaths } from './home.ts';
 import { decode, MIB, readBytes } from './read-file.ts';
 import { addSeen } from './secrets-seen.ts';
 
+export type Entry = [name: string, value: string];
+
 export const SECRET_NAME = /^DAYBELL_(?!HOME$)[A-Z0-9_]{1,80}$/;
 
 const LINE = /^\s*(?:export\s+)?([\w-]+)\s*[=:](.*)$/s;
@@ -27,20 +29,20 @@ export function secretName(typed: string): string {
 }
 
 // util.parseEnv would end a password at its "#", and skip a broken line in silence.
-export function parseLine(line: string): [name: string, value: string] | undefined {
+export function parseLine(line: string): Entry | undefined {
   const [, name = '', value = ''] = LINE.exec(line) ?? [];
   if (!/^DAYBELL[-_]/i.test(name) || !SECRET_NAME.test(fullName(name))) return undefined;
   return [fullName(name), QUOTED.exec(value.trim())?.slice(1).join('') ?? value.replace(/\s#.*/s, '').trim()];
 }
 
-export function formsOfEntry([name, value]: [name: string, value: string]): Form[] {
+export const entriesIn = (lines: readonly string[]) => lines.map(parseLine).filter((entry) => !!entry);
+
+export function formsOfEntry([name, value]: Entry): Form[] {
   return name.endsWith('_TOPIC') ? formsOfTopic(value) : formsOf(value);
 }
 
-/** Each with its line break. */
-function splitLines(text: string): string[] {
-  return text.split(/(?<=\n|\r(?!\n))/);
-}
+/** Each line keeps its break. */
+const splitLines = (text: string) => text.split(/(?<=\n|\r(?!\n))/);
 
 export function readLines(home: string): string[] {
   return splitLines(decode(readBytes(homePaths(home).secrets, MIB) ?? new Uint8Array()));
@@ -59,10 +61,7 @@ export async function saveSecret(home: string, name: string, value: string | nul
   const added = value === null ? '' : `${lineFor(name, value.toWellFormed())}\n`;
   const { editText } = await import('./owner-files/edit.ts');
   await editText(homePaths(home).secrets, { limit: MIB, isPrivate: true }, (text = '') => {
-    addSeen(
-      home,
-      splitLines(`${text}\n${added}`).flatMap((line) => formsOfEntry(parseLine(line) ?? ['', ''])),
-    );
+    addSeen(home, entriesIn([...splitLines(text), added]).flatMap(formsOfEntry));
     const others = splitLines(text)
       .filter((line) => parseLine(line)?.[0] !== name)
       .join('');

@@ -3,15 +3,15 @@ import { SecretFilter } from '../rules/secret-filter.ts';
 import { type Form, formsOfTopic } from '../rules/secret-forms.ts';
 import { formsInConfig, secretsIn } from './config/secrets-in-config.ts';
 import { configTextIfAny } from './config/text.ts';
-import { formsOfEntry, parseLine, readLines, SECRET_NAME } from './secrets-file.ts';
+import { type Entry, entriesIn, formsOfEntry, parseLine, readLines, SECRET_NAME } from './secrets-file.ts';
 import { addSeen, readSeen, retiredDigests } from './secrets-seen.ts';
 
 // Finding every form of every secret costs more than reading the files that they are in.
 let last: { sources: string; filter: SecretFilter } | undefined;
 
 /** The password in a proxy's address, which a command or git may quote. */
-function proxyPasswords(): [name: string, value: string][] {
-  return Object.keys(process.env).flatMap((name): [string, string][] => {
+function proxyPasswords(): Entry[] {
+  return Object.keys(process.env).flatMap((name): Entry[] => {
     const [, password] =
       (/_proxy$/i.test(name) && /^(?:\w+:\/\/)?[^:/]*:(?!\/\/)(.+)@/.exec(process.env[name] ?? '')) || [];
     return password ? [[name, password]] : [];
@@ -40,11 +40,7 @@ export class Secrets {
   }
 
   inFile(): Map<string, string> {
-    return new Map(
-      readLines(this.#home)
-        .map(parseLine)
-        .filter((entry) => entry !== undefined),
-    );
+    return new Map(entriesIn(readLines(this.#home)));
   }
 
   /** The numbers of the lines that are neither a secret, a comment nor blank. */
@@ -55,26 +51,18 @@ export class Secrets {
   }
 
   inEnvironment(): Map<string, string> {
-    return new Map(
-      Object.entries(process.env).flatMap(([name, value]) =>
-        value && SECRET_NAME.test(name) ? [[name, value]] : [],
-      ),
-    );
+    const variables = Object.entries(process.env) as Entry[];
+    return new Map(variables.filter(([name, value]) => value && SECRET_NAME.test(name)));
   }
 
   get(name: string): string | undefined {
     return this.#onTrial[name] || process.env[name] || this.inFile().get(name) || undefined;
   }
 
-  #stored(): [name: string, value: string][] {
+  #stored(): Entry[] {
     // Every line counts, even one that a later line overrides.
-    const inFile = unlessUnreadable(() => readLines(this.#home), []).map(parseLine);
-    return [
-      ...Object.entries(this.#onTrial),
-      ...this.inEnvironment(),
-      ...proxyPasswords(),
-      ...inFile.filter((entry) => entry !== undefined),
-    ];
+    const inFile = entriesIn(unlessUnreadable(() => readLines(this.#home), []));
+    return [...Object.entries(this.#onTrial), ...this.inEnvironment(), ...proxyPasswords(), ...inFile];
   }
 
   #forms(stored = this.#stored()): Form[] {

@@ -23,23 +23,18 @@ export async function sweep(
   const filter = secrets.filter();
   if (filter.isEmpty) return;
   const { state, damaged } = homePaths(home);
-  const holdsSecret = (text: string) => filter.spans(text).length > 0;
-  const textOf = (path: string) => String(readBytes(path) ?? '');
+  const holdsSecret = (path: string) => filter.spans(String(readBytes(path) ?? '')).length > 0;
 
   const sweepFile = async (file: StateFile) => {
     // The store filters all that it writes.
-    if (holdsSecret(textOf(join(state, file.path ?? file.name)))) await store.update(file, (same) => same);
+    if (holdsSecret(join(state, file.path ?? file.name))) await store.update(file, (same) => same);
     const isTainted = (entry: object) => filter.data(entry) !== entry;
     if (readUndoLog(home, file).some(isTainted)) await dropEntries(home, file, isTainted);
   };
   const sweepLines = async (path: string) => {
-    if (holdsSecret(textOf(path)))
-      replace(
-        path,
-        linesOf(path)
-          .map((line) => filter.jsonText(line))
-          .join('\n'),
-      );
+    if (!holdsSecret(path)) return;
+    const lines = linesOf(path).map((line) => filter.jsonText(line));
+    replace(path, lines.join('\n'));
   };
   const ownFiles = ownSkills.flatMap(({ name, files }) =>
     files.map((file) => withoutSchema(placedFile(name, file))),

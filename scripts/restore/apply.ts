@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { lastGoodOf, OWN_STATE, stateName } from '../../skills/backup/coverage.ts';
+import { inHome, lastGoodOf, OWN_STATE, stateName } from '../../skills/backup/coverage.ts';
 import type { Repository } from '../../skills/backup/git.ts';
 import { openState } from '../../state/contract.ts';
 import { memory } from '../../state/files/memory.ts';
@@ -25,22 +25,16 @@ export async function applyRestore(
   fetched?: Repository,
 ): Promise<void> {
   const { backup } = homePaths(home);
-  const present = [
-    ...plan.files,
-    // Merging loses nothing of memory, and a copy here would outlast forgetting.
-    ...plan.state
-      .filter(({ file }) => file !== memory)
-      .map(({ file }) => ({ name: stateName(file), path: join(home, stateName(file)) })),
-  ];
-  await transact(kept, () =>
-    [...new Map(present.map(({ name, path }) => [name, path]))].flatMap(([name, path]) => {
+  // Merging loses nothing of memory, and a copy here would outlast forgetting.
+  const merged = plan.state.flatMap(({ file }) => (file === memory ? [] : inHome(home, stateName(file))));
+  const replaced = new Map([...plan.files, ...merged].map(({ name, path }) => [name, path]));
+  await transact(kept, () => [
+    ...[...replaced].flatMap(([name, path]) => {
       const content = readBytes(path);
       return content ? { path: join(kept, name), content } : [];
     }),
-  );
-  await transact(kept, () =>
-    plan.unplaced.map(({ name, content }) => ({ path: unplacedPath(kept, name), content })),
-  );
+    ...plan.unplaced.map(({ name, content }) => ({ path: unplacedPath(kept, name), content })),
+  ]);
   if (fetched) {
     mkdirSync(kept, PRIVATE_FOLDER);
     if (existsSync(backup)) renameSync(backup, join(kept, 'backup'));

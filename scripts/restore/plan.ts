@@ -5,9 +5,16 @@ import { join } from 'node:path';
 import { BLANK } from '../../rules/secret-filter.ts';
 import type { Restoring } from '../../skills/_kit/hooks.ts';
 import { COMMENT_LEFT_OUT, configCopy, LEFT_OUT } from '../../skills/backup/config-copy.ts';
-import { coveredTasks, OUTSIDE, OWN_STATE, stateName, WITHHELD } from '../../skills/backup/coverage.ts';
+import {
+  coveredTasks,
+  inHome,
+  OUTSIDE,
+  OWN_STATE,
+  stateName,
+  WITHHELD,
+} from '../../skills/backup/coverage.ts';
 import { fileCopy } from '../../skills/backup/file-copy.ts';
-import { hasHiddenUrls, revealInText } from '../../state/config/hidden-urls.ts';
+import { revealInText, STAND_IN } from '../../state/config/hidden-urls.ts';
 import { parseConfig } from '../../state/config/parse.ts';
 import type { Settings } from '../../state/config/settings.ts';
 import { configTextIfAny } from '../../state/config/text.ts';
@@ -72,12 +79,8 @@ function savedState({ files }: Snapshot, skipsDamaged = false): Plan['state'] {
     file: inboxOf(message.created_at.slice(0, 7)),
     saved: { messages: [plainMessage(message)] },
   }));
-  return [
-    ...[...STATE_FILES.filter(({ backup }) => backup !== 'never'), ...months.map(inboxOf)].map((file) =>
-      read(file),
-    ),
-    ...waiting,
-  ];
+  const covered = [...STATE_FILES.filter(({ backup }) => backup !== 'never'), ...months.map(inboxOf)];
+  return [...covered.map((file) => read(file)), ...waiting];
 }
 
 function settingsIn(config: string, { files }: Snapshot): Settings | undefined {
@@ -101,7 +104,7 @@ function savedConfig(home: string, { files }: Snapshot, secrets: Secrets): strin
 }
 
 function linesLackingSecrets(config: string): number[] {
-  const lacksOne = (line: string) => hasHiddenUrls(line) || line.includes(LEFT_OUT) || line.includes(BLANK);
+  const lacksOne = (line: string) => [STAND_IN, LEFT_OUT, BLANK].some((mark) => line.includes(mark));
   return config
     .split('\n')
     .flatMap((line, index) => (lacksOne(line.replace(/(^|\s)#.*/, '')) ? index + 1 : []));
@@ -142,30 +145,21 @@ export async function planRestore(
   // Nothing is removed from behind a link, where other programs may keep their own files.
   const newer = filesUnder(homePaths(home).memory, 'memory/')
     .filter((name) => !snapshot.files.has(name))
-    .map((name) => ({ name, path: join(home, name) }));
+    .map((name) => ({ ...inHome(home, name), content: null }));
   const changed = saved.filter(({ path, content }) => !readBytes(path)?.equals(content));
   const tiers = changed.find(({ name }) => name === TIERS_FILE);
-  const keepsTiers =
-    tiers &&
-    (await readTiers({ home, settings }).then(
-      ({ exists }) => exists,
-      () => false,
-    ));
+  const keepsTiers = tiers && (await readTiers({ home, settings }).catch(() => undefined))?.exists;
   // A new home has no record of the owner's later decisions, but the latest backup has.
   const later = latest.id === snapshot.id ? undefined : latest;
   const { parts, removed } = await skillParts(home, snapshot, later, moment);
   const withheld = String(snapshot.files.get(WITHHELD) ?? '')
     .split('\n')
     .filter((name) => name && !existsSync(join(home, name)));
-  const skipped = [
-    ...(keepsTiers ? [TIERS_FILE] : []),
-    ...parts.flatMap(({ keeps = [] }) => keeps.map(stateName)),
-  ];
+  const skipped = parts
+    .flatMap(({ keeps = [] }) => keeps.map(stateName))
+    .concat(keepsTiers ? TIERS_FILE : []);
   return {
-    files: [
-      ...changed.filter(({ name }) => !skipped.includes(name)),
-      ...newer.map((file) => ({ ...file, content: null })),
-    ],
+    files: [...changed.filter(({ name }) => !skipped.includes(name)), ...newer],
     state: [
       ...(later ? savedState(later, true).filter(({ file }) => file.restore) : []),
       ...savedState(snapshot),

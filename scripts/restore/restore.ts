@@ -1,7 +1,3 @@
-// `daybell restore`. It opens no session, since it has to work when the home is broken or gone.
-
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf, UsageError } from '../../rules/errors.ts';
 import { formatMoment, localDate } from '../../rules/local-time.ts';
@@ -23,7 +19,7 @@ import { print, warn } from '../runner/output.ts';
 import { applyRestore, unplacedPath } from './apply.ts';
 import { type Plan, planRestore } from './plan.ts';
 import { refuseUnwritable } from './preflight.ts';
-import { fetchInto, readSnapshot, type Snapshot } from './snapshot.ts';
+import { fetchInto, readSnapshot, type Snapshot, scratchFolder } from './snapshot.ts';
 
 interface Flags {
   at?: string;
@@ -43,13 +39,11 @@ function listed(files: Plan['files'], most = Infinity): string[] {
 /** What the backup does not give back. It is said before the owner is asked, and again afterwards. */
 function leftOut({ hiddenLines, blanks }: Plan): string[] {
   const inConfig = `Secrets are not backed up. Put them back in config.yaml, at line ${hiddenLines.join(', ')}.`;
-  return [
-    ...(hiddenLines.length > 0 ? [inConfig] : []),
-    ...blanks.map(
-      ({ name, lines }) =>
-        `A secret was left out of ${name}, so the restored file has ${BLANK} at line ${lines.join(', ')}.`,
-    ),
-  ];
+  const inOthers = blanks.map(
+    ({ name, lines }) =>
+      `A secret was left out of ${name}, so the restored file has ${BLANK} at line ${lines.join(', ')}.`,
+  );
+  return hiddenLines.length > 0 ? [inConfig, ...inOthers] : inOthers;
 }
 
 const STOP_THE_OTHER =
@@ -59,37 +53,24 @@ const STOP_THE_OTHER =
 function ownerZone(home: string, { files }: Snapshot): string {
   const zones = `state/${taskTz.name}`;
   const zoneIn = (bytes?: Buffer) => /"current_tz": "([^"]+)"/.exec(String(bytes))?.[1];
-  return (
-    findZone(
-      zoneIn(readBytes(join(home, zones))) ??
-        zoneIn(files.get(zones)) ??
-        new ConfigDraft(String(files.get('config.yaml'))).get('home_zone') ??
-        '',
-    ) ?? 'UTC'
-  );
+  const homeZone = () => new ConfigDraft(String(files.get('config.yaml'))).get('home_zone') ?? '';
+  return findZone(zoneIn(readBytes(join(home, zones))) ?? zoneIn(files.get(zones)) ?? homeZone()) ?? 'UTC';
 }
 
-async function restoreWith(
-  scratch: string,
-  { home, json, pretendNow = Date.now() }: Invocation,
-  { at, from, yes }: Flags,
-) {
+async function restoreHome({ home, json, pretendNow = Date.now() }: Invocation, { at, from, yes }: Flags) {
+  using scratch = scratchFolder();
   const local = new Repository(homePaths(home).backup);
   const configured =
     new Secrets(home).get('DAYBELL_BACKUP_REMOTE') ?? ConfigDraft.of(home).get('backup', 'remote');
   const address = from ?? (local.exists ? undefined : configured);
-  const fetched = address
-    ? await fetchInto(join(scratch, 'remote'), { address, base: from ? '.' : home })
-    : undefined;
+  const fetched = address ? await fetchInto(scratch.path, { address, base: from ? '.' : home }) : undefined;
   if (configured && !fetched) warn('Using this home’s own backups. To take the remote’s, give --from.');
 
-  const latest = await readSnapshot(fetched ?? local, Infinity, 'UTC', join(scratch, 'latest'));
+  const latest = await readSnapshot(fetched ?? local);
   const zone = ownerZone(home, latest);
   // An instant includes a backup made at it, and a date includes its whole day.
   const before = at && parseMoment(at, zone, 'end', localDate(pretendNow, zone)) + Number(at.includes(':'));
-  const snapshot = before
-    ? await readSnapshot(fetched ?? local, before, zone, join(scratch, 'chosen'))
-    : latest;
+  const snapshot = before ? await readSnapshot(fetched ?? local, before, zone) : latest;
   const when = `${formatMoment(snapshot.at, zone)} (${zone})`;
   const isOwn = local.exists && (await local.commits()).some(({ id }) => id === latest.id);
   const cautions = isOwn ? [] : [STOP_THE_OTHER];
@@ -107,10 +88,8 @@ async function restoreWith(
     if (!process.stdin.isTTY)
       throw new UsageError(`${preview}\nNothing was changed. Add --yes to restore it.`);
     warn(preview);
-    if (
-      !(await (await import('../../skills/_kit/prompts.ts')).askYes('Restore it? What it replaces is kept.'))
-    )
-      throw new Error('Nothing was changed.');
+    const { askYes } = await import('../../skills/_kit/prompts.ts');
+    if (!(await askYes('Restore it? What it replaces is kept.'))) throw new Error('Nothing was changed.');
   }
   createHome(home);
   // The home may be new, or have changed while the owner was asked.
@@ -142,15 +121,9 @@ async function restoreWith(
 }
 
 export async function restore(invocation: Invocation, given: Flags): Promise<number> {
-  const scratch = mkdtempSync(join(tmpdir(), 'daybell-restore-'));
-  try {
-    await restoreWith(scratch, invocation, given);
-    return 0;
-  } catch (error) {
-    throw error instanceof UsageError
-      ? error
-      : new Error(new Secrets(invocation.home).redact(messageOf(error)));
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  await restoreHome(invocation, given).catch((error) => {
+    if (error instanceof UsageError) throw error;
+    throw new Error(new Secrets(invocation.home).redact(messageOf(error)));
+  });
+  return 0;
 }

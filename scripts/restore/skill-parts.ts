@@ -6,8 +6,7 @@ import { stateName } from '../../skills/backup/coverage.ts';
 import { removals } from '../../state/files/removals.ts';
 import { readBytes } from '../../state/read-file.ts';
 import { withoutRemoved } from '../../state/removals.ts';
-import type { StateFile } from '../../state/state-file.ts';
-import { deserialise } from '../../state/state-file.ts';
+import { deserialise, type StateFile } from '../../state/state-file.ts';
 import { SKILLS } from '../runner/built-in.ts';
 import type { Snapshot } from './snapshot.ts';
 

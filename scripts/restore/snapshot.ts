@@ -1,9 +1,10 @@
 // One backup's files, read from the home's repository or from a remote.
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, mkdtempDisposableSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf, UsageError } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
-import { BRANCH, Repository } from '../../skills/backup/git.ts';
+import { BRANCH, type Remote, Repository } from '../../skills/backup/git.ts';
 import { filesUnder } from '../../state/folders.ts';
 import { PRIVATE_FOLDER } from '../../state/home.ts';
 
@@ -13,11 +14,10 @@ export interface Snapshot {
   files: Map<string, Buffer>;
 }
 
+export const scratchFolder = () => mkdtempDisposableSync(join(tmpdir(), 'daybell-restore-'));
+
 /** A repository at `path` with all the backups of `remote`. */
-export async function fetchInto(
-  path: string,
-  remote: { address: string; base: string },
-): Promise<Repository> {
+export async function fetchInto(path: string, remote: Remote): Promise<Repository> {
   const repository = new Repository(path, remote);
   await repository.create();
   await repository
@@ -29,12 +29,11 @@ export async function fetchInto(
   return repository;
 }
 
-/** The last backup before `before`, unpacked in the empty folder `scratch`. */
+/** The last backup before the instant `before`. */
 export async function readSnapshot(
   repository: Repository,
-  before: number,
-  zone: string,
-  scratch: string,
+  before = Infinity,
+  zone = 'UTC',
 ): Promise<Snapshot> {
   const commits = repository.exists ? await repository.commits() : [];
   const oldest = commits.at(-1);
@@ -43,14 +42,13 @@ export async function readSnapshot(
   if (!commit)
     throw new UsageError(`There is no backup that old. The first is from ${formatMoment(oldest.at, zone)}.`);
 
-  const tree = join(scratch, 'tree');
+  using scratch = scratchFolder();
+  const [tree, index] = [join(scratch.path, 'tree'), join(scratch.path, 'index')];
   mkdirSync(tree, PRIVATE_FOLDER);
   await repository.git(['read-tree', '--reset', '-u', commit.id], {
     GIT_WORK_TREE: tree,
-    GIT_INDEX_FILE: join(scratch, 'index'),
+    GIT_INDEX_FILE: index,
   });
-  return {
-    ...commit,
-    files: new Map(filesUnder(tree).map((name) => [name, readFileSync(join(tree, name))])),
-  };
+  const files = new Map(filesUnder(tree).map((name) => [name, readFileSync(join(tree, name))]));
+  return { ...commit, files };
 }

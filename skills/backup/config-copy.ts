@@ -5,15 +5,15 @@ import { tokenSpans } from '../../rules/credentials.ts';
 import { blanked, type Span } from '../../rules/secret-filter.ts';
 import { withoutScheme } from '../../rules/secret-forms.ts';
 import { looseKey } from '../../state/config/fields.ts';
-import { LAST_SLASHES, standInFor } from '../../state/config/hidden-urls.ts';
+import { LAST_SLASHES, standInFor, URL_IN_TEXT } from '../../state/config/hidden-urls.ts';
 import { parseShallow } from '../../state/config/nesting.ts';
+import { straightened } from '../../state/config/parse.ts';
 import {
   doubtfulNames,
   namedCredentials,
   secretsIn,
   sortValues,
   TOPIC_IN_TEXT,
-  URL_IN_TEXT,
 } from '../../state/config/secrets-in-config.ts';
 import type { Secrets } from '../../state/secrets.ts';
 import { commandSecrets, shellWords, type Word } from './command-secrets.ts';
@@ -24,7 +24,7 @@ export const COMMENT_LEFT_OUT = '# comment-left-out';
 /** YAML would read "[secret]" as a list, and the hash of a short password could be reversed by guessing. */
 export const LEFT_OUT = 'secret-left-out';
 
-/** With spaces or quotes in it, or folded over lines. */
+/** Matches a URL even if it has spaces or quotes in it, or is folded over lines. */
 function asYamlMayHoldIt(url: string): RegExp {
   const letters = [...withoutScheme(url)].map((letter) =>
     letter === ' ' ? '\\s+' : `\\u{${letter.codePointAt(0)?.toString(16)}}`,
@@ -52,33 +52,22 @@ function withStandIns(text: string, settings: object): string {
     .replace(TOPIC_IN_TEXT, standInFor);
 }
 
-/** The text as the configuration's reader sees it, with every letter in its place. */
-const straightened = (text: string) =>
-  text
-    .replace(/[“”„]/g, '"')
-    .replace(/\u00a0/g, ' ')
-    .replace(/\r(?!\n)/g, '\n');
-
 /** The words of each command's `run`. */
 function commandsIn(text: string): Word[][] {
   const plain = straightened(text);
-  const { document } = parseShallow(plain, { schema: 'failsafe', uniqueKeys: false });
+  const { document } = parseShallow(plain, 'failsafe');
   const resolved = (node: unknown) => (isAlias(node) ? node.resolve(document) : node);
-  const source = ({ range }: Scalar): Word => ({
-    text: plain.slice(range?.[0], range?.[1]),
-    start: range?.[0] ?? 0,
-  });
+  const source = ({ range }: Scalar, quote = 0): Word => {
+    const [start = 0, end = 0] = range ?? [];
+    return { text: plain.slice(start + quote, end - quote), start: start + quote };
+  };
   const commands: Word[][] = [];
   visit(document, {
     Pair(_, { key, value }) {
       const run = looseKey(String(key)) === 'run' && resolved(value);
-      if (isSeq(run)) commands.push(run.items.map(resolved).filter(isScalar).map(source));
-      if (!isScalar(run)) return;
-      const line = source(run);
-      const quote = Number(run.type?.startsWith('QUOTE'));
-      commands.push(
-        shellWords({ text: line.text.slice(quote, line.text.length - quote), start: line.start + quote }),
-      );
+      if (isSeq(run))
+        commands.push(run.items.map(resolved).flatMap((item) => (isScalar(item) ? source(item) : [])));
+      if (isScalar(run)) commands.push(shellWords(source(run, run.type?.startsWith('QUOTE') ? 1 : 0)));
     },
   });
   return commands;
@@ -89,11 +78,9 @@ export function configCopy(text: string, settings: object, secrets: Secrets): st
   const bare = blanked(text, doubtfulComments(straightened(text)), COMMENT_LEFT_OUT);
   const hidden = withStandIns(blanked(bare, commandsIn(bare).flatMap(commandSecrets), LEFT_OUT), settings);
   const isKey = ([, end]: Span) => /^:\s/.test(hidden.slice(end, end + 2));
+  const known = secrets.filter().spans(hidden);
   const spans = [
-    ...secrets
-      .filter()
-      .spans(hidden)
-      .filter((span) => !isKey(span)),
+    ...known.filter((span) => !isKey(span)),
     ...tokenSpans(hidden),
     ...namedCredentials(hidden),
     ...doubtfulNames(hidden, (name) => secrets.get(name) !== undefined),

@@ -13,7 +13,7 @@ import { calendarFiles } from '../_kit/calendar/folder.ts';
 import type { Context } from '../_kit/skill.ts';
 import { taskLists } from '../_kit/tasks/lists.ts';
 
-export interface Covered {
+interface Covered {
   /** Its path in the repository. */
   name: string;
   path: string;
@@ -23,20 +23,11 @@ export const OUTSIDE = 'outside-tasks';
 /** A state file of one of the owner's skills, whose schema only that skill knows. */
 export const OWN_STATE = /^state\/skills\/[^/]+\/.+\.json$/;
 
-export function stateName({ name, path }: StateFile): string {
-  return `state/${path ?? name}`;
-}
+export const stateName = ({ name, path }: StateFile) => `state/${path ?? name}`;
+export const inHome = (home: string, name: string): Covered => ({ name, path: join(home, name) });
 
 export function coveredState({ home, readable }: Pick<Context, 'home' | 'readable'>): StateFile[] {
   return [...readable, ...inboxMonths(home)].filter(({ backup }) => backup !== 'never');
-}
-
-/** It changes with every run, so it goes into a commit but never causes one. */
-export function isBookkeeping(name: string, files: readonly StateFile[]): boolean {
-  return (
-    name.startsWith('logs/') ||
-    files.some((file) => file.backup === 'bookkeeping' && stateName(file) === name)
-  );
 }
 
 export function coveredTasks(home: string, { tasks }: Pick<Settings, 'tasks'>): Covered[] {
@@ -96,16 +87,14 @@ export function coveredFiles(home: string, settings: Settings): Coverage {
   ]
     .filter((path) => isInside(home, path) && existsSync(path))
     .flatMap((path) => calendarFiles(path) ?? path)
-    .filter((path) => ![paths.backup, paths.replaced, paths.copies].some((own) => isInside(own, path)));
-  const inHome = [
-    ...[...memory.files, ...skills.files.filter((name) => !mayHoldSecrets(name))].map((name) =>
-      join(home, name),
-    ),
-    ...calendars,
-    ...listFolder(paths.logs).flatMap((file) => (file.startsWith('activity-') ? join(paths.logs, file) : [])),
-  ];
+    .filter((path) => ![paths.backup, paths.replaced, paths.copies].some((own) => isInside(own, path)))
+    .map((path) => relative(home, path));
+  const { withheld = [], harmless = [] } = Object.groupBy(skills.files, (name) =>
+    mayHoldSecrets(name) ? 'withheld' : 'harmless',
+  );
+  const logs = listFolder(paths.logs).flatMap((file) => (file.startsWith('activity-') ? `logs/${file}` : []));
   const all = [
-    ...inHome.map((path) => ({ name: relative(home, path), path })),
+    ...[...memory.files, ...harmless, ...calendars, ...logs].map((name) => inHome(home, name)),
     ...coveredTasks(home, settings),
     ...ownState(home),
     { name: TIERS_FILE, path: tiersPath({ home, settings }) },
@@ -113,7 +102,7 @@ export function coveredFiles(home: string, settings: Settings): Coverage {
   const allowed = all.filter(({ path }) => path !== paths.secrets && path !== paths.config);
   return {
     files: [...new Map(allowed.map((file) => [file.name, file])).values()],
-    withheld: skills.files.filter(mayHoldSecrets),
+    withheld,
     unreachable: listings.flatMap(({ unreachable }) => unreachable),
     linkedFolders: listings.flatMap(({ linkedFolders }) => linkedFolders),
   };

@@ -26,8 +26,14 @@ const SETTINGS = {
   'http.followRedirects': 'false',
 };
 
+export interface Remote {
+  address: string;
+  /** The folder at which a relative path starts. */
+  base: string;
+}
+
 /** A password in the URL is moved to a header, since git passes the URL on as an argument. */
-function remoteSettings(remote: string, base: string): Record<string, string> {
+function remoteSettings({ address: remote, base }: Remote): Record<string, string> {
   if (!/^[^/]*:/.test(remote)) return { 'remote.backup.url': resolveSource(base, remote) };
   const url = /^https?:/i.test(remote) ? new URL(remote) : undefined;
   if (!url?.username && !url?.password) return { 'remote.backup.url': remote };
@@ -38,30 +44,25 @@ function remoteSettings(remote: string, base: string): Record<string, string> {
   };
 }
 
-const datedAt = (now: number) => ({ GIT_AUTHOR_DATE: iso(now), GIT_COMMITTER_DATE: iso(now) });
+export const datedAt = (now: number) => ({ GIT_AUTHOR_DATE: iso(now), GIT_COMMITTER_DATE: iso(now) });
 
 export class Repository {
   readonly path: string;
   readonly #env: NodeJS.ProcessEnv;
 
-  /** `remote` is reached under the name "backup". A relative path starts at `base`. */
-  constructor(path: string, remote?: { address: string; base: string }) {
+  /** `remote` is reached under the name "backup". */
+  constructor(path: string, remote?: Remote) {
     this.path = path;
-    const settings = Object.entries({
-      ...SETTINGS,
-      ...(remote && remoteSettings(remote.address, remote.base)),
-    });
+    const settings = Object.entries({ ...SETTINGS, ...(remote && remoteSettings(remote)) });
     const inherited = Object.entries(process.env).filter(
       ([name]) => !/^(DAYBELL_|GIT_(?!SSH|SSL|ASKPASS))/.test(name),
     );
+    const numbered = settings.flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${index}`, key],
+      [`GIT_CONFIG_VALUE_${index}`, value],
+    ]);
     this.#env = {
-      ...Object.fromEntries(inherited),
-      ...Object.fromEntries(
-        settings.flatMap(([key, value], index) => [
-          [`GIT_CONFIG_KEY_${index}`, key],
-          [`GIT_CONFIG_VALUE_${index}`, value],
-        ]),
-      ),
+      ...Object.fromEntries([...inherited, ...numbered]),
       GIT_CONFIG_COUNT: String(settings.length),
       GIT_DIR: join(path, '.git'),
       GIT_WORK_TREE: path,
@@ -75,59 +76,35 @@ export class Repository {
   }
 
   async git(args: readonly string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
+    const options = {
+      cwd: this.path,
+      env: { ...this.#env, ...env },
+      timeout: TIME_LIMIT,
+      maxBuffer: 64 * MIB,
+    };
     try {
-      const options = {
-        cwd: this.path,
-        env: { ...this.#env, ...env },
-        timeout: TIME_LIMIT,
-        maxBuffer: 64 * MIB,
-      };
       return (await promisify(execFile)('git', args, options)).stdout;
     } catch (cause) {
       if (codeOf(cause) === 'ENOENT') throw new Error('git is not installed. Install it.', { cause });
       const { stderr = '', killed } = cause as { stderr?: string; killed?: boolean };
-      const said = stderr
-        .split('\n')
-        .filter((line) => !line.startsWith('hint:'))
-        .join(' ')
-        .replace(/(?<!\S)\S+:\/\/\S+/g, 'the remote');
-      throw new Error(
-        killed
-          ? `git ${args[0]} took over 2 minutes.`
-          : `git ${args[0]} said: ${oneLine(said).slice(0, 300)}`,
-        { cause },
-      );
+      if (killed) throw new Error(`git ${args[0]} took over 2 minutes.`, { cause });
+      const said = stderr.replace(/^hint:.*/gm, '').replace(/(?<!\S)\S+:\/\/\S+/g, 'the remote');
+      throw new Error(`git ${args[0]} said: ${oneLine(said).slice(0, 300)}`, { cause });
     }
   }
 
   async create(): Promise<void> {
-    mkdirSync(this.path, PRIVATE_FOLDER);
-    // Also mends a repository whose creation was cut short.
+    const info = join(this.path, '.git', 'info');
+    mkdirSync(info, PRIVATE_FOLDER);
+    // This also mends a repository whose creation was cut short.
     await this.git(['init', '--quiet', '--template=', `--initial-branch=${BRANCH}`]);
-    mkdirSync(join(this.path, '.git', 'info'), PRIVATE_FOLDER);
-    writeFileSync(
-      join(this.path, '.git', 'info', 'attributes'),
-      '* -text -filter -ident -working-tree-encoding\n',
-    );
-  }
-
-  commit(message: string, now: number): Promise<string> {
-    return this.git(['commit', '--quiet', '--message', message], datedAt(now));
-  }
-
-  /** Makes a commit of what is staged, on no branch, and gives its id. */
-  async commitIndex(message: string, parent: string | undefined, now: number): Promise<string> {
-    const tree = (await this.git(['write-tree'])).trim();
-    const args = ['commit-tree', tree, '-m', message, ...(parent ? ['-p', parent] : [])];
-    return (await this.git(args, datedAt(now))).trim();
+    writeFileSync(join(info, 'attributes'), '* -text -filter -ident -working-tree-encoding\n');
   }
 
   /** Newest first, with those that were folded into one for pushing. */
   async commits(): Promise<{ id: string; at: number }[]> {
     const log = await this.git(['log', '--format=%H %ct', `--branches=${BRANCH}*`]);
-    return [...log.matchAll(/^(\w+) (\d+)$/gm)].map(([, id = '', seconds]) => ({
-      id,
-      at: Number(seconds) * 1000,
-    }));
+    const lines = log.matchAll(/^(\w+) (\d+)$/gm);
+    return Array.from(lines, ([, id = '', seconds]) => ({ id, at: Number(seconds) * 1000 }));
   }
 }

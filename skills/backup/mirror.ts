@@ -6,10 +6,12 @@ import { filesUnder, isInside } from '../../state/folders.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../state/home.ts';
 import { MIB, readBytes } from '../../state/read-file.ts';
 import type { Context } from '../_kit/skill.ts';
-import { coveredFiles, coveredState, coveredTasks, stateName, WITHHELD } from './coverage.ts';
+import { coveredFiles, coveredState, coveredTasks, inHome, stateName, WITHHELD } from './coverage.ts';
 import { fileCopy } from './file-copy.ts';
 
 const LARGEST_FILE = 64 * MIB;
+
+type Source = Pick<Context, 'home' | 'readable' | 'settings' | 'secrets' | 'dryRun'>;
 
 export interface Mirrored {
   changed: string[];
@@ -29,23 +31,11 @@ function looksUnmounted(folder: string, copies: readonly string[], saved: Readon
 }
 
 /** `config` is the text to save as config.yaml, with its secrets already left out. */
-export function mirror(
-  tree: string,
-  config: string,
-  {
-    home,
-    readable,
-    settings,
-    secrets,
-    dryRun,
-  }: Pick<Context, 'home' | 'readable' | 'settings' | 'secrets' | 'dryRun'>,
-): Mirrored {
+export function mirror(tree: string, config: string, context: Source): Mirrored {
+  const { home, settings, secrets, dryRun } = context;
   const filter = secrets.filter();
   const { files, withheld, unreachable, linkedFolders } = coveredFiles(home, settings);
-  const state = coveredState({ home, readable }).map((file) => ({
-    name: stateName(file),
-    path: join(home, stateName(file)),
-  }));
+  const state = coveredState(context).map((file) => inHome(home, stateName(file)));
   const changed: string[] = [];
   const faults = unreachable.map(
     (name) => `${name} cannot be reached. Check that what it links to is there, and may be read.`,

@@ -36,14 +36,10 @@ function unknownKey(typed: string, keys: readonly string[]): string {
 }
 
 const features = new WeakSet<object>();
+export const isFeature = (schema: object) => features.has(schema);
 
 /** What a field takes, in JSON Schema's words, where its parser would hide that. */
 export const HINTS = new WeakMap<object, z.core.JSONSchema.BaseSchema>();
-
-function hinted<Schema extends object>(hint: z.core.JSONSchema.BaseSchema, schema: Schema): Schema {
-  HINTS.set(schema, hint);
-  return schema;
-}
 
 /** A mapping with known keys. A key with nothing after it counts as absent, unless it is a feature. */
 export function section<Shape extends z.core.$ZodShape>(shape: Shape) {
@@ -86,10 +82,6 @@ export function feature<Shape extends z.core.$ZodShape>(shape: () => Shape) {
   return schema;
 }
 
-export function isFeature(schema: object): boolean {
-  return features.has(schema);
-}
-
 /** A list. One item may stand alone, without its dash. */
 export function list<Item extends z.ZodMiniType>(item: Item, most: number) {
   return z.pipe(
@@ -111,6 +103,10 @@ export const text = z
   })
   .check(z.trim());
 
+/** Text that passes a test. The error does not repeat it, so it suits a value that may be a secret. */
+export const textThat = (passes: (value: string) => boolean, error: string) =>
+  text.check(z.refine(passes, error));
+
 /** Runs a parser that throws, and reports what it says as an issue of this field. */
 export function attempt<Value>(context: Parsing, parse: () => Value, path: string[] = []): Value {
   try {
@@ -121,11 +117,11 @@ export function attempt<Value>(context: Parsing, parse: () => Value, path: strin
   }
 }
 
-export function typed<Value>(parse: (typed: string) => Value) {
-  return z.pipe(
-    text,
-    z.transform((value: string, context) => attempt(context, () => parse(value))),
-  );
+export function typed<Value>(parse: (typed: string) => Value, hint?: z.core.JSONSchema.BaseSchema) {
+  const parsed = z.transform((value: string, context) => attempt(context, () => parse(value)));
+  const schema = z.pipe(text, parsed);
+  if (hint) HINTS.set(schema, hint);
+  return schema;
 }
 
 export function parseZone(name: string): string {
@@ -150,14 +146,12 @@ export const hours = typed((span) => {
 });
 
 export function wholeNumber(least: number, most: number) {
-  return hinted(
-    { type: ['integer', 'string'], minimum: least, maximum: most },
-    typed((digits) => {
-      const value = Number(/^(\d+) ?%?$/.exec(digits)?.[1]);
-      if (value >= least && value <= most) return value;
-      throw new UsageError(`${quote(digits)} is not a whole number from ${least} to ${most}.`);
-    }),
-  );
+  const parse = (digits: string) => {
+    const value = Number(/^(\d+) ?%?$/.exec(digits)?.[1]);
+    if (value >= least && value <= most) return value;
+    throw new UsageError(`${quote(digits)} is not a whole number from ${least} to ${most}.`);
+  };
+  return typed(parse, { type: ['integer', 'string'], minimum: least, maximum: most });
 }
 
 export function isUrl(value: string): boolean {
@@ -165,27 +159,22 @@ export function isUrl(value: string): boolean {
 }
 
 export function decimal(least: number, most: number) {
-  return hinted(
-    { type: ['number', 'string'], minimum: least, maximum: most },
-    typed((digits) => {
-      const value = Number(
-        /^[-+]?\d+(\.\d+)?$/.exec(digits.replace(',', '.').replace('\u2212', '-').replace(/°$/, ''))?.[0],
-      );
-      if (value >= least && value <= most) return value;
-      throw new UsageError(`${quote(digits)} is not a number from ${least} to ${most}.`);
-    }),
-  );
+  const parse = (digits: string) => {
+    const plain = digits.replace(',', '.').replace('\u2212', '-').replace(/°$/, '');
+    const value = Number(/^[-+]?\d+(\.\d+)?$/.exec(plain)?.[0]);
+    if (value >= least && value <= most) return value;
+    throw new UsageError(`${quote(digits)} is not a number from ${least} to ${most}.`);
+  };
+  return typed(parse, { type: ['number', 'string'], minimum: least, maximum: most });
 }
 
 export function choice<const Word extends string>(...words: Word[]) {
-  return hinted(
-    { enum: words },
-    typed((word) => {
-      const chosen = words.find((valid) => valid === word.toLowerCase());
-      if (!chosen) throw new UsageError(`${quote(word)} is not one of: ${words.join(', ')}.`);
-      return chosen;
-    }),
-  );
+  const parse = (word: string) => {
+    const chosen = words.find((valid) => valid === word.toLowerCase());
+    if (!chosen) throw new UsageError(`${quote(word)} is not one of: ${words.join(', ')}.`);
+    return chosen;
+  };
+  return typed(parse, { enum: words });
 }
 
 export const yesOrNo = typed((word) => {

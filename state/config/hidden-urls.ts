@@ -2,33 +2,28 @@
 // a backup, holds a stand-in made from its hash, and each is looked for again in the file itself.
 import { checksum } from '../../rules/secret-digests.ts';
 
-const STAND_IN = 'https://hidden.invalid/';
+export const STAND_IN = 'https://hidden.invalid/';
 const STAND_IN_IN_TEXT = /https:\/\/hidden\.invalid\/[\da-f]{64}/g;
 const SHA256_DIGITS = 64;
 export const LAST_SLASHES = /(?<!\/)\/+$/;
+export const URL_IN_TEXT = /\b[a-z]{3,7}:\/\/[^\s"“”]*[^\s"“”'\]},]/gi;
 
-export function isHiddenUrl(url: string): boolean {
-  return url.startsWith(STAND_IN);
-}
+export const isHiddenUrl = (url: string) => url.startsWith(STAND_IN);
 
-export function hasHiddenUrls(text: string): boolean {
-  return text.includes(STAND_IN);
-}
-
-/** For a backup. */
+/** A backup may be restored beside any other file, so its stand-ins use a full hash. */
 export function standInFor(secret: string): string {
   if (isHiddenUrl(secret)) return secret;
   return STAND_IN + process.getBuiltinModule('node:crypto').hash('sha256', secret.trim());
 }
 
-/** For the state, where it only has to tell one file's values apart. */
+/** The state's stand-ins only have to tell one file's values apart. */
 export function shortStandInFor(secret: string): string {
   return isHiddenUrl(secret) ? secret : STAND_IN + checksum(secret.trim()).toString(16);
 }
 
 /** The ways in which a text may spell out a value, likeliest first: a URL, a word, a quotation, a line's end. */
 const CANDIDATES = [
-  /\b[a-z]{3,7}:\/\/[^\s"“”]*[^\s"“”'\]},]/gi,
+  URL_IN_TEXT,
   /(?<=topic\W{1,9})[\w-]+/gi,
   /\b[a-z]{3,7}:\/\/[^\s"“”]+/gi,
   /\b[a-z]{3,7}:\/\/[^\s"“”,]+/gi,

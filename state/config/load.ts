@@ -10,29 +10,14 @@ import { withSecrets } from './hidden-urls.ts';
 import type { Settings } from './settings.ts';
 import { configTextIfAny, readText } from './text.ts';
 
-export interface Config {
+interface Config {
   settings: Settings;
   /** What is wrong with config.yaml, when `settings` is its last good version. */
   error?: string;
   /** The text that `settings` came from, unless it is the last good version. */
   text?: string;
-}
-
-interface Read {
-  settings: Settings;
-  data: unknown;
-  text: string;
-}
-
-async function readSettings(home: string, schema: z.ZodMiniType<Settings>): Promise<Read> {
-  const path = homePaths(home).config;
-  const { parseConfig } = await import('./parse.ts');
-  try {
-    const text = readText(path);
-    return { ...parseConfig(path, text, schema), text };
-  } catch (error) {
-    throw new UsageError(messageOf(error), { cause: error });
-  }
+  errorChanged: boolean;
+  mayHaveNewSecrets: boolean;
 }
 
 const stampOf = (stats?: Stats) => `${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
@@ -42,9 +27,9 @@ export async function loadConfig(
   home: string,
   schema: z.ZodMiniType<Settings>,
   state: State<never, typeof configState>,
-): Promise<Config & { errorChanged: boolean; mayHaveNewSecrets: boolean }> {
-  // Before the stamp, so that a stamp which is unchanged vouches for this text.
-  const text = configTextIfAny(home);
+): Promise<Config> {
+  // The text is read before the file's times, so that an edit in between shows as a new stamp.
+  let text = configTextIfAny(home);
   const { config, secrets } = homePaths(home);
   const stats = statSync(config, { throwIfNoEntry: false });
   const stamp = `${stampOf(stats)} ${stampOf(existsSync(secrets) ? statSync(secrets) : undefined)}`;
@@ -57,11 +42,13 @@ export async function loadConfig(
   const remembered = copy?.isWhole && schema.safeParse(copy.data).data;
   if (remembered) return { settings: remembered, text, errorChanged: false, mayHaveNewSecrets: false };
 
-  let read: Read;
+  const { parseConfig } = await import('./parse.ts');
+  let read: { settings: Settings; data: unknown };
   try {
-    read = await readSettings(home, schema);
+    text = readText(config);
+    read = parseConfig(config, text, schema);
     // A failed save or a slip of `mv` would otherwise switch off every channel, in silence.
-    if (!read.text.trim() && known.last_good && known.last_good !== '{}')
+    if (!text.trim() && known.last_good && known.last_good !== '{}')
       throw new UsageError(
         `${config} is ${stats ? 'empty' : 'missing'}, though it had settings. Put it back, or write {} in it to have none.`,
       );
@@ -79,10 +66,5 @@ export async function loadConfig(
     const lastGood = withoutSecrets(read.data, new Secrets(home).filter());
     await state.update(configState, () => ({ stamp, last_good: lastGood, error: null }));
   }
-  return {
-    settings: read.settings,
-    text: read.text,
-    errorChanged: known.error !== null,
-    mayHaveNewSecrets: isNew,
-  };
+  return { settings: read.settings, text, errorChanged: known.error !== null, mayHaveNewSecrets: isNew };
 }

@@ -8,7 +8,7 @@ export const TOO_DEEP = `This is nested too deeply: the limit is ${DEEPEST} leve
 /** As `parseDocument`. Text that is nested too deeply gives an empty document, and where that starts. */
 export function parseShallow(
   text: string,
-  options: ConstructorParameters<typeof Composer>[0],
+  schema: 'failsafe' | 'json',
 ): { document: Document.Parsed; tooDeep?: number } {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
@@ -16,9 +16,10 @@ export function parseShallow(
     tokens.push(...parser.next(lexeme));
     const { stack, offset } = parser;
     if (stack.length > DEEPEST && stack.filter(CST.isCollection).length > DEEPEST)
-      return { ...parseShallow('', options), tooDeep: offset };
+      return { ...parseShallow('', schema), tooDeep: offset };
   }
-  const [first, second] = new Composer(options).compose([...tokens, ...parser.end()], true, text.length);
+  const composer = new Composer({ schema, uniqueKeys: false, logLevel: 'error' });
+  const [first, second] = composer.compose([...tokens, ...parser.end()], true, text.length);
   const document = first as Document.Parsed;
   if (second)
     document.errors.push(new YAMLParseError([second.range[0], second.range[1]], 'MULTIPLE_DOCS', ''));

@@ -65,35 +65,28 @@ function repetitionIn(document: Document): Fault | undefined {
   return fault;
 }
 
-const lineAt = (text: string, offset: number) =>
-  text
-    .slice(text.lastIndexOf('\n', offset - 1) + 1)
-    .split('\n', 1)
-    .join();
+/** Undoes what word processors and phones do to quotes, spaces and line ends. Every letter keeps its place. */
+export function straightened(text: string): string {
+  return text
+    .replace(/[“”„]/g, '"')
+    .replace(/\u00a0/g, ' ')
+    .replace(/\r(?!\n)/g, '\n');
+}
 
 /** The text as a document, and the first thing that is wrong with it as YAML. */
 export function readYaml(text: string): { plain: string; document: Document.Parsed; fault?: Fault } {
-  // Word processors and phones curl quotes and harden spaces.
-  const plain = text
-    .replace(/\r\n?/g, '\n')
-    .replace(/[“”„]/g, '"')
-    .replace(/\u00a0/g, ' ');
-
+  const plain = straightened(text.replaceAll('\r\n', '\n'));
   // The failsafe schema keeps 08.30 and 2027-01-10 as they were typed.
-  const { document, tooDeep } = parseShallow(plain, {
-    schema: 'failsafe',
-    uniqueKeys: false,
-
-    logLevel: 'error',
-  });
+  const { document, tooDeep } = parseShallow(plain, 'failsafe');
   const refused = (offset: number, message: string) => ({ plain, document, fault: { offset, message } });
   const [syntax] = document.errors;
   const fence = plain.search(/^```/m);
   if (tooDeep) return refused(tooDeep, TOO_DEEP);
   if (fence >= 0) return refused(fence, 'This line was copied from Markdown. Remove it.');
-  if (syntax && /:\s+\*/.test(lineAt(plain, syntax.pos[0]))) return refused(syntax.pos[0], NEEDS_QUOTES);
-  if (syntax) return refused(syntax.pos[0], SYNTAX_REMEDIES[syntax.code] ?? OTHER_SYNTAX);
-  return { plain, document, fault: repetitionIn(document) };
+  if (!syntax) return { plain, document, fault: repetitionIn(document) };
+  const [offset] = syntax.pos;
+  const [line = ''] = plain.slice(plain.lastIndexOf('\n', offset - 1) + 1).split('\n', 1);
+  return refused(offset, /:\s+\*/.test(line) ? NEEDS_QUOTES : (SYNTAX_REMEDIES[syntax.code] ?? OTHER_SYNTAX));
 }
 
 /** The settings in a configuration's text, and the plain data they came from. */

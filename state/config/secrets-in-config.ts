@@ -1,9 +1,8 @@
 // Finds the secrets that config.yaml holds. It goes by the text where it can, since the file may not be valid.
 import type { Span } from '../../rules/secret-filter.ts';
 import { type Form, formsOf, formsOfTopic, tokensIn } from '../../rules/secret-forms.ts';
-import { isHiddenUrl } from './hidden-urls.ts';
+import { isHiddenUrl, URL_IN_TEXT } from './hidden-urls.ts';
 
-export const URL_IN_TEXT = /\b[a-z]{3,7}:\/\/[^\s"“”]*[^\s"“”'\]},]/gi;
 export const TOPIC_IN_TEXT = /(?<=\btopic["']?\s{0,9}:\s{1,9}["'“]?)[\w-]+(?![\w:-])/gi;
 
 // The name and value in `token: x`, `API_KEY=x` and `--password x`. "secret:" alone gives a secret's name.

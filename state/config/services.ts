@@ -1,15 +1,24 @@
 // The sections for outside services. Each is built only if the configuration uses it.
 import * as z from 'zod/mini';
 import { secretName } from '../secrets-file.ts';
-import { choice, decimal, feature, isUrl, list, section, text, typed, wholeNumber } from './fields.ts';
+import {
+  choice,
+  decimal,
+  feature,
+  isUrl,
+  list,
+  section,
+  text,
+  textThat,
+  typed,
+  wholeNumber,
+} from './fields.ts';
 import { isHiddenUrl, LAST_SLASHES } from './hidden-urls.ts';
 
 // These errors never repeat the value, because a URL can be a password.
-export const webUrl = text.check(
-  z.refine(
-    (value) => isUrl(value) && /^http/i.test(value),
-    'This is not a URL. It must start with https:// or http://.',
-  ),
+export const webUrl = textThat(
+  (value) => isUrl(value) && /^http/i.test(value),
+  'This is not a URL. It must start with https:// or http://.',
 );
 export const serverUrl = z.pipe(
   webUrl,
@@ -18,6 +27,8 @@ export const serverUrl = z.pipe(
 const baseUrl = z.optional(serverUrl);
 export const secret = typed(secretName);
 
+const isTopic = (topic: string) => /^[\w-]{1,64}$/.test(topic) || isHiddenUrl(topic);
+const isInstant = (value: string) => !Number.isNaN(Date.parse(value));
 const address = () => text.check(z.regex(/^[^\s@,;<>]+@[^\s@,;<>]+$/, 'This is not one mail address.'));
 
 export const channels = feature(() => ({
@@ -28,14 +39,7 @@ export const channels = feature(() => ({
     base_url: baseUrl,
   })),
   ntfy: feature(() => ({
-    topic: z.optional(
-      text.check(
-        z.refine(
-          (topic) => /^[\w-]{1,64}$/.test(topic) || isHiddenUrl(topic),
-          'A topic is up to 64 letters, digits, "-" and "_".',
-        ),
-      ),
-    ),
+    topic: z.optional(textThat(isTopic, 'A topic is up to 64 letters, digits, "-" and "_".')),
     base_url: baseUrl,
   })),
   email: feature(() => ({
@@ -54,12 +58,7 @@ export const google = feature(() => ({
   client_id: text,
   /** Written by `connect google` when the grant has an end. */
   access_ends: z.optional(
-    text.check(
-      z.refine(
-        (value) => !Number.isNaN(Date.parse(value)),
-        'This is not a time. Remove it, or run `daybell connect google`.',
-      ),
-    ),
+    textThat(isInstant, 'This is not a time. Remove it, or run `daybell connect google`.'),
   ),
   /** By name or id. Without these, the calendars shown in Google Calendar, and every task list. */
   calendars: z.optional(list(text, 100)),
@@ -78,6 +77,15 @@ const caldavAccount = () =>
   });
 export const caldav = z.optional(list(z.lazy(caldavAccount), 10));
 
+export const github = feature(() => ({ base_url: baseUrl }));
+
+/** Without this section, nothing is ever sent to a model. */
+export const model = feature(() => ({
+  provider: choice('openai', 'anthropic'),
+  base_url: baseUrl,
+  name: text,
+}));
+
 export const latitude = decimal(-90, 90);
 export const longitude = decimal(-180, 180);
 
@@ -93,3 +101,4 @@ type Channels = NonNullable<z.output<typeof channels>>;
 export type GoogleOptions = NonNullable<z.output<typeof google>>;
 export type CaldavOptions = z.output<ReturnType<typeof caldavAccount>>;
 export type WeatherOptions = NonNullable<z.output<typeof weather>>;
+export type ModelOptions = NonNullable<z.output<typeof model>>;

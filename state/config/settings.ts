@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
 import { parseMoment, parseTime } from '../../rules/typed-dates.ts';
 import { type Stay, spotOf } from '../../rules/whereabouts.ts';
-import { approvals } from './approvals.ts';
-import { chat } from './chat.ts';
 import { commands } from './commands.ts';
 import {
   attempt,
+  choice,
   complain,
+  feature,
   hours,
   isFeature,
   isUrl,
@@ -14,13 +14,22 @@ import {
   looseKey,
   section,
   text,
+  textThat,
   typed,
   zone,
 } from './fields.ts';
-import { github } from './github.ts';
-import { household } from './household.ts';
-import { model } from './model.ts';
-import { caldav, channels, google, latitude, longitude, secret, weather, webUrl } from './services.ts';
+import {
+  caldav,
+  channels,
+  github,
+  google,
+  latitude,
+  longitude,
+  model,
+  secret,
+  weather,
+  webUrl,
+} from './services.ts';
 
 export interface FileSource {
   name?: string;
@@ -46,14 +55,10 @@ const spelledOut = z.transform((value): unknown =>
 );
 
 // These errors never repeat the value, because a calendar's URL is its password.
-const url = text.check(
-  z.refine(isUrl, 'This is not a URL. It must start with https://, http:// or webcal://.'),
-);
-const path = text.check(
-  z.refine(
-    (value) => !/:\/\/|^([\w-]+\.)+([a-z]{2,}|\d+)(:\d+)?\/|^localhost[:/]/i.test(value),
-    'This looks like a URL. Only a calendar can be one: give it as "url:", starting with https://. If it is a path, start it with ./',
-  ),
+const url = textThat(isUrl, 'This is not a URL. It must start with https://, http:// or webcal://.');
+const path = textThat(
+  (value) => !/:\/\/|^([\w-]+\.)+([a-z]{2,}|\d+)(:\d+)?\/|^localhost[:/]/i.test(value),
+  'This looks like a URL. Only a calendar can be one: give it as "url:", starting with https://. If it is a path, start it with ./',
 );
 
 const calendar = z.pipe(
@@ -118,9 +123,10 @@ const core = {
   weather,
   github,
   model,
-  approvals,
-  household,
-  chat,
+  // With `approvals: off` the section is absent, which is the default mode. Only a mode changes anything.
+  approvals: feature(() => ({ mode: z.optional(choice('readonly', 'locked')) })),
+  household: feature(() => ({ tiers_file: z.optional(text) })),
+  chat: feature(() => ({})),
   commands,
 };
 
@@ -131,7 +137,7 @@ export type Settings = z.output<z.ZodMiniObject<typeof core>> & {
   options: Record<string, unknown>;
 };
 
-export interface Configurable {
+interface Configurable {
   name: string;
   isDaily: boolean;
   options?: z.ZodMiniType;
@@ -144,18 +150,11 @@ export function settingsSchema(
   ownNames?: readonly string[],
 ): z.ZodMiniType<Settings> {
   const time = z.optional(typed(parseTime));
-  const times = skills.flatMap(({ name, isDaily }) => (isDaily ? [[name, time] as const] : []));
-  const known = section(
-    Object.fromEntries([...times, ...(ownNames ?? []).map((name) => [name, time] as const)]),
-  );
+  const timed = [...skills.filter(({ isDaily }) => isDaily).map(({ name }) => name), ...(ownNames ?? [])];
+  const known = section(Object.fromEntries(timed.map((name) => [name, time])));
+  const isBuiltIn = ([key]: [string, unknown]) => skills.some(({ name }) => looseKey(name) === looseKey(key));
   const onlyBuiltIn = z.transform((value): unknown =>
-    typeof value === 'object' && value
-      ? Object.fromEntries(
-          Object.entries(value).filter(([key]) =>
-            skills.some(({ name }) => looseKey(name) === looseKey(key)),
-          ),
-        )
-      : value,
+    typeof value === 'object' && value ? Object.fromEntries(Object.entries(value).filter(isBuiltIn)) : value,
   );
   const schedule = z.prefault(ownNames ? known : z.pipe(onlyBuiltIn, known), {});
   const configured = skills.flatMap(({ name, options, optionsKey: key = name }) =>

@@ -60,7 +60,7 @@ export function readAudit(home: string): AuditEntry[] {
 }
 
 /** Drops the oldest lines, those of strangers first, so that a flood cannot push out the household's. */
-function fitted(lines: readonly string[], isKnown: (id: string) => boolean): string[] {
+function trimmedToSize(lines: readonly string[], isKnown: (id: string) => boolean): string[] {
   let excess = Buffer.byteLength(joined(lines)) - LARGEST_AUDIT * 0.75;
   const stays = (line: string) => {
     if (excess <= 0) return true;
@@ -73,16 +73,13 @@ function fitted(lines: readonly string[], isKnown: (id: string) => boolean): str
 export async function appendAudit(home: string, call: AuditEntry, isKnown: (id: string) => boolean) {
   const path = auditPath(home);
   const release = await acquire(path);
-  try {
-    appendFileSync(path, `${JSON.stringify(call)}\n`, { mode: PRIVATE_FILE });
-  } finally {
-    await release();
-  }
+  const append = () => appendFileSync(path, `${JSON.stringify(call)}\n`, { mode: PRIVATE_FILE });
+  await Promise.try(append).finally(release);
   if (statSync(path).size > LARGEST_AUDIT)
-    await transact(path, () => [{ path, content: joined(fitted(linesOf(path), isKnown)) }]);
+    await transact(path, () => [{ path, content: joined(trimmedToSize(linesOf(path), isKnown)) }]);
 }
 
-function pruning(home: string, { retentionDays }: AuditRules, now: number): FileChange[] {
+function changesToPrune(home: string, { retentionDays }: AuditRules, now: number): FileChange[] {
   const oldest = now - retentionDays * DAY;
   const [stamp, ...held] = linesOf(heldPath(home));
   const isClockBack = now < timeOf(stamp) - HOUR;
@@ -103,6 +100,6 @@ function pruning(home: string, { retentionDays }: AuditRules, now: number): File
 
 /** Prunes to the retention. What a leap of the clock removes is held for a week, and returns if the clock does. */
 export async function pruneAudit(home: string, rules: AuditRules, now: number): Promise<void> {
-  const plan = () => pruning(home, rules, now);
+  const plan = () => changesToPrune(home, rules, now);
   if (plan().length > 0) await transact(auditPath(home), plan);
 }

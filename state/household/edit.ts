@@ -8,7 +8,7 @@ import { type Household, LARGEST_DOCUMENT, ownerIdOf, readTiersBytes, tiersPath 
 import { fieldsOf, parseJson, withField, withoutField } from './json-text.ts';
 import { parseTiers, type TiersDocument } from './parse.ts';
 
-/** It says what applied while there was none, so writing it locks nobody out. */
+/** The first document holds the rules that applied without one, so writing it locks nobody out. */
 function firstDocument(household: Household): string {
   const rules = tiersWithout(ownerIdOf(household));
   const document = {

@@ -26,7 +26,7 @@ const STRING_OR_LAST_COMMA = /"(?:[^"\\\r\n]|\\.)*"?|,(?=\s*[\]}])/g;
 
 const blanked = (found: string) => (found.startsWith('"') ? found : ' '.repeat(found.length));
 
-/** Of the same length, so that places in it are places in the text. */
+/** Comments become spaces, so that a place in the result is the same place in the text. */
 function withoutComments(text: string): string {
   return text.replace(STRING_OR_COMMENT, blanked).replace(/\s/g, (space) => (space === '\n' ? space : ' '));
 }
@@ -34,7 +34,7 @@ function withoutComments(text: string): string {
 export function parseJson(text: string): ParsedNode | null {
   const plain = withoutComments(text).replace(STRING_OR_LAST_COMMA, blanked);
   if (!plain.trim()) return null;
-  const { document, tooDeep } = parseShallow(plain, { schema: 'json', uniqueKeys: false, logLevel: 'error' });
+  const { document, tooDeep } = parseShallow(plain, 'json');
   if (tooDeep) throw new JsonFault(tooDeep, TOO_DEEP);
   const { contents, errors } = document;
   if (errors[0]) throw new JsonFault(errors[0].pos[0], NOT_JSON);

@@ -116,14 +116,8 @@ function documentOf(root: ParsedNode | null): TiersDocument {
   });
   const fallback = top.get('default')?.value;
   const { audit, ignored: inAudit } = auditOf(top.get('audit')?.value);
-  return {
-    sessions,
-    default: fallback ? tierAt(fallback) : GUEST_TIER,
-    tiers,
-    hours,
-    audit,
-    ignored: [...ignored, ...inAudit],
-  };
+  const defaultTier = fallback ? tierAt(fallback) : GUEST_TIER;
+  return { sessions, default: defaultTier, tiers, hours, audit, ignored: [...ignored, ...inAudit] };
 }
 
 export function parseTiers(path: string, text: string): TiersDocument {
@@ -131,8 +125,7 @@ export function parseTiers(path: string, text: string): TiersDocument {
     return documentOf(parseJson(text));
   } catch (error) {
     if (!(error instanceof JsonFault)) throw error;
-    throw new UsageError(
-      `${path}, line ${text.slice(0, error.offset).split(LINE_BREAK).length}: ${error.message}`,
-    );
+    const line = text.slice(0, error.offset).split(LINE_BREAK).length;
+    throw new UsageError(`${path}, line ${line}: ${error.message}`);
   }
 }

@@ -1,6 +1,6 @@
 // How each provider is asked one question, and where the answer is in its reply.
 import * as z from 'zod/mini';
-import type { ModelOptions } from '../../../state/config/model.ts';
+import type { ModelOptions } from '../../../state/config/services.ts';
 
 // Far more than an answer needs, since a model's hidden reasoning counts against it.
 const MOST_TOKENS = 2000;

@@ -1,3 +1,0 @@
-import { feature } from './fields.ts';
-
-export const chat = feature(() => ({}));
