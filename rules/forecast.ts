@@ -46,6 +46,13 @@ export function* forecast(
   }
 }
 
+export function* until(end: number, runs: Iterable<PlannedRun>): Generator<PlannedRun> {
+  for (const run of runs) {
+    if (run.at >= end) return;
+    yield run;
+  }
+}
+
 /** The runs in [from, to) on a machine that was already up, so nothing is caught up at `from`. */
 export function simulate(
   schedule: Schedule,
@@ -55,10 +62,7 @@ export function simulate(
 ): PlannedRun[] {
   const runUp = from - 3 * DAY;
   const done = stored?.done.filter((run) => Date.parse(run.at) < from) ?? [];
-  const runs: PlannedRun[] = [];
-  for (const run of forecast(schedule, newRecord(runUp), itinerary, runUp)) {
-    if (run.at >= to) break;
-    if (run.at >= from && !done.some(({ occurrence }) => occurrence === run.occurrence)) runs.push(run);
-  }
-  return runs;
+  return until(to, forecast(schedule, newRecord(runUp), itinerary, runUp))
+    .filter((run) => run.at >= from && !done.some(({ occurrence }) => occurrence === run.occurrence))
+    .toArray();
 }

@@ -5,7 +5,7 @@ import t from 'tap';
 import { parse } from 'yaml';
 import { commandsFor } from '../scripts/cli/commands.ts';
 import { firstWord } from '../scripts/commands/load.ts';
-import { allTools } from '../scripts/gate/commands.ts';
+import { toolsByName } from '../scripts/gate/commands.ts';
 import { SKILLS } from '../scripts/runner/built-in.ts';
 import { WHATEVER_IS_DUE } from '../skills/_kit/manifest.ts';
 import { ROOT } from './support/processes.ts';
@@ -122,7 +122,7 @@ t.test(
       declared.push(...own);
     }
     const typable = await commandsFor();
-    const tools = (await allTools()).map(({ command }) => command);
+    const tools = [...(await toolsByName()).values()].map(({ command }) => command);
     const found = [...typable, ...tools].map(({ usage }) => usage);
     t.same(
       declared.filter(({ usage }) => !found.includes(usage)),

@@ -28,7 +28,7 @@ export interface Bot {
   updates(asked: { timeout: number }, signal: AbortSignal): Promise<z.output<typeof updates>>;
 }
 
-/** In place of fetch, which would add 20 MiB to a process that is always there. */
+/** This avoids fetch, which would add 20 MiB to a process that is always running. */
 async function postDirectly(url: string, json: object, signal: AbortSignal): Promise<Reply> {
   prepareNetwork();
   const { request } = await (/^https/i.test(url) ? import('node:https') : import('node:http'));

@@ -21,9 +21,9 @@ export interface ToolCall {
 }
 
 /** Rejects when there is no outcome, in which case the call may have taken effect or not. */
-export type CallApart = (call: ToolCall, signal: AbortSignal) => Promise<Outcome>;
+export type CallRunner = (call: ToolCall, signal: AbortSignal) => Promise<Outcome>;
 
-export function inOwnProcess({ program, home }: Invocation): CallApart {
+export function inOwnProcess({ program, home }: Invocation): CallRunner {
   return (call, signal) =>
     new Promise((resolve, reject) => {
       signal.throwIfAborted();

@@ -8,7 +8,7 @@ export default [
     summary: 'answer Telegram commands until stopped; `daybell start` does this too',
     input: z.object({ call: flag('used by Daybell itself, to run one command in a process of its own') }),
     writesHome: true,
-    play: async (invocation, { call }) =>
+    main: async (invocation, { call }) =>
       call
         ? (await import('./call-process.ts')).callForParent(invocation)
         : (await import('./main.ts')).runChat(invocation),

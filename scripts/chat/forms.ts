@@ -3,7 +3,7 @@
 import { fixedWords } from '../../rules/wording.ts';
 import type { ChatForm } from '../../skills/_kit/command.ts';
 import type { InputField } from '../../skills/_kit/inputs.ts';
-import type { Offered } from '../gate/offered.ts';
+import type { Offered } from '../gate/tools.ts';
 
 export interface Form extends ChatForm {
   usage: string;

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { SECOND } from '../../rules/time.ts';
 import type { OwedReply } from '../../state/files/session-state.ts';
 
-export type Wish =
+export type ChatRequest =
   | { kind: 'command'; name: string; words: string; isAddressed: boolean }
   | { kind: 'press'; query: string; data: string; shown: string }
   | { kind: 'location'; latitude: number; longitude: number; isLiveUpdate: boolean }
@@ -22,7 +22,7 @@ export interface Incoming {
   to: OwedReply['to'];
   /** Telegram does not say when a button was pressed. */
   sentAt?: number;
-  wish: Wish;
+  request: ChatRequest;
 }
 
 const present = z.optional(z.unknown());
@@ -61,7 +61,7 @@ const COMMAND = /^\/([\w-]{1,40})(?:@(\w+))?(?:\s+(.*))?$/s;
 
 const conversationId = (id: number) => `telegram-${id}`;
 
-function wishIn(message: Message, isEdit: boolean, botName: string): Wish | undefined {
+function requestIn(message: Message, isEdit: boolean, botName: string): ChatRequest | undefined {
   const { text, location, venue } = message;
   const isOwnWord = !message.forward_origin && !message.via_bot;
   const isPrivate = message.chat.type === 'private';
@@ -89,10 +89,10 @@ export function readUpdate(raw: unknown, botName: string, skew: number): Incomin
   const press = data?.callback_query;
   const post = press?.message ?? data?.message ?? data?.edited_message;
   if (!data || !post) return undefined;
-  const wish: Wish | undefined = press
+  const request: ChatRequest | undefined = press
     ? { kind: 'press', query: press.id, data: press.data, shown: post.text ?? '' }
-    : wishIn(post, post === data.edited_message, botName);
-  if (!wish) return undefined;
+    : requestIn(post, post === data.edited_message, botName);
+  if (!request) return undefined;
 
   const { chat, message_id, date, edit_date = date } = post;
   const from = press?.from ?? (post.sender_chat ? undefined : post.from);
@@ -106,6 +106,6 @@ export function readUpdate(raw: unknown, botName: string, skew: number): Incomin
       thread: post.is_topic_message ? post.message_thread_id : undefined,
     },
     sentAt: press ? undefined : edit_date * SECOND + skew,
-    wish,
+    request,
   };
 }

@@ -10,7 +10,7 @@ import { print, warn } from '../runner/output.ts';
 import { openSession } from '../runner/session.ts';
 import { inOwnProcess } from './call-process.ts';
 import { Poller } from './poller.ts';
-import { AlreadyPolled } from './standing.ts';
+import { AlreadyPolled } from './poller-claim.ts';
 
 /** Resolves to the exit code. Under the daemon, having nothing to do is no failure. */
 export async function runChat(invocation: Invocation): Promise<number> {
@@ -30,7 +30,7 @@ export async function runChat(invocation: Invocation): Promise<number> {
   const onConnect = (bot: string) =>
     show({ event: 'listening', bot }, `Answering messages to @${bot}. Ctrl-C stops it.`);
   try {
-    await new Poller({ ...options, skew, onConnect, log: warn, callApart: inOwnProcess(invocation) }).run();
+    await new Poller({ ...options, skew, onConnect, log: warn, runCall: inOwnProcess(invocation) }).run();
   } catch (error) {
     if (!(isUnderDaemon && error instanceof AlreadyPolled)) throw error;
   }

@@ -6,9 +6,8 @@ import { suggestion } from '../../rules/wording.ts';
 import type { Button } from '../../state/files/session-state.ts';
 import type { Caller, Outcome } from '../gate/gate.ts';
 import type { Done } from '../gate/perform.ts';
-import type { Form } from './forms.ts';
-import { commandOf } from './forms.ts';
-import type { Wish } from './incoming.ts';
+import { commandOf, type Form } from './forms.ts';
+import type { ChatRequest } from './incoming.ts';
 import { type Reading, readCommand } from './parse.ts';
 import {
   helpText,
@@ -20,9 +19,9 @@ import {
 } from './wording.ts';
 
 // Past this, the reply says that the message was late.
-const PROMPT = 2 * MINUTE;
+const LATE_AFTER = 2 * MINUTE;
 
-export interface Response {
+export interface ChatReply {
   text: string;
   buttons?: Button[];
 }
@@ -30,8 +29,9 @@ export interface Response {
 /** With `asOf`, the tool takes that instant for now. */
 export type Call = (tool: string, input: object, asOf?: number) => Promise<Outcome>;
 
-/** Words that need no tool; a tool that the caller may not use; or work, with a name for it that holds no text. */
-export type Plan = { say: string } | { lacks: string } | { name: string; run(call: Call): Promise<Response> };
+/** A plan is a reply that needs no tool, a refusal of a tool, or work. `name` holds none of the sender's text. */
+export type Plan =
+  { say: string } | { lacks: string } | { name: string; run(call: Call): Promise<ChatReply> };
 
 export interface Asker {
   caller: Caller;
@@ -49,7 +49,7 @@ const CONFIRMATION: Button[] = [
 
 const forPhone = ({ forms }: Asker, text: string) => withChatCommands(forms, withoutColumns(text));
 
-function present(form: Form, done: Done, asker: Asker): Response {
+function present(form: Form, done: Done, asker: Asker): ChatReply {
   const text = form.reply?.(done as never, asker.now) ?? done.text;
   if (form.keepsLayout) return { text: withChatCommands(asker.forms, text) };
   const { confirm } = done.json as { confirm?: { command: string } };
@@ -63,9 +63,9 @@ function present(form: Form, done: Done, asker: Asker): Response {
 }
 
 /** Tries each reading until one is carried out. */
-async function runReadings(readings: Reading[], asker: Asker, call: Call): Promise<Response> {
+async function runReadings(readings: Reading[], asker: Asker, call: Call): Promise<ChatReply> {
   const { sentAt, now } = asker;
-  const isLate = now - sentAt > PROMPT;
+  const isLate = now - sentAt > LATE_AFTER;
   const isReadAsSent = readings.some(({ form }) => form.isReadAsSent);
   const lateness = isLate
     ? `This reached me ${formatSpan(now - sentAt)} late. ${isReadAsSent ? 'Times count from when you sent it' : 'I acted on it only now'}.\n\n`
@@ -117,18 +117,18 @@ function planPress(data: string, shown: string, asker: Asker): Plan | undefined 
     : { ...confirming, run: async () => ({ text: 'Nothing was added.' }) };
 }
 
-export function planFor(wish: Wish, asker: Asker): Plan | undefined {
-  switch (wish.kind) {
+export function planFor(request: ChatRequest, asker: Asker): Plan | undefined {
+  switch (request.kind) {
     case 'remark':
-      return { say: REMARKS[wish.about] };
+      return { say: REMARKS[request.about] };
     case 'command':
-      return planCommand(`/${wish.name} ${wish.words}`.trim(), wish.isAddressed, asker);
+      return planCommand(`/${request.name} ${request.words}`.trim(), request.isAddressed, asker);
     case 'press':
-      return planPress(wish.data, wish.shown, asker);
+      return planPress(request.data, request.shown, asker);
     case 'location': {
-      if (!asker.tools.includes('locate')) return wish.isLiveUpdate ? undefined : { lacks: 'locate' };
+      if (!asker.tools.includes('locate')) return request.isLiveUpdate ? undefined : { lacks: 'locate' };
       const input = {
-        position: `${wish.latitude.toFixed(5)} ${wish.longitude.toFixed(5)}`,
+        position: `${request.latitude.toFixed(5)} ${request.longitude.toFixed(5)}`,
         at: asker.sentAt,
       };
       const run = async (call: Call) => ({ text: forPhone(asker, (await call('locate', input)).text) });

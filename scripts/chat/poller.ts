@@ -15,22 +15,22 @@ import { watchConfig } from '../runner/long-running.ts';
 import { Runner } from '../runner/runner.ts';
 import { openSession, type Session, type SessionOptions } from '../runner/session.ts';
 import { openBot, POLL_SECONDS } from './bot.ts';
-import type { CallApart } from './call-process.ts';
-import { Desk, type Line } from './desk.ts';
+import type { CallRunner } from './call-process.ts';
 import { readUpdate, UPDATE_KINDS } from './incoming.ts';
 import { Pauses } from './pauses.ts';
-import { Standing } from './standing.ts';
+import { PollerClaim } from './poller-claim.ts';
+import { type Connection, Responder } from './responder.ts';
 
 // Messages are answered in order, except that one which takes longer than this is overtaken.
 const TURN = 2 * SECOND;
 const MOST_AT_ONCE = 8;
 const LONGEST_WAIT = MINUTE;
-// Less than the daemon's patience.
+// This is shorter than the daemon waits before it kills the poller.
 const TIME_TO_FINISH = 3 * SECOND;
 
 export interface PollerOptions extends Omit<SessionOptions, 'mode' | 'signal'> {
   signal: AbortSignal;
-  callApart: CallApart;
+  runCall: CallRunner;
   /** How far the clock is from Telegram's. */
   skew: number;
   log(text: string): void;
@@ -43,9 +43,9 @@ const pause = (time: number, signal: AbortSignal) => sleep(time, undefined, { si
 export class Poller {
   readonly #options: PollerOptions;
   readonly #state;
-  readonly #standing: Standing;
+  readonly #claim: PollerClaim;
   readonly #giveUp = new AbortController();
-  readonly #desk: Desk;
+  readonly #responder: Responder;
   readonly #pauses = new Pauses();
   readonly #jobs = new Set<Promise<unknown>>();
   /** Ends the current poll or wait. */
@@ -61,10 +61,10 @@ export class Poller {
   constructor(options: PollerOptions) {
     this.#options = options;
     this.#state = openState(new Store(options.home), CHAT);
-    this.#standing = new Standing(this.#state, options.clock);
-    this.#desk = new Desk(
+    this.#claim = new PollerClaim(this.#state, options.clock);
+    this.#responder = new Responder(
       new Gate({ ...options, report: options.log }),
-      options.callApart,
+      options.runCall,
       this.#giveUp.signal,
     );
   }
@@ -87,14 +87,14 @@ export class Poller {
         // If the configuration breaks with no good one stored, the gate tells the owner why it refuses.
         session = await open().catch(() => session);
         if (!session.settings.chat || !session.settings.channels?.telegram) break;
-        await this.#standing.hold();
+        await this.#claim.hold();
         await this.#poll(session).catch((error) => this.#recover(session, error));
       }
     } finally {
       stopWatching();
       windDown();
       await Promise.all(this.#jobs);
-      await this.#standing.release();
+      await this.#claim.release();
     }
   }
 
@@ -107,18 +107,18 @@ export class Poller {
     const { clock, skew, signal: stop, onConnect } = this.#options;
     const { signal } = this.#round;
     const bot = openBot(session);
-    const post: Line['post'] = (message) =>
+    const post: Connection['post'] = (message) =>
       this.#pauses.around(
         message.chat_id,
         () => bot.call('sendMessage', message),
-        () => this.#resend(line),
+        () => this.#resend(connection),
       );
-    const line: Line = { bot, secrets: session.secrets, state: this.#state, clock, post };
+    const connection: Connection = { bot, secrets: session.secrets, state: this.#state, clock, post };
     if (!this.#botName) {
       this.#botName = await bot.username(signal);
       onConnect?.(this.#botName);
     }
-    this.#resend(line);
+    this.#resend(connection);
 
     const asked = { offset: this.#offset, timeout: this.#timeout, allowed_updates: UPDATE_KINDS };
     const updates = await bot.updates(asked, signal);
@@ -126,7 +126,7 @@ export class Poller {
     // a silent week, when their numbers start again at random.
     this.#offset = undefined;
     this.#timeout = POLL_SECONDS;
-    if (await this.#standing.succeeded()) {
+    if (await this.#claim.succeeded()) {
       this.#wait = SECOND;
       this.#loggedFault = undefined;
       await this.#tellOwner(session);
@@ -136,11 +136,11 @@ export class Poller {
       while (this.#jobs.size >= MOST_AT_ONCE) await Promise.race(this.#jobs);
       if (stop.aborted) return;
       const incoming = readUpdate(update, this.#botName, skew);
-      const work = incoming && (await this.#desk.admit(line, incoming));
+      const work = incoming && (await this.#responder.admit(connection, incoming));
       if (work) await Promise.race([this.#start(work()), sleep(TURN, undefined, { ref: false })]);
       this.#offset = update.update_id + 1;
     }
-    // In case a server answers at once where it should wait.
+    // A server that answers at once, where it should wait, must not cause a busy loop.
     if (updates.length === 0) await pause(SECOND / 10, signal);
   }
 
@@ -155,7 +155,7 @@ export class Poller {
     if (error.message !== this.#loggedFault)
       this.#options.log(`Chat is not working: ${error.message}. It keeps trying.`);
     this.#loggedFault = error.message;
-    if (await this.#standing.failed(error)) await this.#tellOwner(session);
+    if (await this.#claim.failed(error)) await this.#tellOwner(session);
     await pause(error.retryAfter ?? this.#wait, signal);
     this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);
   }
@@ -168,10 +168,10 @@ export class Poller {
     return job;
   }
 
-  #resend(line: Line): void {
+  #resend(connection: Connection): void {
     if (this.#isResending || this.#options.signal.aborted) return;
     this.#isResending = true;
-    this.#start(sendAbandoned(line, MINUTE).finally(() => (this.#isResending = false)));
+    this.#start(sendAbandoned(connection, MINUTE).finally(() => (this.#isResending = false)));
   }
 
   /** The heartbeat's checks raise and clear problems. The owner should not wait a quarter of an hour for them. */

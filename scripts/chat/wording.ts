@@ -46,7 +46,7 @@ export function withChatCommands(forms: readonly Form[], text: string): string {
   });
 }
 
-/** "zone: …" names an input that nobody in chat typed the name of. */
+/** Drops the "zone: " before a fault, since inputs are not typed by name in chat. */
 export function withoutInputNames(fault: string, input: object): string {
   return fault.replace(/^(\w+): /gm, (label, name) => (Object.hasOwn(input, name) ? '' : label));
 }

@@ -2,18 +2,16 @@ import { CommanderError, Option, Command as Parser } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { UsageError } from '../../rules/errors.ts';
 import { fixedWords, suggestion } from '../../rules/wording.ts';
-import type { InputField } from '../../skills/_kit/inputs.ts';
-import { inputFields } from '../../skills/_kit/inputs.ts';
+import { type InputField, inputFields } from '../../skills/_kit/inputs.ts';
 import { type CommonOptions, invocationOf } from '../commands/invocation.ts';
 import { firstWord } from '../commands/load.ts';
-import type { Entry } from './commands.ts';
-import { commandsFor } from './commands.ts';
+import { commandsFor, type Entry } from './commands.ts';
 
 const kebab = (name: string) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 const exampleOf = ({ usage, example = fixedWords(usage) }: Entry) => `  daybell ${example}`;
 
 async function act(entry: Entry, input: object, common: CommonOptions, program: string): Promise<number> {
-  if ('play' in entry) return entry.play(invocationOf(common, program, entry.writesHome), input);
+  if ('main' in entry) return entry.main(invocationOf(common, program, entry.writesHome), input);
   const { perform, sessionMode } = await import('../commands/perform.ts');
   return perform(entry, input, invocationOf(common, program, sessionMode(entry, input) !== 'preview'));
 }

@@ -50,7 +50,7 @@ export const brief = command({
   usage: 'brief [day]',
   summary: 'the brief',
   isToolOnly: true,
-  input: input,
+  input,
   tool: {
     name: 'get_brief',
     description: 'The brief for today, or a preview of another day’s. It sends nothing and changes nothing.',

@@ -2,8 +2,7 @@
 
 import { accessOf } from '../../skills/_kit/manifest.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
-import type { Access } from '../../state/contract.ts';
-import { wholeFile } from '../../state/contract.ts';
+import { type Access, wholeFile } from '../../state/contract.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { CHAT, OWNER, RUNNER } from '../runner/access.ts';
 import { STATE_FILES } from '../runner/built-in.ts';
@@ -15,7 +14,10 @@ export const RESTORER = {
 } as const;
 
 export function partiesWith(skills: readonly Skill[]): Access[] {
-  const owner = { ...OWNER, writes: skills.flatMap(({ ownerWrites = [] }) => ownerWrites) };
+  const owner = {
+    ...OWNER,
+    writes: [...OWNER.writes, ...skills.flatMap(({ ownerWrites = [] }) => ownerWrites)],
+  };
   return [...skills.map(accessOf), RUNNER, owner, CHAT, RESTORER];
 }
 

@@ -9,19 +9,19 @@ export interface Program extends Omit<Usage, 'input'> {
   input?: z.ZodMiniObject;
   writesHome: boolean;
   /** Resolves to the exit code. */
-  play(invocation: Invocation, input: object): Promise<number>;
+  main(invocation: Invocation, input: object): Promise<number>;
 }
 
 export function program<Input extends z.ZodMiniObject>(
-  declared: Omit<Program, 'input' | 'play'> & {
+  declared: Omit<Program, 'input' | 'main'> & {
     input?: Input;
-    play(invocation: Invocation, input: z.output<Input>): Promise<number>;
+    main(invocation: Invocation, input: z.output<Input>): Promise<number>;
   },
 ): Program {
   const { input } = declared;
   return {
     ...declared,
-    play: (invocation, typed) =>
-      declared.play(invocation, (input && parseInput(input, typed)) as z.output<Input>),
+    main: (invocation, typed) =>
+      declared.main(invocation, (input && parseInput(input, typed)) as z.output<Input>),
   };
 }

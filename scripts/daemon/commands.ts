@@ -5,6 +5,6 @@ export default [
     usage: 'start',
     summary: 'run the daemon',
     writesHome: true,
-    play: async (invocation) => (await import('./daemon.ts')).runDaemon(invocation),
+    main: async (invocation) => (await import('./daemon.ts')).runDaemon(invocation),
   }),
 ];

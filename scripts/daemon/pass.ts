@@ -40,7 +40,7 @@ async function showGreeting(session: Session, delivered: readonly Message[], sho
 
 async function isChatUnattended({ settings, store }: Session): Promise<boolean> {
   if (!settings.chat || !settings.channels?.telegram) return false;
-  return (await import('../chat/standing.ts')).isUnattended(store);
+  return (await import('../chat/poller-claim.ts')).isUnattended(store);
 }
 
 export async function makePass(

@@ -16,6 +16,6 @@ export default [
       ),
     }),
     writesHome: true,
-    play: async (invocation, { port }) => (await import('./serve.ts')).serveDashboard(invocation, port),
+    main: async (invocation, { port }) => (await import('./serve.ts')).serveDashboard(invocation, port),
   }),
 ];

@@ -28,17 +28,6 @@ async function listen(server: Server, asked: number | undefined): Promise<number
   }
 }
 
-async function startDashboard(open: OpenSession, askedPort: number | undefined) {
-  const server = createServer();
-  const port = await listen(server, askedPort);
-  const keys = newKeys();
-  const app = dashboardApp(open, keys, port);
-  // The operations use the real Request and Response, to fetch.
-  server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  const close = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${port}/?token=${keys.token}`, port, close };
-}
-
 export async function serveDashboard(invocation: Invocation, askedPort?: number): Promise<number> {
   const { home, json } = invocation;
   if (invocation.isHomeNamed && !existsSync(home)) warn(`The home ${home} does not exist yet.`);
@@ -46,10 +35,16 @@ export async function serveDashboard(invocation: Invocation, askedPort?: number)
   const stopped = once(signal, 'abort');
   const open: OpenSession = (mode) => openSession({ ...hostOptions(invocation, signal), mode });
 
-  const { url, port, close } = await startDashboard(open, askedPort);
+  const server = createServer();
+  const port = await listen(server, askedPort);
+  const keys = newKeys();
+  const app = dashboardApp(open, keys, port);
+  // Commands fetch calendars, so they need Node's own Request and Response left in place.
+  server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const url = `http://127.0.0.1:${port}/?token=${keys.token}`;
   print(json ? JSON.stringify({ url, port }) : url);
   if (!json) warn('Open that link on this machine, and keep it to yourself. Ctrl-C stops the dashboard.');
   await stopped;
-  close();
+  server.close().closeAllConnections();
   return 0;
 }

@@ -1,4 +1,4 @@
-// The other half of the answer: what happens next?
+// Lists the next few things that will happen.
 import { formatDate, localDate, localTime } from '../../rules/local-time.ts';
 import { daysBetween, iso } from '../../rules/time.ts';
 import { whereabouts } from '../../rules/whereabouts.ts';
@@ -7,7 +7,7 @@ import { placeOf } from './views/timeline.ts';
 
 const MOST_SHOWN = 4;
 
-/** Each on the clock of the place where the owner will then be. */
+/** Each is shown on the clock of the place where the owner will then be. */
 export function upcoming({ now, zone, outlook, timeline, panels }: Overview) {
   if (!outlook.value) return [];
   const { skills, itinerary } = outlook.value;

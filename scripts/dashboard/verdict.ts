@@ -82,7 +82,7 @@ const UNWELL: Record<Exclude<Liveness['state'], 'working'>, Pick<Verdict, 'shape
   unknown: { shape: 'unknown', headline: UNKNOWN },
 };
 
-function standing(
+function headlineOf(
   overview: Overview,
   { state, reason }: Liveness,
   hasFaults: boolean,
@@ -109,6 +109,6 @@ export function verdictOn(overview: Overview): Verdict {
   const concerns = concernsIn(overview);
   const hasFaults = concerns.some(({ shape }) => shape !== 'due');
   return outlook.fault === undefined
-    ? { ...standing(overview, outlook.value.liveness, hasFaults), concerns }
+    ? { ...headlineOf(overview, outlook.value.liveness, hasFaults), concerns }
     : { shape: 'unknown', headline: UNKNOWN, explanation: outlook.fault, concerns };
 }

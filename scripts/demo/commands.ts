@@ -5,6 +5,6 @@ export default [
     usage: 'demo',
     summary: 'play a few days, with a flight, on sample data in a temporary home',
     writesHome: false,
-    play: async (invocation) => (await import('./play.ts')).playDemo(invocation),
+    main: async (invocation) => (await import('./play.ts')).playDemo(invocation),
   }),
 ];

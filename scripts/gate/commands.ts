@@ -2,8 +2,7 @@ import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { covers, EVERY_TOOL, entryFor, HOW_TO_WRITE_AN_ID, isEntry, memberOf } from '../../rules/tiers.ts';
 import { firstThree, quote, suggestion } from '../../rules/wording.ts';
-import type { Audience, Command } from '../../skills/_kit/command.ts';
-import { command } from '../../skills/_kit/command.ts';
+import { type Audience, type Command, command } from '../../skills/_kit/command.ts';
 import { described, InputError } from '../../skills/_kit/inputs.ts';
 import { readAudit } from '../../state/household/audit.ts';
 import { ownerIdOf, readTiers, readTiersBytes, tiersPath } from '../../state/household/document.ts';
@@ -21,10 +20,10 @@ const WHOLE_DAYS = 'Give a whole number from 1 to 3650.';
 /** What is valid in a document, but may not be meant. */
 async function doubtsAbout(rules: TiersDocument, session: Session): Promise<string[]> {
   const ownerId = ownerIdOf(session);
-  const known = (await allTools(session)).map(({ name }) => name);
+  const known = await toolsByName(session);
   const anyone = memberOf(rules, 'telegram-', undefined);
   const listed = new Set([...rules.tiers.values()].flat());
-  const unknown = [...listed].filter((tool) => tool !== EVERY_TOOL && !known.includes(tool)).map(quote);
+  const unknown = [...listed].filter((tool) => tool !== EVERY_TOOL && !known.has(tool)).map(quote);
   return [
     anyone.tools.includes(EVERY_TOOL) &&
       `Anyone who finds the bot has the tier "${anyone.tier}", and every tool.`,
@@ -40,14 +39,12 @@ const days = z.coerce
   .number(WHOLE_DAYS)
   .check(z.multipleOf(1, WHOLE_DAYS), z.gte(1, WHOLE_DAYS), z.lte(3650, WHOLE_DAYS));
 
-const lookingBack = z.object({ days: described(z._default(days, 7), 'how many days to look back') });
-
 export const summariseTiers = command({
   usage: 'tiers show [days]',
   isDefault: true,
   summary: 'show who is in which tier, and who was refused what in the last seven days',
   example: 'tiers 30',
-  input: lookingBack,
+  input: z.object({ days: described(z._default(days, 7), 'how many days to look back') }),
   tool: {
     name: 'household_tiers',
     reach: 'named',
@@ -77,14 +74,12 @@ function refuseOwn(id: string, { id: own }: Audience): void {
     );
 }
 
-const change = z.object({ id: entry, tier: z.string().check(z.trim()) });
-
 export const setTier = command({
   usage: 'tiers set <id> <tier>',
   summary: 'put a conversation, or all that start with a prefix and *, in a tier',
   example: 'tiers set telegram-200002 guest',
   changes: 'removes',
-  input: change,
+  input: z.object({ id: entry, tier: z.string().check(z.trim()) }),
   tool: { name: 'set_tier', isChatOnly: true, reach: 'owner', chat: { summary: 'put someone in a tier' } },
   async run(session: Session, { id, tier: typed }, audience) {
     refuseOwn(id, audience);
@@ -94,7 +89,7 @@ export const setTier = command({
         ? typed
         : names.find((name) => name.toLowerCase() === typed.toLowerCase());
       if (tier !== undefined) return tier;
-      // One written from nothing could leave the owner out.
+      // A tiers file written by hand from nothing could lock the owner out.
       const start = readTiersBytes(session) ? '' : `\nTo start that file, run: daybell tiers set ${id} guest`;
       throw new UsageError(
         `There is no tier ${quote(typed)}.${suggestion(typed, names)} The tiers are ${names.join(', ')}. Add others under "tiers" in ${tiersPath(session)}.${start}`,
@@ -138,13 +133,13 @@ export default commands;
 let builtIn: Promise<Command<Session>[]> | undefined;
 
 /** Every command that chat and MCP can reach: those that declare a tool, and no others. The first to take a name keeps it. */
-export async function allTools(session?: Session): Promise<HostedTool[]> {
+export async function toolsByName(session?: Session): Promise<Map<string, HostedTool>> {
   builtIn ??= loadCommands(CATALOGUE);
   const own = session
     ? ownCommands(session).filter((command) => !Object.hasOwn(CATALOGUE, firstWord(command)))
     : [];
-  const tools = [...(await builtIn), ...commands, ...own].flatMap((command) =>
-    command.tool ? { ...command.tool, command } : [],
-  );
-  return tools.filter((tool) => tool === tools.find(({ name }) => name === tool.name));
+  const tools = new Map<string, HostedTool>();
+  for (const command of [...(await builtIn), ...commands, ...own])
+    if (command.tool) tools.getOrInsert(command.tool.name, { ...command.tool, command });
+  return tools;
 }

@@ -9,14 +9,13 @@ import type { Tool } from '../../skills/_kit/command.ts';
 import { type AuditEntry, appendAudit, pruneAudit } from '../../state/household/audit.ts';
 import { logOwnerCommand } from '../runner/command-context.ts';
 import { openSession, type SessionOptions } from '../runner/session.ts';
+import { allows, type Caller, type Rights, rightsOf } from './caller.ts';
 import { Flood, type Level } from './flood.ts';
-import { type Offered, offered } from './offered.ts';
 import { type Done, type Failed, perform } from './perform.ts';
 import { CLOSED, closedForOwner, refusalText, TOO_MANY } from './refusals.ts';
-import { allows, type Caller, type Standing, standingOf } from './standing.ts';
-import type { Surface } from './tools.ts';
+import { type Offered, offered, type Surface } from './tools.ts';
 
-export type { Caller, Offered };
+export type { Caller };
 
 export interface Refused {
   outcome: 'refused';
@@ -49,9 +48,9 @@ export class Gate {
 
   /** `all` lets chat tell a command that is refused from one that does not exist. */
   async catalogue(caller: Caller): Promise<{ all: Offered[]; allowed: Offered[] }> {
-    const standing = await standingOf(this.#options, caller);
-    const all = standing.tools.filter((tool) => isOn(tool, caller.surface));
-    return { all: all.map(offered), allowed: all.filter((tool) => allows(standing, tool)).map(offered) };
+    const rights = await rightsOf(this.#options, caller);
+    const all = [...rights.tools.values()].filter((tool) => isOn(tool, caller.surface));
+    return { all: all.map(offered), allowed: all.filter((tool) => allows(rights, tool)).map(offered) };
   }
 
   /** The tools that the caller may use here and now. */
@@ -61,15 +60,15 @@ export class Gate {
 
   /** Why every call is refused, in words for this caller, if every call is. */
   async whyClosed(caller: Caller): Promise<string | undefined> {
-    const standing = await standingOf(this.#options, caller);
-    return standing.tiers ? undefined : standing.text;
+    const rights = await rightsOf(this.#options, caller);
+    return rights.tiers ? undefined : rights.text;
   }
 
   /** Ask before any reply that follows no call, such as help. It counts towards a stranger's rate limit. */
   async mayAnswer(caller: Caller): Promise<boolean> {
-    const standing = await standingOf(this.#options, caller);
-    const level = standing.isStranger ? this.#flood.count(caller.sender, true, standing.now) : 'below';
-    if (level === 'reached') await this.#audit(caller, standing, '', 'rate_limited', level);
+    const rights = await rightsOf(this.#options, caller);
+    const level = rights.isStranger ? this.#flood.count(caller.sender, true, rights.now) : 'below';
+    if (level === 'reached') await this.#audit(caller, rights, '', 'rate_limited', level);
     return level === 'below';
   }
 
@@ -78,20 +77,20 @@ export class Gate {
    * takes `asOf` for now, but is allowed or refused by the real time.
    */
   async call(caller: Caller, name: string, input: object = {}, asOf?: number): Promise<Outcome> {
-    const standing = await standingOf(this.#options, caller);
-    const { tools } = standing;
-    const tool = tools.find((known) => known.name === name && isOn(known, caller.surface));
-    const refuse = (code: Decision, text: string) => this.#refuse(caller, standing, name, code, text);
-    if (!standing.tiers) return refuse('tiers_unreadable', standing.text);
+    const rights = await rightsOf(this.#options, caller);
+    const tool = rights.tools.get(name);
+    const refuse = (code: Decision, text: string) => this.#refuse(caller, rights, name, code, text);
+    if (!rights.tiers) return refuse('tiers_unreadable', rights.text);
 
-    const { sender, room, now, zone, isStranger } = standing;
-    if (!tool) return refuse('unknown_tool', `The tier "${sender.tier}" has no tool ${quote(name)} here.`);
-    const refusal = refusalOf(tool, standing, now, zone);
+    const { sender, room, now, zone, isStranger } = rights;
+    if (!tool || !isOn(tool, caller.surface))
+      return refuse('unknown_tool', `The tier "${sender.tier}" has no tool ${quote(name)} here.`);
+    const refusal = refusalOf(tool, rights, now, zone);
     if (refusal) return refuse(refusal.code, refusalText(refusal, name));
     // Whoever starts an MCP server is at the owner's machine, so only chat has strangers to slow down.
     const level =
       isStranger && caller.surface === 'chat' ? this.#flood.count(caller.sender, true, now) : 'below';
-    await this.#audit(caller, standing, name, 'allowed', level);
+    await this.#audit(caller, rights, name, 'allowed', level);
     if (level !== 'below')
       return { outcome: 'refused', code: 'rate_limited', text: TOO_MANY, isSilent: level === 'above' };
 
@@ -105,11 +104,7 @@ export class Gate {
       const result = await perform(asked, tool, input, {
         id: sender.id,
         seesAll: sender.isOwner && sender.tools.includes(EVERY_TOOL) && !room,
-        may: (other) =>
-          allows(
-            standing,
-            tools.find((known) => known.name === other),
-          ),
+        may: (other) => allows(rights, rights.tools.get(other)),
       });
       if (tool.command.changes && result.outcome === 'done')
         await logOwnerCommand(session, `${name} (${caller.surface})`, result.subject).catch((error) =>
@@ -124,35 +119,35 @@ export class Gate {
 
   async #refuse(
     caller: Caller,
-    standing: Standing,
+    rights: Rights,
     name: string,
     code: Decision,
     text: string,
   ): Promise<Refused> {
-    const level = this.#flood.count(caller.sender, standing.isStranger, standing.now);
-    await this.#audit(caller, standing, name, code, level);
-    if (level === 'below' && !standing.tiers) this.#options.report?.(closedForOwner(standing.fault));
-    return { outcome: 'refused', code, text, isSilent: level !== 'below' && standing.isStranger };
+    const level = this.#flood.count(caller.sender, rights.isStranger, rights.now);
+    await this.#audit(caller, rights, name, code, level);
+    if (level === 'below' && !rights.tiers) this.#options.report?.(closedForOwner(rights.fault));
+    return { outcome: 'refused', code, text, isSilent: level !== 'below' && rights.isStranger };
   }
 
   async #audit(
     caller: Caller,
-    standing: Standing,
+    rights: Rights,
     name: string,
     decision: Decision,
     level: Level,
   ): Promise<void> {
     if (level === 'above') return;
     const { home, report } = this.#options;
-    const { now, tiers } = standing;
-    const sender = standing.tiers && standing.sender;
+    const { now, tiers } = rights;
+    const sender = rights.tiers && rights.sender;
     const entry: AuditEntry = {
       at: iso(now),
       decision: level === 'below' ? decision : 'rate_limited',
       session: (sender?.id ?? caller.sender).slice(0, LONGEST_ID),
       tier: sender?.tier ?? null,
       // Any other name is text that the caller chose.
-      tool: standing.tools.find((known) => known.name === name)?.name ?? null,
+      tool: rights.tools.has(name) ? name : null,
       room: caller.room?.slice(0, LONGEST_ID),
     };
     try {

@@ -26,7 +26,7 @@ export function refusalText({ code, member }: Refusal, tool: string): string {
 
 export const TOO_MANY = 'Too many requests. Try again in ten minutes.';
 
-/** For whoever is not known to be the owner. */
+/** A caller who is not known to be the owner is told only this. */
 export const CLOSED = {
   chat: 'Daybell cannot take requests at the moment.',
   mcp: 'Every call is refused, because Daybell’s configuration or household tiers cannot be read. The owner can see why with `daybell tiers`.',

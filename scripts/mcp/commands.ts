@@ -9,6 +9,6 @@ export default [
     example: 'mcp --session mcp-claude',
     input: z.object({ session: described(z.string(), 'the conversation’s id, which picks its tier', 'id') }),
     writesHome: true,
-    play: async (invocation, { session }) => (await import('./serve.ts')).serveMcp(invocation, session),
+    main: async (invocation, { session }) => (await import('./serve.ts')).serveMcp(invocation, session),
   }),
 ];

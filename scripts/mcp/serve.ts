@@ -47,7 +47,7 @@ function serverFor(gate: Gate, caller: Caller, pending: Set<Promise<unknown>>): 
   setInterval(tellOfChange, LOOK_EVERY).unref();
 
   server.setRequestHandler('tools/list', () =>
-    tracked(look().then(async ({ tools }) => ({ tools: await Promise.all(tools.map(listed)) }))),
+    tracked(look().then(({ tools }) => ({ tools: tools.map(listed) }))),
   );
   const call = async (name: string, input: object | undefined) => {
     const result = await gate.call(caller, name, input);

@@ -1,13 +1,14 @@
 // The gate's tools and outcomes, in MCP's shapes.
 
 import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/server';
-import type { Offered, Outcome } from '../gate/gate.ts';
+import type { Outcome } from '../gate/gate.ts';
+import type { Offered } from '../gate/tools.ts';
 
-export async function listed({ name, description, changes, inputSchema }: Offered): Promise<ListedTool> {
+export function listed({ name, description, changes, inputSchema }: Offered): ListedTool {
   return {
     name,
     description,
-    inputSchema: (await inputSchema()) as ListedTool['inputSchema'],
+    inputSchema: inputSchema() as ListedTool['inputSchema'],
     annotations: { readOnlyHint: !changes, destructiveHint: changes === 'removes' },
   };
 }

@@ -13,6 +13,6 @@ export default [
       yes: flag('do not ask first'),
     }),
     writesHome: true,
-    play: async (invocation, input) => (await import('./restore.ts')).restore(invocation, input),
+    main: async (invocation, input) => (await import('./restore.ts')).restore(invocation, input),
   }),
 ];

@@ -8,6 +8,6 @@ export default [
     example: 'init --zone Europe/Berlin --calendar-secret DAYBELL_CALENDAR_URL --telegram',
     input: initFlags,
     writesHome: true,
-    play: async (invocation, flags) => (await import('./init.ts')).init(invocation, flags),
+    main: async (invocation, flags) => (await import('./init.ts')).init(invocation, flags),
   }),
 ];

@@ -8,8 +8,8 @@ import { iso } from '../../rules/time.ts';
 import { parseDate, parseMoment, parseTime } from '../../rules/typed-dates.ts';
 import { formsOf } from '../../scripts/chat/forms.ts';
 import { readCommand } from '../../scripts/chat/parse.ts';
-import { allTools } from '../../scripts/gate/commands.ts';
-import { offered } from '../../scripts/gate/offered.ts';
+import { toolsByName } from '../../scripts/gate/commands.ts';
+import { offered } from '../../scripts/gate/tools.ts';
 import { offsetsShown } from '../../skills/_kit/itinerary/tripit.ts';
 import { ServiceError } from '../../skills/_kit/service-error.ts';
 import { confsTechEntry, developersEventsEntry } from '../../skills/check-cfps/entries.ts';
@@ -80,7 +80,7 @@ holds('a pull request stays on its site', 500, [mutated(...samples.ADDRESSES)], 
   assert.equal(parseAddress(url, 'https://api.github.com'), url);
 });
 
-const FORMS = formsOf((await allTools()).map(offered));
+const FORMS = formsOf([...(await toolsByName()).values()].map(offered));
 
 holds('a chat command fills only the inputs of its form', 150, [mutated(...samples.COMMANDS)], (typed) => {
   for (const { form, input, rest } of readCommand(FORMS, typed)) {

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { linkSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import t from 'tap';
 import { readBriefs } from '../../scripts/dashboard/briefs.ts';
-import { allTools } from '../../scripts/gate/commands.ts';
+import { toolsByName } from '../../scripts/gate/commands.ts';
 import { perform } from '../../scripts/gate/perform.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
 import { calendar, event } from '../support/calendars.ts';
@@ -55,12 +55,7 @@ t.test('a stored secret in a task, an event or a note reaches nobody', async (t)
     state: stored(world),
     backup: remote.history(),
     dashboard: await readBriefs(session),
-    tool: await perform(
-      session,
-      (await allTools()).find(({ name }) => name === 'list_tasks'),
-      {},
-      owner,
-    ),
+    tool: await perform(session, (await toolsByName()).get('list_tasks'), {}, owner),
     preview: await cliFor(world).run(
       'run',
       'morning-brief',

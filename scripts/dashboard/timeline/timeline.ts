@@ -1,6 +1,6 @@
 // The past week and the coming one, for each skill that is in use.
 
-import { forecast, type PlannedRun, simulate } from '../../../rules/forecast.ts';
+import { forecast, simulate, until } from '../../../rules/forecast.ts';
 import { formatMoment } from '../../../rules/local-time.ts';
 import { describeSchedule } from '../../../rules/schedule.ts';
 import { DAY, HOUR, iso } from '../../../rules/time.ts';
@@ -63,15 +63,6 @@ function zoneChanges(
   });
 }
 
-function before(end: number, runs: Iterable<PlannedRun>): PlannedRun[] {
-  const taken: PlannedRun[] = [];
-  for (const run of runs) {
-    if (run.at >= end) break;
-    taken.push(run);
-  }
-  return taken;
-}
-
 export async function readTimeline(session: Session): Promise<Timeline> {
   const outlook = await outlookOf(session);
   const { now, itinerary } = outlook;
@@ -92,7 +83,7 @@ export async function readTimeline(session: Session): Promise<Timeline> {
   const rows = outlook.skills.flatMap(({ skill: { name, schedule }, record }): Row | [] => {
     if (!schedule) return [];
     const expected = simulate(schedule, undefined, travelled, { from: start, to: now + 1 });
-    const planned = before(end, forecast(schedule, record, itinerary, now));
+    const planned = [...until(end, forecast(schedule, record, itinerary, now))];
     const isFrequent = [expected, planned].some((runs) =>
       runs.some(({ at }, index) => (runs[index + MOST_RUNS_LISTED]?.at ?? Infinity) - at < DAY - HOUR),
     );

@@ -2,9 +2,8 @@ import t from 'tap';
 import { formsOf } from '../../../scripts/chat/forms.ts';
 import { readCommand } from '../../../scripts/chat/parse.ts';
 import { withChatCommands } from '../../../scripts/chat/wording.ts';
-import { allTools } from '../../../scripts/gate/commands.ts';
-import { offered } from '../../../scripts/gate/offered.ts';
-import { toolFields } from '../../../scripts/gate/tools.ts';
+import { toolsByName } from '../../../scripts/gate/commands.ts';
+import { offered, toolFields } from '../../../scripts/gate/tools.ts';
 import { calendar, event } from '../../support/calendars.ts';
 import { from, makeChat, person } from '../../support/chat.ts';
 import { run } from '../../support/commands.ts';
@@ -27,7 +26,7 @@ const household = {
   }),
 };
 
-const tools = await allTools();
+const tools = [...(await toolsByName()).values()];
 const FORMS = formsOf(tools.map(offered));
 
 t.test('every form takes only inputs that its tool has', async (t) => {

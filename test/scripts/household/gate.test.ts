@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import t from 'tap';
 import { commandsFor } from '../../../scripts/cli/commands.ts';
-import { allTools } from '../../../scripts/gate/commands.ts';
+import { toolsByName } from '../../../scripts/gate/commands.ts';
 import { MOST_FROM_ONE, MOST_FROM_STRANGERS } from '../../../scripts/gate/flood.ts';
 import { briefPending } from '../../../state/files/brief-pending.ts';
 import { Store } from '../../../state/store.ts';
@@ -32,7 +32,7 @@ const sourcesIn = (folder) =>
     .filter((name) => name.endsWith('.ts'))
     .map((name) => join(folder, name));
 
-const TOOLS = await allTools();
+const TOOLS = [...(await toolsByName()).values()];
 
 t.test('every command is either a tool behind the gate, or out of reach of chat and MCP', async (t) => {
   // What the bundler finds is what can run: it follows import() too, and drops imports of types.

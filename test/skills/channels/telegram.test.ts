@@ -1,5 +1,5 @@
 import t from 'tap';
-import { recentChats, waitForChat } from '../../../scripts/setup/bot-chats.ts';
+import { recentChats, waitForChat } from '../../../scripts/setup/find-chat.ts';
 import { botName } from '../../../skills/_kit/telegram.ts';
 import { open } from '../../../skills/deliver/channels/telegram.ts';
 import { Secrets } from '../../../state/secrets.ts';

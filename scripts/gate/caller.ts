@@ -1,4 +1,4 @@
-// Who a caller is to the household, by the configuration and the tiers as they are at this moment.
+// Looks up what a caller may do, from the configuration and the tiers as they are at this moment.
 
 import { messageOf } from '../../rules/errors.ts';
 import { agentId, isGroupId, type Member, memberOf, refusalOf } from '../../rules/tiers.ts';
@@ -6,7 +6,7 @@ import type { Tool } from '../../skills/_kit/command.ts';
 import { ownerIdOf, readTiers } from '../../state/household/document.ts';
 import type { TiersDocument } from '../../state/household/parse.ts';
 import { openSession, type SessionOptions } from '../runner/session.ts';
-import { allTools } from './commands.ts';
+import { toolsByName } from './commands.ts';
 import { CLOSED, closedForOwner } from './refusals.ts';
 import type { HostedTool, Surface } from './tools.ts';
 
@@ -19,19 +19,19 @@ export interface Caller {
 }
 
 /** Without `tiers`, every call is refused: `fault` says why, and `text` is what this caller may be told. */
-export type Standing = { now: number; isStranger: boolean; tools: HostedTool[] } & (
+export type Rights = { now: number; isStranger: boolean; tools: Map<string, HostedTool> } & (
   | { tiers: TiersDocument; sender: Member; room?: Member; zone: string }
   | { tiers?: undefined; fault: string; text: string }
 );
 
-export function allows(standing: Standing, tool: Tool | undefined): boolean {
-  return !!tool && !!standing.tiers && !refusalOf(tool, standing, standing.now, standing.zone);
+export function allows(rights: Rights, tool: Tool | undefined): boolean {
+  return !!tool && !!rights.tiers && !refusalOf(tool, rights, rights.now, rights.zone);
 }
 
-export async function standingOf(
+export async function rightsOf(
   options: Omit<SessionOptions, 'mode'>,
   { surface, sender: named, room: roomId }: Caller,
-): Promise<Standing> {
+): Promise<Rights> {
   const now = options.clock();
   let ownerId: string | undefined;
   try {
@@ -42,14 +42,22 @@ export async function standingOf(
     // An agent that serves a group writes its answers there.
     const room = roomId ? memberOf(tiers, roomId, ownerId) : isGroupId(named) ? sender : undefined;
     const zone = (await session.itinerary()).home;
-    return { now, isStranger: sender.isStranger, tools: await allTools(session), tiers, sender, room, zone };
+    return {
+      now,
+      isStranger: sender.isStranger,
+      tools: await toolsByName(session),
+      tiers,
+      sender,
+      room,
+      zone,
+    };
   } catch (error) {
     const fault = messageOf(error);
     const isOwner = named === ownerId;
     return {
       now,
       isStranger: !isOwner,
-      tools: await allTools(),
+      tools: await toolsByName(),
       fault,
       text: isOwner && !roomId ? closedForOwner(fault) : CLOSED[surface],
     };

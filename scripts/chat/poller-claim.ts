@@ -1,4 +1,4 @@
-// Which process polls for a home, and what is wrong with its polling.
+// Records which process polls Telegram for a home, and whether its polling is failing.
 
 import { messageOf } from '../../rules/errors.ts';
 import { iso, MINUTE } from '../../rules/time.ts';
@@ -27,7 +27,7 @@ export function isUnattended(store: Store): Promise<boolean> {
     );
 }
 
-export class Standing {
+export class PollerClaim {
   readonly #state: StateOf<typeof CHAT>;
   readonly #clock: () => number;
   readonly #claim;
@@ -39,7 +39,7 @@ export class Standing {
     this.#claim = newClaim(clock(), 0);
   }
 
-  /** Asked before every poll, since the file may have been lost or replaced. */
+  /** This is called before every poll, since the file may have been lost or replaced. */
   async hold(): Promise<void> {
     const mine = this.#claim;
     if ((await this.#state.read(sessionState)).poller?.id === mine.id) return;

@@ -18,11 +18,10 @@ import { type OwedReply, sessionState } from '../../state/files/session-state.ts
 import type { Secrets } from '../../state/secrets.ts';
 import type { Caller, Gate } from '../gate/gate.ts';
 import type { Bot } from './bot.ts';
-import type { CallApart } from './call-process.ts';
-import type { Form } from './forms.ts';
-import { formsOf } from './forms.ts';
+import type { CallRunner } from './call-process.ts';
+import { type Form, formsOf } from './forms.ts';
 import type { Incoming } from './incoming.ts';
-import { type Call, type Plan, planFor, type Response } from './plan.ts';
+import { type Call, type ChatReply, type Plan, planFor } from './plan.ts';
 import { ANSWERED_ALREADY, NO_SENDER, withChatCommands } from './wording.ts';
 
 // Telegram hands over again at most the last batch, which is 100 updates.
@@ -34,7 +33,7 @@ const MOST_PARTS = 10;
 // A live location moves every few seconds.
 const BETWEEN_MOVES = 5 * MINUTE;
 
-export interface Line extends Courier {
+export interface Connection extends Courier {
   bot: Bot;
   secrets: Secrets;
 }
@@ -47,8 +46,8 @@ function partsOf(text: string): string[] {
   return parts.length > MOST_PARTS + 1 ? [...parts.slice(0, MOST_PARTS), rest] : parts;
 }
 
-/** Not owed: Telegram refuses an answer to an old press, and a button that stays does no harm. */
-function acknowledge({ bot }: Line, query: string, toast?: string, clear?: Incoming['to']) {
+/** This is never retried, since Telegram refuses an answer to an old press, and a button that stays does no harm. */
+function acknowledge({ bot }: Connection, query: string, toast?: string, clear?: Incoming['to']) {
   return Promise.allSettled([
     bot.call('answerCallbackQuery', { callback_query_id: query, text: toast && shortened(toast, 190) }),
     clear &&
@@ -60,49 +59,51 @@ function acknowledge({ bot }: Line, query: string, toast?: string, clear?: Incom
   ]);
 }
 
-export class Desk {
+export class Responder {
   /** It decides first, and so keeps the rate limits. An allowed call meets a gate again in its own process. */
   readonly #gate: Gate;
-  readonly #callApart: CallApart;
+  readonly #runCall: CallRunner;
   readonly #giveUp: AbortSignal;
   #lastMove = 0;
 
-  constructor(gate: Gate, callApart: CallApart, giveUp: AbortSignal) {
+  constructor(gate: Gate, runCall: CallRunner, giveUp: AbortSignal) {
     this.#gate = gate;
-    this.#callApart = callApart;
+    this.#runCall = runCall;
     this.#giveUp = giveUp;
   }
 
   /** Records the update, and returns the rest of the work. One that gets no answer leaves no record. */
-  async admit(line: Line, incoming: Incoming): Promise<Work | undefined> {
-    const { id, wish, sender, room } = incoming;
-    if ((await line.state.read(sessionState)).acted_on.includes(id)) return undefined;
+  async admit(connection: Connection, incoming: Incoming): Promise<Work | undefined> {
+    const { id, request, sender, room } = incoming;
+    if ((await connection.state.read(sessionState)).acted_on.includes(id)) return undefined;
     const caller: Caller = { surface: 'chat', sender: sender ?? 'anonymous', room };
-    const now = line.clock();
+    const now = connection.clock();
     const { all, allowed } = await this.#gate.catalogue(caller);
     const tools = sender ? allowed.map(({ name }) => name) : [];
     const sentAt = Math.min(incoming.sentAt ?? now, now);
     const forms = formsOf(all);
-    const plan = planFor(wish, { caller, forms, tools, sentAt, now });
+    const plan = planFor(request, { caller, forms, tools, sentAt, now });
     if (!plan) return undefined;
     if ('run' in plan) {
-      if (wish.kind === 'location' && wish.isLiveUpdate) {
+      if (request.kind === 'location' && request.isLiveUpdate) {
         if (Math.abs(sentAt - this.#lastMove) < BETWEEN_MOVES) return undefined;
         this.#lastMove = sentAt;
       }
-      return (await this.#gate.mayAnswer(caller)) ? this.#admitWork(line, incoming, caller, plan) : undefined;
+      return (await this.#gate.mayAnswer(caller))
+        ? this.#admitWork(connection, incoming, caller, plan)
+        : undefined;
     }
 
     const text = await this.#wordsFor(caller, forms, sender ? plan : { say: NO_SENDER });
     if (text === undefined) return undefined;
-    if (wish.kind === 'press') {
-      await this.#record(line, [id]);
-      return () => acknowledge(line, wish.query, text);
+    if (request.kind === 'press') {
+      await this.#record(connection, [id]);
+      return () => acknowledge(connection, request.query, text);
     }
-    const reply = { ...this.#owing(line, incoming, 'message'), parts: partsOf(text) };
+    const reply = { ...this.#owing(connection, incoming, 'message'), parts: partsOf(text) };
     reply.is_stranger = tools.length === 0;
-    await this.#record(line, [id], reply);
-    return () => sendReply(line, reply);
+    await this.#record(connection, [id], reply);
+    return () => sendReply(connection, reply);
   }
 
   async #wordsFor(
@@ -121,45 +122,46 @@ export class Desk {
   }
 
   async #admitWork(
-    line: Line,
+    connection: Connection,
     incoming: Incoming,
     caller: Caller,
     { name, run }: Extract<Plan, { name: string }>,
   ): Promise<Work> {
-    const { id, wish, to } = incoming;
+    const { id, request, to } = incoming;
     const call: Call = (tool, input, asOf) =>
-      this.#callApart({ caller, tool, input, now: line.clock(), asOf }, this.#giveUp);
+      this.#runCall({ caller, tool, input, now: connection.clock(), asOf }, this.#giveUp);
     // A move gets no reply. If it changes the zone, tz-sync says so.
-    if (wish.kind === 'location' && wish.isLiveUpdate) {
-      await this.#record(line, [id]);
+    if (request.kind === 'location' && request.isLiveUpdate) {
+      await this.#record(connection, [id]);
       return () => run(call).catch(() => {});
     }
 
-    const owed = this.#owing(line, incoming, name);
+    const owed = this.#owing(connection, incoming, name);
     const serve = async () => {
-      const { text, buttons = [] } = await run(call).catch((): Response => ({ text: interrupted(name) }));
-      const reply = { ...owed, parts: partsOf(line.secrets.redact(text)), buttons };
-      if (await changeIfHeld(line, owed, (file) => withReply(file, reply))) await sendReply(line, reply);
+      const { text, buttons = [] } = await run(call).catch((): ChatReply => ({ text: interrupted(name) }));
+      const reply = { ...owed, parts: partsOf(connection.secrets.redact(text)), buttons };
+      if (await changeIfHeld(connection, owed, (file) => withReply(file, reply)))
+        await sendReply(connection, reply);
     };
-    if (wish.kind !== 'press') {
-      await this.#record(line, [id], owed);
+    if (request.kind !== 'press') {
+      await this.#record(connection, [id], owed);
       return serve;
     }
     // A message's buttons are good for one press between them.
     const buttons = `buttons/${to.chat}/${to.message}`;
-    if ((await line.state.read(sessionState)).acted_on.includes(buttons))
-      return () => acknowledge(line, wish.query, ANSWERED_ALREADY, to);
-    await this.#record(line, [id, buttons], owed);
-    return () => Promise.all([acknowledge(line, wish.query, undefined, to), serve()]);
+    if ((await connection.state.read(sessionState)).acted_on.includes(buttons))
+      return () => acknowledge(connection, request.query, ANSWERED_ALREADY, to);
+    await this.#record(connection, [id, buttons], owed);
+    return () => Promise.all([acknowledge(connection, request.query, undefined, to), serve()]);
   }
 
-  #owing({ clock }: Line, { id, to, sender = 'anonymous' }: Incoming, command: string): OwedReply {
+  #owing({ clock }: Connection, { id, to, sender = 'anonymous' }: Incoming, command: string): OwedReply {
     const claim = newClaim(clock(), REPLY_LEASE);
     const unanswered = { is_stranger: false, parts: null, buttons: [], claim, retry_at: null };
     return { id, sender, command, at: iso(clock()), to, ...unanswered };
   }
 
-  async #record({ state }: Line, keys: string[], ...replies: OwedReply[]): Promise<void> {
+  async #record({ state }: Connection, keys: string[], ...replies: OwedReply[]): Promise<void> {
     await state.update(sessionState, (file) => {
       const acted_on = [...file.acted_on, ...keys].slice(-REMEMBERED);
       const next = { ...file, acted_on, owed: [...file.owed, ...replies] };
