@@ -6,6 +6,8 @@ import { morningBrief } from '../../skills/morning-brief/manifest.ts';
 import { inboxOf } from '../../state/files/inbox.ts';
 import { type Message, messageId } from '../../state/files/outbox.ts';
 import { runCommand } from '../commands/catalogue.ts';
+import { findSkill } from '../runner/manifests.ts';
+import { outlookOf } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';
 import { type Reading, reading } from './readings.ts';
 
@@ -13,6 +15,8 @@ export interface Brief {
   text: string;
   zone: string;
   sent_at?: string;
+  /** Its time has passed, so no run will send it. */
+  isMissed?: boolean;
 }
 
 async function sentToday({ asOwner, clock, zone: zoneAt }: Session): Promise<Brief | undefined> {
@@ -33,8 +37,12 @@ async function sentToday({ asOwner, clock, zone: zoneAt }: Session): Promise<Bri
 }
 
 export function readBriefs(session: Session): Promise<[Reading<Brief>, Reading<Brief>]> {
-  const preview = async (day: string) =>
-    (await runCommand(session, 'brief', { day, withSteps: false })).json as Brief;
+  const preview = async (day: string): Promise<Brief> => {
+    const { json } = await runCommand(session, 'brief', { day, withSteps: false });
+    const { text, zone, date } = json as Brief & { date: string };
+    const next = (await outlookOf(session, [findSkill(session, morningBrief.name)])).skills[0]?.next;
+    return { text, zone, isMissed: !!next && next.occurrence > date };
+  };
   return Promise.all([
     reading(session, async () => (await sentToday(session)) ?? preview('today')),
     reading(session, () => preview('tomorrow')),

@@ -105,6 +105,14 @@ t.test('the verdict follows the home, and what cannot be read is unknown', async
   t.match((await send(headers.location, { headers: { cookie } })).text, /class="notice".*quiet_hour/);
 });
 
+t.test('a brief whose time has passed is not promised', async (t) => {
+  const home = makeWorld(t);
+  await home.tick('2027-01-05T08:00Z');
+  const page = await (await serve(t, home, '--now', '2027-01-06T22:00Z')).get();
+  t.match(section(page, 'today'), 'It has not been sent, and will not be, since its time has passed.');
+  t.match(section(page, 'tomorrow'), 'It has not been sent, and will not be until Daybell runs.');
+});
+
 t.test('a calendar that hangs holds up only the briefs', async (t) => {
   const hold = new AbortController();
   const released = once(hold.signal, 'abort');

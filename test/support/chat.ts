@@ -37,7 +37,7 @@ export async function makeChat(t, options = {}) {
   const home = await chatHome(t, { ...options, clock });
   const startHost = () => ({ run: (job) => hostJob(SKILLS, structuredClone(job)), dismiss() {} });
   const shared = { home: home.world.path, startHost };
-  const callApart = ({ caller, tool, input, now, asOf }) =>
+  const runCall = ({ caller, tool, input, now, asOf }) =>
     new Gate({ ...shared, clock: () => now }).call(caller, tool, input, asOf);
   const log = [];
 
@@ -50,7 +50,7 @@ export async function makeChat(t, options = {}) {
       clock,
       signal,
       skew: 0,
-      callApart,
+      runCall,
       log: (line) => log.push(line),
     }).run();
     const stop = () => {

@@ -20,14 +20,15 @@ function textView(text: string): Markup[] {
   });
 }
 
-function briefView({ text, sent_at, zone }: Brief, isHalted: boolean): Markup {
-  const preview = isHalted
-    ? 'It has not been sent, and will not be until Daybell runs.'
-    : 'It has not been sent, and skills that run before it may add to it.';
-  const standing = sent_at
-    ? `In the inbox since ${formatMoment(Date.parse(sent_at), zone)}`
-    : `A preview, from what is known now. ${preview}`;
-  return html`<p class="quiet">${standing}</p><div class="brief">${textView(text)}</div>`;
+function fateOf({ sent_at, zone, isMissed }: Brief, isHalted: boolean): string {
+  if (sent_at) return `In the inbox since ${formatMoment(Date.parse(sent_at), zone)}`;
+  const preview = 'A preview, from what is known now. It has not been sent';
+  if (isMissed) return `${preview}, and will not be, since its time has passed.`;
+  return `${preview}, and ${isHalted ? 'will not be until Daybell runs' : 'skills that run before it may add to it'}.`;
+}
+
+function briefView(brief: Brief, isHalted: boolean): Markup {
+  return html`<p class="quiet">${fateOf(brief, isHalted)}</p><div class="brief">${textView(brief.text)}</div>`;
 }
 
 export function briefsView([today, tomorrow]: [Reading<Brief>, Reading<Brief>], isHalted: boolean): Markup {
