@@ -1,8 +1,9 @@
 // Dates and times as people type them. What could mean two things is refused, never guessed.
-import { DateTime, Info } from 'luxon';
+import { DateTime } from 'luxon';
+import { MONTHS, nextDayOfYear, nextWeekday, WEEKDAYS } from './date-names.ts';
 import { UsageError } from './errors.ts';
 import { whenClocksReach } from './local-time.ts';
-import { addDays, dateOfWall, daysBetween, existingDay, SECOND, wallOf } from './time.ts';
+import { addDays, dateOfWall, daysBetween, existingDay, SECOND } from './time.ts';
 import { quote } from './wording.ts';
 
 const WEEKDAY = String.raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?`;
@@ -34,8 +35,7 @@ function plainDigits(text: string): string {
 
 function monthNumber(month: string): number {
   if (/^\d/.test(month)) return Number(month);
-  const names = Info.months('long', { locale: 'en-US' });
-  return names.findIndex((name) => name.toLowerCase().startsWith(month.toLowerCase())) + 1;
+  return MONTHS.findIndex((name) => name.startsWith(month.toLowerCase())) + 1;
 }
 
 /** The date that `text` starts with, and what follows it. */
@@ -67,13 +67,12 @@ export function dateIn(text: string): string | undefined {
 }
 
 const HALF_A_YEAR = 183;
+const LEAP_YEAR = 2000;
 
 /** The first such day since `from`, if it comes soon. One further off could as well be the one just gone. */
 export function withYear(dayAndMonth: string, from: string): string | undefined {
-  const year = Number(from.slice(0, 4));
-  const date = [year, year + 1]
-    .map((each) => dateIn(`${dayAndMonth} ${each}`))
-    .find((day) => day && day >= from);
+  const [, month = 0, day = 0] = dateIn(`${dayAndMonth} ${LEAP_YEAR}`)?.split('-').map(Number) ?? [];
+  const date = nextDayOfYear(month, day, from);
   return date && daysBetween(from, date) <= HALF_A_YEAR ? date : undefined;
 }
 
@@ -88,20 +87,15 @@ export function parseDate(typed: string, today?: string): string {
 
 export const hasYear = (typed: string) => /\p{Nd}{4}/u.test(typed);
 
-function nextSuchDay(typed: string, today: string): string {
-  const date = withYear(typed, today);
-  if (date) return date;
-  throw new UsageError(`${quote(typed)} is not within the next half year. Add the year that you mean.`);
-}
-
 /** As `parseDate`, where a weekday, or a day and a month's name, means the next such day, today included. */
 export function parseDateAhead(typed: string, today: string): string {
   const name = typed.trim().toLowerCase();
-  const days = Info.weekdays('long', { locale: 'en-US' });
-  const index = name.length < 3 ? -1 : days.findIndex((day) => day.toLowerCase().startsWith(name));
-  if (index < 0)
-    return hasYear(name) || !dateIn(`${name} 2000`) ? parseDate(typed, today) : nextSuchDay(name, today);
-  return addDays(today, (index + 8 - new Date(wallOf(today)).getUTCDay()) % 7);
+  const weekday = WEEKDAYS.findIndex((day) => name.length >= 3 && day.startsWith(name));
+  if (weekday >= 0) return nextWeekday(weekday, today);
+  if (hasYear(name) || !dateIn(`${name} ${LEAP_YEAR}`)) return parseDate(typed, today);
+  const date = withYear(name, today);
+  if (date) return date;
+  throw new UsageError(`${quote(name)} is not within the next half year. Add the year that you mean.`);
 }
 
 const TIME = /^(\d{1,2})(?:[:.h]?(\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?|h)?$/i;

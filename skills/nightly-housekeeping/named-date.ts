@@ -1,11 +1,8 @@
-// The date that a task's title names, in English. Any doubt gives none.
-import { formatDate } from '../../rules/local-time.ts';
+// Finds the date that a task's title names in English. If there is any doubt, it finds none.
+import { MONTH, nextWeekday, WEEKDAY, WEEKDAYS, weekdayOf } from '../../rules/date-names.ts';
 import { addDays } from '../../rules/time.ts';
 import { dateIn, withYear } from '../../rules/typed-dates.ts';
 
-const WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
-const MONTH =
-  '(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)';
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`;
 const YEAR = String.raw`(?:19|20)\d\d`;
 const MENTION = new RegExp(
@@ -14,7 +11,7 @@ const MENTION = new RegExp(
     String.raw`(?<spelled>${DAY}\.?(?: of |[ -])${MONTH}|${MONTH}\.? ${DAY})(?:\.?,?[ -](?<year>${YEAR}))?`,
     '(?<near>today|tonight|tomorrow)',
     String.raw`in (?<amount>\d\d?) (?<unit>day|week)s?`,
-    `(?<weekday>${WEEKDAYS.join('|')})`,
+    `(?<weekday>${WEEKDAY})`,
   ].join('|')})(?![\p{L}\d'’%/-]|[.:]\w)`,
   'giu',
 );
@@ -28,13 +25,11 @@ const UNSURE_AFTER =
   /^ ?(?:[-–,&]|to|or|and) ?\d\d?(?:st|nd|rd|th)?\b(?!:| ?[ap]m)|^ (?:times|[ap]m|min|minutes|hours?|week|next|last|after|onwards?|\d{4})\b/i;
 const INTRODUCED = /\b(?:on|by|this|before|until|due|for) $/i;
 
-export interface Anchors {
+interface Anchors {
   today: string;
   /** When the task was written, if its list says. */
   created?: string;
 }
-
-const weekdayOf = (date: string) => formatDate(date, 'cccc').toLowerCase();
 
 function resolve(mention: RegExpExecArray, before: string, anchors: Anchors): string | undefined {
   const { numeric, spelled, year, near, amount, unit, weekday } = mention.groups ?? {};
@@ -51,13 +46,12 @@ function resolve(mention: RegExpExecArray, before: string, anchors: Anchors): st
   const isLast = !/[\p{L}\d]/u.test(
     mention.input.slice(mention.index + mention[0].length).replace(/ [+@#]\S+/g, ''),
   );
-  const ahead =
-    (WEEKDAYS.indexOf(weekday?.toLowerCase() ?? '') - WEEKDAYS.indexOf(weekdayOf(created)) + 7) % 7;
+  const date = nextWeekday(WEEKDAYS.indexOf(weekday?.toLowerCase() ?? ''), created);
   // "Friday", written on a Friday, could be either.
-  return ahead > 0 && (isLast || INTRODUCED.test(before)) ? addDays(created, ahead) : undefined;
+  return date > created && (isLast || INTRODUCED.test(before)) ? date : undefined;
 }
 
-/** Only a date that is not yet past. */
+/** A date that has passed is not returned. */
 export function namedDate(typed: string, anchors: Anchors): string | undefined {
   const title = typed.normalize('NFKC').replace(/[\u2010\u2011]/g, '-');
   const mentions = [...title.matchAll(MENTION)];
@@ -76,5 +70,7 @@ export function namedDate(typed: string, anchors: Anchors): string | undefined {
     ),
   );
   if (!date || rivals.length > 0 || date < anchors.today) return undefined;
-  return weekdays.every((name) => weekdayOf(date).startsWith(name.toLowerCase())) ? date : undefined;
+  return weekdays.every((name) => WEEKDAYS[weekdayOf(date)]?.startsWith(name.toLowerCase()))
+    ? date
+    : undefined;
 }

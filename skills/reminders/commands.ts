@@ -5,11 +5,10 @@ import { iso } from '../../rules/time.ts';
 import { table } from '../../rules/wording.ts';
 import { command } from '../_kit/command.ts';
 import { digest } from '../_kit/digest.ts';
-import type { Search } from '../_kit/find.ts';
-import { findOne } from '../_kit/find.ts';
+import { findOne, type Search } from '../_kit/find.ts';
 import { described } from '../_kit/inputs.ts';
+import { isWaiting } from './due.ts';
 import type { Commanding } from './manifest.ts';
-import { isWaiting } from './standing.ts';
 import { MOST_REMINDERS, type Reminder, reminders } from './state.ts';
 import { formatDue } from './wording.ts';
 

@@ -1,7 +1,8 @@
 // The dates that a mention of a day can mean.
+import { nextDayOfYear, nextWeekday, weekdayOf } from '../../rules/date-names.ts';
 import { UsageError } from '../../rules/errors.ts';
 import { formatDate } from '../../rules/local-time.ts';
-import { addDays, dateOfWall, daysBetween, existingDay, wallOf } from '../../rules/time.ts';
+import { addDays, dateOfWall } from '../../rules/time.ts';
 import { quote } from '../../rules/wording.ts';
 import type { Mention } from './mentions.ts';
 
@@ -13,13 +14,13 @@ export const either = (text: string, readings: readonly string[]) =>
   new UsageError(`${quote(text)} could be ${readings.join(' or ')}. Write the one you mean.`);
 export const notOneDay = (text: string) => new UsageError(`${quote(text)} is not one day. Name the day.`);
 
-const sinceMonday = (weekday: number) => (weekday + 6) % 7;
-const weekdayOf = (date: string) => new Date(wallOf(date)).getUTCDay();
+/** chrono-node counts from Sunday, and Daybell from Monday. */
+const weekdayIn = (parts: Mention['parts']) => ((parts.get('weekday') ?? 0) + 6) % 7;
 
 function weekdayDates({ text, parts }: Mention, today: string): string[] {
   if (/week(?:end|day)/.test(text)) throw notOneDay(text);
-  const ahead = sinceMonday(parts.get('weekday') ?? 0) - sinceMonday(weekdayOf(today));
-  const coming = addDays(today, (ahead + 7) % 7);
+  const ahead = weekdayIn(parts) - weekdayOf(today);
+  const coming = nextWeekday(weekdayIn(parts), today);
   const both = [coming, addDays(coming, 7)];
   if (/\b(?:last|past)\b/.test(text)) return [addDays(coming, -7)];
   if (/\bthis\b/.test(text)) return [/\bweek\b/.test(text) ? addDays(today, ahead) : coming];
@@ -42,12 +43,12 @@ function countedDate({ text, wall }: Mention, today: string): string {
 }
 
 function onItsWeekday({ text, parts }: Mention, date: string): string {
-  if (!parts.isCertain('weekday') || weekdayOf(date) === parts.get('weekday')) return date;
+  if (!parts.isCertain('weekday') || weekdayOf(date) === weekdayIn(parts)) return date;
   const truth = formatDate(date, "d LLL yyyy 'is a' cccc");
   throw new UsageError(`${quote(text)} names two days: ${truth}. Write the one you mean.`);
 }
 
-/** "The 15th" */
+/** For a day with no month, such as "the 15th". */
 function monthlyDates(day: Mention, today: string): string[] {
   const dates = Array.from({ length: 63 }, (_, ahead) => addDays(today, ahead)).filter(
     (date) => Number(date.slice(8)) === day.parts.get('day'),
@@ -62,13 +63,12 @@ function calendarDate({ text, parts, wall }: Mention, today: string): string {
       formatDate(dateOfWall(Date.UTC(2000, month - 1, day)), 'd LLL');
     throw either(text, [named(first, second), named(second, first)]);
   }
-  const inYear = (years: number) =>
-    existingDay(Number(today.slice(0, 4)) + years, parts.get('month') ?? 0, parts.get('day') ?? 0) ?? [];
-  const candidates = parts.isCertain('year') ? [] : [-1, 0, 1, 2, 3, 4].flatMap(inYear).map(dateOfWall);
-  return candidates.find((day) => daysBetween(day, today) <= JUST_PAST_DAYS) ?? dateOfWall(wall);
+  if (parts.isCertain('year')) return dateOfWall(wall);
+  const earliest = addDays(today, -JUST_PAST_DAYS);
+  return nextDayOfYear(parts.get('month') ?? 0, parts.get('day') ?? 0, earliest) ?? dateOfWall(wall);
 }
 
-/** In order. The first on which the time has not passed is the one. */
+/** The dates are in order, and the first on which the time has not passed is the one meant. */
 export function datesOf(day: Mention | undefined, today: string): string[] {
   if (!day) return [today, addDays(today, 1)];
   if (day.counts) return [countedDate(day, today)];

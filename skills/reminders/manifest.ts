@@ -1,6 +1,6 @@
 import type { CommandContext } from '../_kit/command-context.ts';
 import { defineSkill } from '../_kit/manifest.ts';
-import { nextStep } from './standing.ts';
+import { nextStep } from './due.ts';
 import { reminders, remindersByOwner, settleReminders } from './state.ts';
 
 export const remindersSkill = defineSkill({

@@ -1,7 +1,7 @@
 import { shortened } from '../../rules/wording.ts';
 import type { Panel } from '../_kit/hooks.ts';
+import { isWaiting } from './due.ts';
 import type { Commanding } from './manifest.ts';
-import { isWaiting } from './standing.ts';
 import { reminders } from './state.ts';
 
 export default async function panel({ state, now }: Commanding): Promise<Panel> {

@@ -1,8 +1,8 @@
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
+import { CLOCK_SLACK, nextStep } from './due.ts';
 import type { remindersSkill } from './manifest.ts';
-import { CLOCK_SLACK, nextStep } from './standing.ts';
 import { MOST_REMINDERS, type Reminder, reminders } from './state.ts';
 import { reminderText } from './wording.ts';
 

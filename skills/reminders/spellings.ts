@@ -1,12 +1,11 @@
 // Spellings that chrono-node does not know, or misreads.
 import { casual } from 'chrono-node/en';
+import { MONTH, WEEKDAY } from '../../rules/date-names.ts';
 
-export const MONTH = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)`;
 export const ORDINAL = String.raw`\d\d?(?:st|nd|rd|th)\b`;
 /** In chat, "remind" is the command and only "me" is left. */
 export const REMIND_ME = '(?:(?:please )?remind )?me(?=[ ,:]|$)';
 
-const WEEKDAY = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
 const NAMES_A_MONTH = new RegExp(String.raw`\b(?:${MONTH}|months?)\b`, 'i');
 const DAY_OF_MONTH = new RegExp(
   [

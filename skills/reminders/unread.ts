@@ -1,14 +1,14 @@
 // chrono-node passes over what it does not know. These find such words when they would change the time.
 import { distance } from 'fastest-levenshtein';
+import { MONTH, MONTHS, WEEKDAY, WEEKDAYS } from '../../rules/date-names.ts';
 import { findZone, zoneOfCity } from '../../rules/zone-names.ts';
 import { type Mention, otherZone } from './mentions.ts';
-import { MONTH, ORDINAL } from './spellings.ts';
+import { ORDINAL } from './spellings.ts';
 
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'), 'i');
 
 const UNIT = String.raw`(?:\w*day|week(?:end)?|fortnight|month|year|hour|minute|morning|afternoon|evening|night)s?`;
-
-const EVERY_SUCH_DAY = '(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends)';
+const EVERY_SUCH_DAY = `(?:${WEEKDAY}|weekday|weekend)s`;
 
 export const REPEATS = anyOf(
   String.raw`\b(?:every|each) ?(?:other |second |\d+(?:st|nd|rd|th)? ?)?${UNIT}\b`,
@@ -55,10 +55,8 @@ const STRAY_CLOCK = anyOf(
   String.raw`\b(?:at|(?:half|quarter) (?:past|to)) (?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b`,
 );
 
-const NAMES =
-  'monday tuesday wednesday thursday friday saturday sunday tomorrow january february august september october november december'.split(
-    ' ',
-  );
+// Too many ordinary words are one slip from a short name such as March or June.
+const NAMES = [...WEEKDAYS, 'tomorrow', ...MONTHS.filter(({ length }) => length > 5)];
 const REAL_WORDS = /^(?:sundae|sundry)$/;
 const sorted = (word: string) => [...word].sort().join('');
 

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
+import { WEEKDAY } from '../../../rules/date-names.ts';
 import { UsageError } from '../../../rules/errors.ts';
 import { DAY_HELP, parseDateAhead } from '../../../rules/typed-dates.ts';
 import { table } from '../../../rules/wording.ts';
 import { approvals } from '../../../state/files/approvals.ts';
 import { asTheyStand, blockedTasks } from '../../_kit/approvals.ts';
-import type { Audience } from '../../_kit/command.ts';
-import { command } from '../../_kit/command.ts';
+import { type Audience, command } from '../../_kit/command.ts';
 import { findOne } from '../../_kit/find.ts';
 import { described, flag, option } from '../../_kit/inputs.ts';
 import { readAllTasks } from '../../_kit/owner-sources.ts';
@@ -21,6 +21,8 @@ import {
   taskLists,
 } from '../../_kit/tasks/lists.ts';
 import type { Commanding } from '../manifest.ts';
+
+const RELATIVE_DUE = new RegExp(String.raw`(?<=\bdue: ?)(?:today|tomorrow|${WEEKDAY})\b`, 'gi');
 
 function listsOf({ home, settings }: Commanding): [TaskList, ...TaskList[]] {
   const [first, ...rest] = taskLists(home, settings.tasks);
@@ -124,10 +126,7 @@ export const addTask = command({
   async run(context: Commanding, { text, due, priority }, audience) {
     const date = context.today;
     // "tomorrow" has to become a date now, or it would always be a day away.
-    const dated = text.replace(
-      /(?<=\bdue: ?)(today|tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/gi,
-      (word) => parseDateAhead(word, date),
-    );
+    const dated = text.replace(RELATIVE_DUE, (word) => parseDateAhead(word, date));
     const { addTask: add } = await import('../../_kit/tasks/edit.ts');
     const task = await add(listsOf(context)[0], {
       text: dated,
