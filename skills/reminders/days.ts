@@ -34,12 +34,9 @@ function weekdayDates({ text, parts }: Mention, today: string): string[] {
   return [addDays(today, ahead + 7)];
 }
 
-function countedDate({ text, wall }: Mention, today: string): string {
+function countedDate({ text, wall }: Mention): string {
   if (/\b(?:next|this) (?:week|month|year)/.test(text)) throw notOneDay(text);
-  const date = dateOfWall(wall);
-  const isWholeMonths = /month|year/.test(text) && !/day|week|\d\.\d|half/.test(text);
-  // A month after 31 January is the end of February, not a day in March.
-  return isWholeMonths && date.slice(8) !== today.slice(8) ? addDays(date, -Number(date.slice(8))) : date;
+  return dateOfWall(wall);
 }
 
 function onItsWeekday({ text, parts }: Mention, date: string): string {
@@ -71,7 +68,7 @@ function calendarDate({ text, parts, wall }: Mention, today: string): string {
 /** The dates are in order, and the first on which the time has not passed is the one meant. */
 export function datesOf(day: Mention | undefined, today: string): string[] {
   if (!day) return [today, addDays(today, 1)];
-  if (day.counts) return [countedDate(day, today)];
+  if (day.counts) return [countedDate(day)];
   if (!day.parts.isCertain('day')) return weekdayDates(day, today);
   return day.parts.isCertain('month')
     ? [onItsWeekday(day, calendarDate(day, today))]

@@ -177,6 +177,7 @@ t.test('times are the owner’s across clock changes, whatever the process’s z
     ['tomorrow 9am x', '2027-01-04T16:00Z', 'Asia/Tokyo', '2027-01-06T00:00:00Z'],
     ['tonight at 1am x', '2027-01-05T06:30Z', ZONE, '2027-01-05T07:00:00Z'],
     ['on the 31st x', '2027-02-01T16:00Z', ZONE, '2027-03-31T14:00:00Z'],
+    ['in 3 months x', '2027-01-31T16:00Z', ZONE, '2027-04-30T15:00:00Z'],
     ['in 1 month x', '2027-01-31T16:00Z', ZONE, '2027-02-28T16:00:00Z'],
   ];
   for (const own of ['America/New_York', 'Pacific/Kiritimati']) {
