@@ -1,17 +1,17 @@
-// One pass over a mail's HTML for its visible text, its JSON-LD and its microdata.
+// Reads a mail's HTML for its visible text, its JSON-LD and its microdata.
 import { Parser } from 'htmlparser2';
+import { textOfHtml } from '../_kit/html.ts';
 
 // The parser's time grows with the square of the depth.
 const DEEPEST = 2000;
-const HIDDEN = /^(style|script|title|s|del|strike)$/;
-const BLOCK = /^(p|div|br|tr|li|h\d|table)$/;
+const STRUCK_OUT = /^(s|del|strike)$/;
 
 type Item = Record<string, unknown>;
 
 interface Element {
   /** The microdata item that its children describe. */
   item?: Item;
-  isHidden: boolean;
+  isStruckOut: boolean;
   /** Takes the text inside it, when it closes. */
   take?(text: string): void;
   start: number;
@@ -26,21 +26,22 @@ export interface Page {
 }
 
 export function readHtml(html: string): Page {
-  const page: Page = { text: '', jsonLd: [], microdata: [] };
+  const page: Omit<Page, 'text'> = { jsonLd: [], microdata: [] };
   const open: Element[] = [];
   let allText = '';
-  // Done last, when slices can share the text. Nested elements would each copy it.
+  // Values are assigned last, when slices can share the text. Nested elements would each copy it.
   const steps: (() => void)[] = [];
-  const separate = (name: string) => {
-    page.text += BLOCK.test(name) ? '\n' : /^t[dh]$/.test(name) ? ' ' : '';
-  };
+  // The HTML that is not struck out is `kept`, and then all from `keptFrom` on.
+  let kept = '';
+  let keptFrom = 0;
 
-  new Parser({
+  const parser = new Parser({
     onopentag(name, { itemscope, itemtype = '', itemprop, content, href, datetime, type, style = '' }) {
       if (open.length > DEEPEST) throw new Error('The HTML is nested too deeply.');
       const parent = open.at(-1);
-      const isHidden = parent?.isHidden || HIDDEN.test(name) || style.includes('line-through');
-      const element: Element = { item: parent?.item, isHidden, start: allText.length };
+      const isStruckOut = parent?.isStruckOut || STRUCK_OUT.test(name) || style.includes('line-through');
+      if (isStruckOut && !parent?.isStruckOut) kept += `${html.slice(keptFrom, parser.startIndex)}<${name}>`;
+      const element: Element = { item: parent?.item, isStruckOut, start: allText.length };
       const owner = itemprop ? parent?.item : undefined;
       const give = (value: unknown) => {
         if (owner) for (const key of itemprop?.split(/\s+/) ?? []) owner[key] ??= value;
@@ -55,19 +56,19 @@ export function readHtml(html: string): Page {
       else if (owner) element.take = give;
       if (name === 'script' && /ld\+json/i.test(type ?? '')) element.take = (json) => page.jsonLd.push(json);
       open.push(element);
-      separate(name);
     },
     ontext(text) {
       allText += text;
-      if (!open.at(-1)?.isHidden) page.text += text.replace(/\s+/g, ' ');
     },
-    onclosetag(name) {
+    onclosetag() {
       const element = open.pop();
       const end = allText.length;
       if (element?.take) steps.push(() => element.take?.(allText.slice(element.start, end)));
-      separate(name);
+      if (element?.isStruckOut) keptFrom = parser.startIndex;
     },
-  }).end(html);
+  });
+  parser.end(html);
   for (const step of steps) step();
-  return page;
+  // A line break in the source is only a space.
+  return { ...page, text: textOfHtml((kept + html.slice(keptFrom)).replace(/\s+/g, ' ')) };
 }

@@ -1,6 +1,6 @@
 // RSS, Atom, RDF and JSON feeds as one kind of list.
 import { type AnyFeed, type AtomFeed, parseFeed } from 'feedsmith';
-import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { textOfHtml } from '../_kit/html.ts';
 import { ServiceError } from '../_kit/service-error.ts';
 
 export interface Item {
@@ -23,25 +23,6 @@ export interface Feed {
 type Fields = Partial<Record<'id' | 'title' | 'summary' | 'link' | 'enclosure' | 'date', string>>;
 
 const MOST_ITEMS = 10_000;
-
-/** By tokens alone, since a parser's time grows with the square of the depth. */
-export function textOfHtml(html: string): string {
-  let text = '';
-  const wanted: Partial<TokenizerCallbacks> = {
-    ontext(start, end) {
-      text += html.slice(start, end);
-    },
-    ontextentity(codePoint) {
-      text += String.fromCodePoint(codePoint);
-    },
-  };
-  const ignore = () => {};
-  const callbacks = new Proxy(wanted, { get: (own, name) => Reflect.get(own, name) ?? ignore });
-  const tokenizer = new Tokenizer({}, callbacks as TokenizerCallbacks);
-  tokenizer.write(html);
-  tokenizer.end();
-  return text;
-}
 
 const atomText = (text?: AtomFeed.Text) =>
   text?.value && text.type?.includes('html') ? textOfHtml(text.value) : text?.value;
@@ -100,7 +81,7 @@ function fieldsOf({ format, feed }: AnyFeed): { title?: string; items?: Fields[]
 
 function itemOf({ id, title, summary = '', link, enclosure, date = '' }: Fields): Item | [] {
   // Many feeds escape a title twice.
-  const shown = title?.replace(/&#?\w+;/g, textOfHtml) ?? textOfHtml(summary);
+  const shown = title?.replace(/&#?\w+;/g, textOfHtml) ?? textOfHtml(summary).trim();
   if (!shown) return [];
   return { id, title: shown, summary, link, enclosure, published: Date.parse(date) };
 }

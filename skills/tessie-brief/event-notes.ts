@@ -1,5 +1,6 @@
 // What an event says about driving: whether its place is a physical one, and notes like "Vehicle: Blue".
 import type { CalendarEvent } from '../_kit/calendar/event.ts';
+import { textOfHtml } from '../_kit/html.ts';
 
 const KM_PER_MILE = 1.609344;
 
@@ -24,11 +25,10 @@ export function hasPhysicalPlace({ place, travel }: CalendarEvent): boolean {
 
 /** From its X-DAYBELL-… properties and the lines of its description, which may be HTML. */
 export function notesOf({ travel }: CalendarEvent): Notes {
-  const described = (travel?.description ?? '').split(/[\r\n]|<\/?(?:br|p|div|li)\b[^<>]*>/i);
+  const described = textOfHtml(travel?.description ?? '').split(/[\r\n]/);
   const notes: Notes = { vehicle: [], driver: [], distance: [] };
   for (const line of [...(travel?.notes ?? []), ...described]) {
-    const plain = line.replace(/<[^<>]*>/g, '').replace(/(?:\s|&nbsp;)+/g, ' ');
-    const [, name, value] = NOTE.exec(plain.trim()) ?? [];
+    const [, name, value] = NOTE.exec(line.replace(/\s+/g, ' ').trim()) ?? [];
     if (name && value) notes[name.toLowerCase() as keyof Notes].push(value);
   }
   return notes;

@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import { DAY, wallOf } from '../../../rules/time.ts';
 import { findZone } from '../../../rules/zone-names.ts';
 import type { CalendarEvent } from '../calendar/event.ts';
+import { textOfHtml } from '../html.ts';
 import { type EntryFault, skippedEvent } from '../sources.ts';
 
 /** The owner among an event's guests. */
@@ -54,14 +55,6 @@ function zoneOf({ timeZone }: z.output<typeof moment>): string | undefined {
   return timeZone ? findZone(timeZone) : undefined;
 }
 
-/** Google's own editor stores a description as HTML. */
-const plainText = (description: string) =>
-  description
-    .replace(/<(br|\/?(p|div|li))\b[^<>]*>/gi, '\n')
-    .replace(/<[^<>]*>/g, '')
-    .replaceAll('&nbsp;', ' ')
-    .replaceAll('&amp;', '&');
-
 /** Neither an event nor a fault for an item that belongs on no agenda. */
 export function readEvent(item: unknown, viewer: Viewer): { event?: CalendarEvent; fault?: EntryFault } {
   const outline = outlineSchema.parse(item);
@@ -96,7 +89,8 @@ export function readEvent(item: unknown, viewer: Viewer): { event?: CalendarEven
       travel: {
         startZone: zoneOf(data.start),
         endZone: zoneOf(data.end),
-        description: plainText(data.description ?? ''),
+        // Google's own editor stores a description as HTML.
+        description: textOfHtml(data.description ?? '').replaceAll('\u00a0', ' '),
       },
     },
   };
