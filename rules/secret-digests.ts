@@ -1,14 +1,8 @@
 // Recognises a secret without holding it, so that it stays blanked when it is changed, removed or out of reach.
 import type { Form } from './secret-forms.ts';
 
-export const SHORTEST_DIGESTED = 4;
-
-export interface Digest extends Pick<Form, 'counts'> {
-  /** Twelve bits from the first letters, which rule out nearly every place in a text. */
-  head: number;
-  length: number;
-  sum: number;
-}
+const HEAD_LENGTH = 4;
+const DIGEST = /^(\d+) (\d+) (\d+) (anywhere|whole-url|word|announced)$/;
 
 /** FNV-1a, which spares each tick loading node:crypto. */
 export function checksum(text: string, start = 0, length = text.length): number {
@@ -17,18 +11,29 @@ export function checksum(text: string, start = 0, length = text.length): number 
   return sum >>> 0;
 }
 
-const headAt = (text: string, start: number) => checksum(text, start, SHORTEST_DIGESTED) & 0xfff;
+/** Twelve bits from the first letters, which rule out nearly every place in a text. */
+const headAt = (text: string, start: number) => checksum(text, start, HEAD_LENGTH) & 0xfff;
 
-export function digestOf({ text, counts }: Form): Digest {
-  return { head: headAt(text, 0), length: text.length, sum: checksum(text), counts };
+/** A digest is one line: a form's head, length and checksum, and where it counts. */
+export function digestsOf(forms: readonly Form[]): Set<string> {
+  const long = forms.filter(({ text }) => text.length >= HEAD_LENGTH);
+  return new Set(
+    long.map(({ text, counts }) => `${headAt(text, 0)} ${text.length} ${checksum(text)} ${counts}`),
+  );
 }
 
 /** Gives a function that finds the forms in a text that have one of these digests. */
-export function formFinder(digests: readonly Digest[]): (text: string) => Form[] {
-  const byHead = Map.groupBy(digests, ({ head }) => head);
+export function formFinder(digests: readonly string[]): (text: string) => Form[] {
+  const parsed = digests.flatMap((line) => {
+    const [, head, length, sum, counts] = DIGEST.exec(line) ?? [];
+    return counts
+      ? { head: Number(head), length: Number(length), sum: Number(sum), counts: counts as Form['counts'] }
+      : [];
+  });
+  const byHead = Map.groupBy(parsed, ({ head }) => head);
   return (text) => {
-    const found = new Map<Digest, Form>();
-    for (let at = 0; byHead.size > 0 && at <= text.length - SHORTEST_DIGESTED; at++)
+    const found = new Map<object, Form>();
+    for (let at = 0; byHead.size > 0 && at <= text.length - HEAD_LENGTH; at++)
       for (const digest of byHead.get(headAt(text, at)) ?? [])
         if (at + digest.length <= text.length && checksum(text, at, digest.length) === digest.sum)
           found.set(digest, { text: text.slice(at, at + digest.length), counts: digest.counts });

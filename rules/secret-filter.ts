@@ -1,5 +1,5 @@
 // Takes known secrets out of text and data. Everything that is sent, stored or backed up passes through here.
-import { type Digest, formFinder } from './secret-digests.ts';
+import { digestsOf, formFinder } from './secret-digests.ts';
 import { type Form, SHORTEST_DISTINCT } from './secret-forms.ts';
 
 export const BLANK = '[secret]';
@@ -61,11 +61,12 @@ export class SecretFilter {
   readonly #retiredIn: (text: string) => Form[];
   readonly isEmpty: boolean;
 
-  constructor(forms: readonly Form[], retired: readonly Digest[] = []) {
+  /** `seen` has the digests of all known secrets, including those that are no longer among `forms`. */
+  constructor(forms: readonly Form[], seen = new Set<string>()) {
     const unique = new Map(forms.map((form) => [`${form.counts} ${form.text}`, form]));
     this.#forms = [...unique.values()];
-    this.#retiredIn = formFinder(retired);
-    this.isEmpty = forms.length + retired.length === 0;
+    this.#retiredIn = formFinder(seen.size > 0 ? [...seen.difference(digestsOf(forms))] : []);
+    this.isEmpty = forms.length + seen.size === 0;
   }
 
   /** Where the secrets are in a text. */

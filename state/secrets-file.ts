@@ -1,10 +1,11 @@
-// The lines of secrets.env: reading them, and changing one.
+// Reads and changes secrets.env, and secrets.seen, which has a digest of every secret that the home has had.
+import { appendFileSync } from 'node:fs';
 import { UsageError } from '../rules/errors.ts';
+import { digestsOf } from '../rules/secret-digests.ts';
 import { type Form, formsOf, formsOfTopic } from '../rules/secret-forms.ts';
 import { quote } from '../rules/wording.ts';
-import { homePaths } from './home.ts';
+import { homePaths, PRIVATE_FILE } from './home.ts';
 import { decode, MIB, readBytes } from './read-file.ts';
-import { addSeen } from './secrets-seen.ts';
 
 export type Entry = [name: string, value: string];
 
@@ -46,6 +47,17 @@ const splitLines = (text: string) => text.split(/(?<=\n|\r(?!\n))/);
 
 export function readLines(home: string): string[] {
   return splitLines(decode(readBytes(homePaths(home).secrets, MIB) ?? new Uint8Array()));
+}
+
+export function readSeen(home: string): Set<string> {
+  return new Set(String(readBytes(homePaths(home).secretsSeen) ?? '').match(/.+/g));
+}
+
+export function addSeen(home: string, forms: readonly Form[]): void {
+  const added = [...digestsOf(forms).difference(readSeen(home))];
+  // The break goes first, so that a line torn by a full disk cannot swallow the next.
+  if (added.length > 0)
+    appendFileSync(homePaths(home).secretsSeen, `\n${added.join('\n')}`, { mode: PRIVATE_FILE, flush: true });
 }
 
 function lineFor(name: string, value: string): string {

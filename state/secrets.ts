@@ -3,8 +3,16 @@ import { SecretFilter } from '../rules/secret-filter.ts';
 import { type Form, formsOfTopic } from '../rules/secret-forms.ts';
 import { formsInConfig, secretsIn } from './config/secrets-in-config.ts';
 import { configTextIfAny } from './config/text.ts';
-import { type Entry, entriesIn, formsOfEntry, parseLine, readLines, SECRET_NAME } from './secrets-file.ts';
-import { addSeen, readSeen, retiredDigests } from './secrets-seen.ts';
+import {
+  addSeen,
+  type Entry,
+  entriesIn,
+  formsOfEntry,
+  parseLine,
+  readLines,
+  readSeen,
+  SECRET_NAME,
+} from './secrets-file.ts';
 
 // Finding every form of every secret costs more than reading the files that they are in.
 let last: { sources: string; filter: SecretFilter } | undefined;
@@ -77,14 +85,11 @@ export class Secrets {
   /** For the secrets as they are at this moment, whether or not config.yaml is valid. */
   filter(): SecretFilter {
     const [stored, config] = [this.#stored(), configTextIfAny(this.#home)];
-    const seen = unlessUnreadable(() => readSeen(this.#home), '');
-    const sources = JSON.stringify([stored, this.#alsoHidden]) + config + seen;
+    const seen = unlessUnreadable(() => readSeen(this.#home), new Set<string>());
+    const sources = JSON.stringify([stored, this.#alsoHidden, ...seen]) + config;
     if (last?.sources === sources) return last.filter;
-    const forms = [
-      ...this.#forms(stored),
-      ...formsInConfig(config, (name) => stored.some(([other]) => other === name)),
-    ];
-    last = { sources, filter: new SecretFilter(forms, retiredDigests(seen, forms)) };
+    const inConfig = formsInConfig(config, (name) => stored.some(([other]) => other === name));
+    last = { sources, filter: new SecretFilter([...this.#forms(stored), ...inConfig], seen) };
     return last.filter;
   }
 

@@ -11,13 +11,10 @@ import { LARGEST_CONFIG, readText } from './text.ts';
 
 export class ConfigDraft {
   readonly #document: Document;
-  readonly isReadable: boolean;
   isEdited = false;
 
   constructor(text: string) {
-    const { document, fault } = readYaml(text);
-    this.#document = document;
-    this.isReadable = !fault;
+    this.#document = readYaml(text).document;
   }
 
   static of(home: string): ConfigDraft {
@@ -63,10 +60,8 @@ export class ConfigDraft {
 
   /** Adds to a list, unless the item is there. `implied` is what the list holds while it is absent. */
   add(key: string, item: object, implied: readonly object[] = []): void {
-    if (!isSeq(this.#node([key]))) {
-      const single = this.#node([key]);
-      this.set([key], single && String(single) ? [single] : implied);
-    }
+    const present = this.#node([key]);
+    if (!isSeq(present)) this.set([key], present && String(present) ? [present] : implied);
     const list = this.#node([key]);
     if (!isSeq(list) || list.items.some((known) => JSON.stringify(known) === JSON.stringify(item))) return;
     this.isEdited = true;
@@ -86,8 +81,9 @@ export async function editConfig(
 ): Promise<void> {
   const { config } = homePaths(home);
   await editText(config, { limit: LARGEST_CONFIG, isDocument: true }, (text = '') => {
+    // This throws, and names the line that is not YAML.
+    if (readYaml(text).fault) parseConfig(config, text, schema);
     const draft = new ConfigDraft(text);
-    if (!draft.isReadable) parseConfig(config, text, schema);
     edit(draft);
     if (!draft.isEdited) return undefined;
     const changed = String(draft);

@@ -87,14 +87,12 @@ function isProse(text: string, [start, end]: Span): boolean {
 }
 
 export function formsInConfig(text: string, isSet: (name: string) => boolean = () => false): Form[] {
+  const textAt = (span: Span) => text.slice(...span);
   // An error must still be able to say that "work-url" is not set.
   const misplaced = doubtfulNames(text, isSet)
-    .map((span) => text.slice(...span))
+    .map(textAt)
     .filter((typed) => /\d|[a-z][A-Z]/.test(typed));
   const named = namedCredentials(text).filter((span) => !isProse(text, span));
-  return [
-    ...[...secretUrls(text), ...named.map((span) => text.slice(...span))].flatMap(formsOf),
-    ...[...misplaced, ...misplaced.map(asName)].flatMap(formsOf),
-    ...(text.match(TOPIC_IN_TEXT) ?? []).flatMap(formsOfTopic),
-  ];
+  const values = [...secretUrls(text), ...named.map(textAt), ...misplaced, ...misplaced.map(asName)];
+  return [...values.flatMap(formsOf), ...(text.match(TOPIC_IN_TEXT) ?? []).flatMap(formsOfTopic)];
 }
