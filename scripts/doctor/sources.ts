@@ -1,13 +1,12 @@
 // Whether the calendars, task lists, itinerary and weather can be read.
 
 import { localDate } from '../../rules/local-time.ts';
-import { whereabouts } from '../../rules/whereabouts.ts';
 import { count } from '../../rules/wording.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { readAllEvents, readAllTasks } from '../../skills/_kit/owner-sources.ts';
 import type { Reader, SourceProblem } from '../../skills/_kit/sources.ts';
-import { readWeather, weatherSpot } from '../../skills/morning-brief/weather.ts';
-import { readTrips } from '../../skills/tz-sync/read-trips.ts';
+import { readWeather } from '../../skills/morning-brief/weather.ts';
+import { readTrips } from '../../skills/tz-sync/trips.ts';
 import type { Session } from '../runner/session.ts';
 import { attempt, PASSING_REMEDY, type Result } from './result.ts';
 
@@ -64,11 +63,6 @@ export async function checkWeather(session: Session, { now }: Reader, zone: stri
   const { weather } = session.settings;
   if (!weather) return [];
   const itinerary = await session.itinerary();
-  return attempt(session, 'weather', () =>
-    readWeather(
-      weather,
-      weatherSpot(weather, whereabouts(itinerary, now), itinerary.home),
-      daysFrom(localDate(now, zone), zone),
-    ),
-  );
+  const day = daysFrom(localDate(now, zone), zone);
+  return attempt(session, 'weather', () => readWeather(weather, itinerary, now, day));
 }

@@ -16,10 +16,4 @@ export { type Answer, command } from './command.ts';
 export { itemId, queueForBrief } from './for-brief.ts';
 export { described, flag, option } from './inputs.ts';
 export { defineSkill, type Manifest } from './manifest.ts';
-export type {
-  Context,
-  Finished,
-  Outgoing,
-  SkillResult,
-  Waiting,
-} from './skill.ts';
+export type { Context, Finished, Outgoing, SkillResult, Waiting } from './skill.ts';

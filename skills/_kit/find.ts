@@ -31,11 +31,8 @@ export function findOne<Item>(typed: string, items: readonly Item[], search: Sea
       [textOf?.(item), ...(namesOf?.(item) ?? [])].some((name) => name && fold(name) === wanted),
     (item: Item) => textOf && hasWords(fold(textOf(item)), wanted),
   ];
-  const found =
-    tests
-      .values()
-      .map((test) => items.filter(test))
-      .find(({ length }) => length > 0) ?? [];
+  const test = tests.find((test) => items.some(test));
+  const found = test ? items.filter(test) : [];
   if (found.length === 1) return found[0] as Item;
   if (found.length === 0) {
     const hint = wanted.length < SHORTEST_TYPO ? '' : suggestion(wanted, items.map(idOf));

@@ -16,11 +16,6 @@ export interface BotApi {
   secrets: Secrets;
 }
 
-export interface Chat {
-  id: string;
-  name: string;
-}
-
 const NEW_TOKEN = `Copy the token from @BotFather, and run \`daybell secret set ${TELEGRAM_TOKEN}\``;
 
 const refusal = z.object({
@@ -121,13 +116,12 @@ export async function callBot<Result>(
 const maybeText = z.optional(z.string());
 export const chat = z.pipe(
   z.object({ id: z.number(), title: maybeText, first_name: maybeText, last_name: maybeText }),
-  z.transform(
-    ({ id, title, first_name = '', last_name = '' }): Chat => ({
-      id: String(id),
-      name: oneLine(title ?? `${first_name} ${last_name}`) || String(id),
-    }),
-  ),
+  z.transform(({ id, title, first_name = '', last_name = '' }) => ({
+    id: String(id),
+    name: oneLine(title ?? `${first_name} ${last_name}`) || String(id),
+  })),
 );
+export type Chat = z.output<typeof chat>;
 
 /** The bot's username, without its "@". */
 export async function botName(api: BotApi): Promise<string> {

@@ -31,12 +31,9 @@ export const agenda = command({
     const zone = asked.zone ?? context.zone;
     const day = daysFrom(parseDateAhead(asked.day ?? 'today', localDate(now, zone)), zone);
     const given = files.map((file) => (isUrl(file) ? { url: file } : { name: file, file: resolve(file) }));
-    const wanted =
-      given.length > 0 ? { ...settings, calendars: given, google: undefined, caldav: undefined } : settings;
-    const { events, problems, sources } = await readAllEvents(
-      { ...context, settings: wanted, dryRun: true },
-      day,
-    );
+    const onlyGiven = given.length > 0 && { calendars: given, google: undefined, caldav: undefined };
+    const reader = { ...context, settings: { ...settings, ...onlyGiven }, dryRun: true };
+    const { events, problems, sources } = await readAllEvents(reader, day);
 
     const failures = problems.filter(({ extent }) => extent !== 'part').map(({ text }) => text);
     // An empty list would read as a free day.

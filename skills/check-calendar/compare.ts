@@ -5,7 +5,8 @@ import type { Look, SeenEvent } from '../../state/files/calendar-state.ts';
 import type { Agenda, SourcedEvent } from '../_kit/calendar/agenda.ts';
 import { isWithin } from '../_kit/sources.ts';
 
-type Timed = Pick<SeenEvent, 'uid' | 'slot' | 'title' | 'allDay' | 'start' | 'end'>;
+/** What an event seen before and one read now have in common. */
+export type Timed = Omit<SeenEvent, 'source' | 'reminded'>;
 
 interface Comparison {
   /** Each event seen now, with what it was before. */
@@ -17,10 +18,7 @@ interface Comparison {
   doubtful: SeenEvent[];
 }
 
-export function isInDoubt(
-  { source, uid }: SeenEvent,
-  { problems, sources }: Pick<Agenda, 'problems' | 'sources'>,
-): boolean {
+export function isInDoubt({ source, uid }: SeenEvent, { problems, sources }: Agenda): boolean {
   // A calendar that has vanished is not a set of cancellations, unless it was one event's own file, as sync tools keep them.
   if (!sources.includes(source) && !source.endsWith(`/${uid}.ics`)) return true;
   return problems.some(
@@ -34,12 +32,10 @@ export function occurrenceKey({ uid, slot }: Timed): string | undefined {
 
 /** How far ahead the last look saw this source. */
 export function horizonOf(source: string, { unread, until }: Look): number {
-  return Math.min(
-    until,
-    ...Object.entries(unread).flatMap(([outer, seen]) =>
-      isWithin(source, outer) || isWithin(outer, source) ? seen : [],
-    ),
+  const overlapping = Object.entries(unread).filter(
+    ([other]) => isWithin(source, other) || isWithin(other, source),
   );
+  return Math.min(until, ...overlapping.map(([, seen]) => seen));
 }
 
 export function compare(before: Look, agenda: Agenda, zone: string): Comparison {
@@ -52,11 +48,8 @@ export function compare(before: Look, agenda: Agenda, zone: string): Comparison 
   };
 
   const pairBy = (keyOf: (event: Timed) => string | undefined, among: readonly SourcedEvent[] = events) => {
-    const waiting = new Map<string | undefined, SeenEvent[]>();
-    for (const old of unmatched) {
-      const key = keyOf(old);
-      if (key) waiting.set(key, [...(waiting.get(key) ?? []), old]);
-    }
+    const waiting = Map.groupBy(unmatched, keyOf);
+    waiting.delete(undefined);
     for (const event of among) {
       const old = pairs.has(event) ? undefined : waiting.get(keyOf(event))?.shift();
       if (old && unmatched.delete(old)) pairs.set(event, old);

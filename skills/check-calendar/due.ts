@@ -3,10 +3,10 @@
 import { statSync } from 'node:fs';
 import { localDate } from '../../rules/local-time.ts';
 import { MINUTE } from '../../rules/time.ts';
-import type { Settings } from '../../state/config/settings.ts';
 import type { Look, SeenEvent } from '../../state/files/calendar-state.ts';
 import { homePaths, resolveSource } from '../../state/home.ts';
 import { calendarFiles } from '../_kit/calendar/folder.ts';
+import type { Context } from '../_kit/skill.ts';
 
 // FNV-1a. It only has to notice a change, and node:crypto would cost every heartbeat its start-up.
 export function quickHash(text: string): string {
@@ -34,12 +34,14 @@ function filesStamp(paths: readonly string[]): string | null {
   }
 }
 
-export function stampOf(
-  home: string,
-  settings: Settings,
-  now: number,
-  zone: string,
-): Pick<Look, 'sources' | 'stamp'> {
+export type Fingerprint = Pick<Look, 'sources' | 'stamp'>;
+
+export function fingerprintOf({
+  home,
+  settings,
+  now,
+  zone,
+}: Pick<Context, 'home' | 'settings' | 'now' | 'zone'>): Fingerprint {
   const { calendars = [{ file: homePaths(home).calendars }], google, caldav, emails } = settings;
   const paths = calendars.flatMap((source) => ('file' in source ? resolveSource(home, source.file) : []));
   const files = paths.length === calendars.length && !google && !caldav?.length ? filesStamp(paths) : null;
@@ -49,14 +51,13 @@ export function stampOf(
   };
 }
 
-export function isCurrent(
-  look: Look | null,
-  { sources, stamp }: Pick<Look, 'sources' | 'stamp'>,
-): look is Look {
+export function isCurrent(look: Look | null, { sources, stamp }: Fingerprint): look is Look {
   return stamp !== null && look?.stamp === stamp && look.sources === sources;
 }
 
 /** A reminder is due from `minutes` ahead until the event starts, so that a machine that wakes late still reminds. */
-export function needsReminder({ allDay, reminded, start }: SeenEvent, now: number, minutes: number): boolean {
-  return !allDay && !reminded && start - minutes * MINUTE <= now && now < start;
+export function dueReminders(look: Look | null, now: number, minutes: number): SeenEvent[] {
+  return (look?.events ?? []).filter(
+    ({ allDay, reminded, start }) => !allDay && !reminded && start - minutes * MINUTE <= now && now < start,
+  );
 }

@@ -2,25 +2,21 @@
 
 import { localDate, wallAt } from '../../rules/local-time.ts';
 import { addDays } from '../../rules/time.ts';
-import type { Look, SeenEvent } from '../../state/files/calendar-state.ts';
+import { type Look, type SeenEvent, seenEvent } from '../../state/files/calendar-state.ts';
 import { type Days, daysFrom, touches } from '../_kit/calendar/event.ts';
 import { readAllEvents } from '../_kit/owner-sources.ts';
 import { isWithin, type Reader, type SourceProblem } from '../_kit/sources.ts';
-import { compare, hasMoved, horizonOf, isInDoubt, occurrenceKey } from './compare.ts';
+import { compare, hasMoved, horizonOf, isInDoubt, occurrenceKey, type Timed } from './compare.ts';
+import type { Fingerprint } from './due.ts';
 
 const DAYS_WATCHED = 2;
 const SEARCH = { daysBack: 30, days: 400 };
 
-export type Timing = Pick<SeenEvent, 'uid' | 'title' | 'place' | 'allDay' | 'start' | 'end'>;
 export type Change =
-  { kind: 'added' | 'cancelled'; event: Timing } | { kind: 'moved'; event: Timing; from: Timing };
+  { kind: 'added' | 'cancelled'; event: Timed } | { kind: 'moved'; event: Timed; from: Timed };
 
 /** Looks further afield for events that left the view, to tell a move from a cancellation. */
-async function findMoved(
-  context: Reader,
-  gone: readonly SeenEvent[],
-  view: Days,
-): Promise<{ changes: Change[]; unknown: SeenEvent[] }> {
+async function findMoved(context: Reader, gone: readonly SeenEvent[], view: Days) {
   const uids = [...new Set(gone.map(({ uid }) => uid).filter(Boolean))];
   const wide = daysFrom(addDays(view.date, -SEARCH.daysBack), view.zone, SEARCH.days);
   const agenda = uids.length > 0 ? await readAllEvents(context, wide, { uids }) : undefined;
@@ -38,7 +34,7 @@ async function findMoved(
 /** A series that was split or given another day comes as one event gone and another like it added. */
 function joinMoves(changes: readonly Change[], zone: string): Change[] {
   const added = new Set(changes.filter(({ kind }) => kind === 'added'));
-  const isSame = (a: Timing, b: Timing) =>
+  const isSame = (a: Timed, b: Timed) =>
     a.title === b.title && (a.uid === b.uid || localDate(a.start, zone) === localDate(b.start, zone));
   const others = changes
     .filter((change) => !added.has(change))
@@ -53,7 +49,7 @@ function joinMoves(changes: readonly Change[], zone: string): Change[] {
 export async function takeLook(
   context: Reader & { zone: string },
   last: Look | null,
-  { sources, stamp }: Pick<Look, 'sources' | 'stamp'>,
+  { sources, stamp }: Fingerprint,
 ): Promise<{ look: Look; changes: Change[]; problems: SourceProblem[] }> {
   const { now, zone } = context;
   const view = daysFrom(localDate(now, zone), zone, DAYS_WATCHED);
@@ -65,17 +61,13 @@ export async function takeLook(
     last && !isBaseline ? last : { zone, sources, stamp, until: 0, unread: {}, events: last?.events ?? [] };
   const { pairs, added, gone, doubtful } = compare(before, agenda, zone);
 
-  const isAhead = ({ allDay, start, end }: Timing) =>
+  const isAhead = ({ allDay, start, end }: Timed) =>
     Math.max(start, end) > (allDay ? wallAt(now, zone) : now);
   const vanished = isBaseline ? [] : gone.filter((old) => isAhead(old) && touches(view, old));
   const traced = await findMoved(context, vanished, view);
-  const moved = [...pairs].filter(
-    ([event, old]) =>
-      !isBaseline &&
-      !event.declined &&
-      hasMoved(old, before.zone, event, zone) &&
-      (isAhead(event) || isAhead(old)),
-  );
+  const moved = [...pairs]
+    .filter(([event, old]) => !isBaseline && !event.declined && (isAhead(event) || isAhead(old)))
+    .filter(([event, old]) => hasMoved(old, before.zone, event, zone));
   // Once the date has gone back, the view holds days that the last look did not see.
   const lastDate = addDays(localDate(before.until, before.zone), -DAYS_WATCHED);
   const lastView = daysFrom(lastDate, before.zone, DAYS_WATCHED);
@@ -89,20 +81,9 @@ export async function takeLook(
 
   const seen = events
     .filter(({ declined }) => !declined)
-    .map((event): SeenEvent => {
-      const { uid, slot, source, title, place, allDay, start, end } = event;
+    .map((event) => {
       const old = pairs.get(event);
-      return {
-        uid,
-        slot,
-        source,
-        title,
-        place,
-        allDay,
-        start,
-        end,
-        reminded: old?.start === start && old.reminded,
-      };
+      return seenEvent.parse({ ...event, reminded: old?.start === event.start && old.reminded });
     });
   const unread = problems
     .filter(({ uid }) => uid === undefined)

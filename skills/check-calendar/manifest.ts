@@ -5,24 +5,22 @@ import { wholeFile } from '../../state/contract.ts';
 import { calendarState } from '../../state/files/calendar-state.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
 import { defineSkill } from '../_kit/manifest.ts';
-import { isCurrent, isWatched, needsReminder, stampOf } from './due.ts';
+import { dueReminders, fingerprintOf, isCurrent, isWatched } from './due.ts';
 
 export const checkCalendar = defineSkill({
   name: 'check-calendar',
   order: 30,
   runsWhen:
     'when a reminder is due or a calendar file changes, and with each heartbeat and brief unless every calendar is an unchanged file',
-  async isWanted({ state, options, home, settings, now, zone }) {
+  async isWanted({ state, options, ...context }) {
     const { look } = await state.read(calendarState);
-    if (look?.events.some((event) => needsReminder(event, now, options.remind_minutes))) return true;
-    return isWatched(look) && !isCurrent(look, stampOf(home, settings, now, zone));
+    if (dueReminders(look, context.now, options.remind_minutes).length > 0) return true;
+    return isWatched(look) && !isCurrent(look, fingerprintOf(context));
   },
-  async isIdle({ state, options, home, settings, now, zone }) {
+  async isIdle({ state, options, ...context }) {
     const { look } = await state.read(calendarState);
-    return (
-      isCurrent(look, stampOf(home, settings, now, zone)) &&
-      !look.events.some((event) => needsReminder(event, now, options.remind_minutes))
-    );
+    if (dueReminders(look, context.now, options.remind_minutes).length > 0) return false;
+    return isCurrent(look, fingerprintOf(context));
   },
   timeLimit: 2 * MINUTE,
   options: section({

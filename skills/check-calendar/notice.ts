@@ -1,9 +1,11 @@
 // The message that lists what changed, with the times between which each line is of use.
+
 import { DEFAULT_LIFE } from '../../rules/delivery.ts';
 import { whenWallIsReached } from '../../rules/local-time.ts';
 import { HOUR, MINUTE } from '../../rules/time.ts';
 import type { Outgoing } from '../_kit/skill.ts';
-import type { Change, Timing } from './look.ts';
+import type { Timed } from './compare.ts';
+import type { Change } from './look.ts';
 import { changeLine } from './wording.ts';
 
 const MOST_LISTED = 30;
@@ -12,7 +14,7 @@ const SHORTEST_EVENT = 5 * MINUTE;
 // Time to get up and travel, or to stay in bed.
 const NOTICE_NEEDED = HOUR;
 
-export function endOf({ allDay, start, end }: Timing, zone: string): number {
+export function endOf({ allDay, start, end }: Timed, zone: string): number {
   return allDay ? whenWallIsReached(end, zone) : Math.max(end, start + SHORTEST_EVENT);
 }
 

@@ -2,12 +2,13 @@ import { formatDate, localDate, localTime } from '../../rules/local-time.ts';
 import { dateOfWall, daysBetween } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
 import { titleOf } from '../_kit/calendar/wording.ts';
-import type { Change, Timing } from './look.ts';
+import type { Timed } from './compare.ts';
+import type { Change } from './look.ts';
 
-const placeOf = ({ place }: Timing) => (oneLine(place) ? ` · ${oneLine(place)}` : '');
+const placeOf = ({ place }: Timed) => (oneLine(place) ? ` · ${oneLine(place)}` : '');
 
 // Dates are spelled out, because quiet hours may hold the message until "tomorrow" is today.
-function when({ allDay, start, end }: Timing, zone: string): string {
+function when({ allDay, start, end }: Timed, zone: string): string {
   const date = allDay ? dateOfWall(start) : localDate(start, zone);
   if (!allDay)
     return `${formatDate(date)} ${localTime(start, zone)}${end > start ? `–${localTime(end, zone)}` : ''}`;
@@ -25,6 +26,6 @@ export function changeLine(change: Change, zone: string): string {
 }
 
 /** It gives the time and not "in 15 minutes", which a delayed delivery would make false. */
-export function reminderText(event: Timing, zone: string): string {
+export function reminderText(event: Timed, zone: string): string {
   return `Reminder: ${titleOf(event)} at ${localTime(event.start, zone)}${placeOf(event)}`;
 }

@@ -7,30 +7,20 @@ import type { Finding } from './check.ts';
 
 export type Found = Required<Finding> & { check: string };
 
-interface Review {
-  problems: Problem[];
-  started: (Problem & { told_in: string })[];
-  cleared: Problem[];
-}
-
 export function review(
   { problems: open, revision }: { problems: readonly Problem[]; revision: string },
   found: readonly Found[],
   silenced: ValueOf<typeof dismissals>,
   now: number,
-): Review {
-  const started: Review['started'] = [];
-  const problems = found.map((finding) => {
+) {
+  const started: (Problem & { told_in: string })[] = [];
+  const problems = found.map((finding): Problem => {
     const { id } = finding;
-    const {
-      since = iso(now),
-      told_at: toldAt = null,
-      told_in,
-    } = open.find((problem) => problem.id === id) ?? {};
+    const { since = iso(now), told_at, told_in } = open.find((problem) => problem.id === id) ?? {};
     if (isDismissed(silenced, id, now)) return { ...finding, since, told_at: null };
     // A problem that outlasts its dismissal is raised again.
-    if (toldAt && !hasLapsedSince(silenced, id, toldAt, now))
-      return { ...finding, since, told_at: toldAt, told_in };
+    if (told_at && !hasLapsedSince(silenced, id, told_at, now))
+      return { ...finding, since, told_at, told_in };
     const problem = { ...finding, since, told_at: iso(now), told_in: `${revision}:${id}` };
     started.push(problem);
     return problem;

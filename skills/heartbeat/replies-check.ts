@@ -46,8 +46,7 @@ async function reportLosses({ state, send, zone }: Heartbeat): Promise<void> {
     const told_in = `lost:${file.lost.find((loss) => !loss.told_in)?.id}`;
     return { ...file, lost: file.lost.map((loss) => (loss.told_in ? loss : { ...loss, told_in })) };
   });
-  for (const key of new Set(after.lost.flatMap(({ told_in }) => told_in ?? []))) {
-    const losses = after.lost.filter(({ told_in }) => told_in === key);
+  for (const [key, losses] of Map.groupBy(after.lost, ({ told_in }) => told_in ?? '')) {
     await send({ key, text: lossNotice(losses, zone), urgency: 'alert' });
     await state.update(sessionState, (file) => ({
       ...file,
@@ -61,10 +60,8 @@ function noticeAbsence(file: SessionState, now: number): SessionState {
   if (isPolled(file)) return file;
   const text = 'nothing is reading the bot’s messages. Run `daybell start` or `daybell chat`';
   const before = file.trouble?.name === 'poller' ? file.trouble : null;
-  return {
-    ...file,
-    trouble: stillTroubled(before, { name: 'poller', text, fault: 'passing', since: iso(now) }),
-  };
+  const trouble = stillTroubled(before, { name: 'poller', text, fault: 'passing', since: iso(now) });
+  return { ...file, trouble };
 }
 
 export const checkReplies: Check = async (context, open) => {

@@ -34,10 +34,8 @@ export const checkChannels: Check = async ({ state, settings, now, zone }) => {
 export const checkSources: Check = async ({ state, now }, open) => {
   const troubles = [...(await state.read(calendarState)).troubles, ...(await state.read(taskTz)).troubles];
   const findings = troubles.flatMap((trouble) => {
-    const id = `source:${trouble.name
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, '-')
-      .replace(/-$/, '')}`;
+    const slug = trouble.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-');
+    const id = `source:${slug.replace(/-$/, '')}`;
     // Once raised, it stays open until the source is read, whatever its next failure is.
     const isRaised =
       trouble.fault === 'access' ||

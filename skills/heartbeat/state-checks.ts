@@ -19,34 +19,21 @@ export const checkStateFiles: Check = async ({ home, state, readable }) => {
   const findings: Finding[] = [];
   for (const file of [...readable, ...inboxMonths(home).slice(-1)]) {
     const name = file.path ?? file.name;
-    await state.verify(file).catch((error) => {
-      findings.push({
-        id: `state:${name}`,
-        subject: name,
-        text: messageOf(error),
-        cleared: `${name} can be read again.`,
-      });
-    });
+    const fault = { id: `state:${name}`, subject: name, cleared: `${name} can be read again.` };
+    await state.verify(file).catch((error) => findings.push({ ...fault, text: messageOf(error) }));
   }
   return findings;
 };
 
 function runFinding(skill: string, { outcome, at, detail }: Ending, zone: string, isOwn: boolean): Finding[] {
   const when = formatMoment(Date.parse(at), zone);
-  const finding = (kind: string, text: string) => [
-    {
-      id: `${kind}:${skill}`,
-      subject: skill,
-      text: `${withFullStop(text)} See \`daybell why ${skill}\`.`,
-      // One of the owner's also stops failing by being removed.
-      cleared: `${skill} is ${isOwn ? 'no longer failing' : 'running again'}.`,
-    },
-  ];
-  if (outcome === 'missed') return finding('missed', `${skill} was missed: ${detail}`);
-  if (outcome === 'stuck') return finding('stuck', `${skill} got stuck on ${when}: ${detail}`);
-  return outcome === 'failed' || outcome === 'killed'
-    ? finding('failed', `${skill} failed on ${when}: ${detail}`)
-    : [];
+  const kind = outcome === 'killed' ? 'failed' : outcome;
+  if (kind !== 'missed' && kind !== 'stuck' && kind !== 'failed') return [];
+  const what = { missed: 'was missed', stuck: `got stuck on ${when}`, failed: `failed on ${when}` }[kind];
+  const text = `${withFullStop(`${skill} ${what}: ${detail}`)} See \`daybell why ${skill}\`.`;
+  // One of the owner's also stops failing by being removed.
+  const cleared = `${skill} is ${isOwn ? 'no longer failing' : 'running again'}.`;
+  return [{ id: `${kind}:${skill}`, subject: skill, text, cleared }];
 }
 
 export const checkRuns: Check = async ({ state, zone, ownSkills }, open) => {

@@ -1,7 +1,7 @@
 // Gathers what a brief says. It changes nothing, so the scheduled brief and a preview share it.
 
 import { LATE_AFTER } from '../../rules/due.ts';
-import { type Itinerary, whereabouts } from '../../rules/whereabouts.ts';
+import type { Itinerary } from '../../rules/whereabouts.ts';
 import { type PendingItem, UNDATED_SECTION } from '../../state/files/brief-pending.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
 import { homePaths } from '../../state/home.ts';
@@ -16,7 +16,7 @@ import type { morningBrief } from './manifest.ts';
 import { readNight } from './night.ts';
 import { chooseQueued } from './queued.ts';
 import { readSections } from './sections.ts';
-import { readWeather, weatherSpot } from './weather.ts';
+import { readWeather } from './weather.ts';
 import { type Brief, briefText } from './wording.ts';
 
 type Sources = Reader & Pick<Context<typeof morningBrief>, 'state' | 'steps' | 'scheduled' | 'builtIn'>;
@@ -33,16 +33,10 @@ export const PARTS = {
 export type Shows = (part: string) => boolean;
 
 /** A failed forecast is only named, and never delays the brief. */
-async function weatherFor(
-  context: Sources,
-  itinerary: Itinerary,
-  day: Days,
-): Promise<{ forecast?: string; problems: SourceProblem[] }> {
+async function weatherFor(context: Sources, itinerary: Itinerary, day: Days) {
   const { weather } = context.settings;
-  if (!weather) return { problems: [] };
   try {
-    const spot = weatherSpot(weather, whereabouts(itinerary, context.now), itinerary.home);
-    return { forecast: await readWeather(weather, spot, day), problems: [] };
+    return { forecast: weather && (await readWeather(weather, itinerary, context.now, day)), problems: [] };
   } catch (error) {
     return { problems: [serviceProblem('Weather', error, context)] };
   }
@@ -70,11 +64,8 @@ export async function composeBrief(
     weatherFor(context, itinerary, day),
   ]);
   const allListsRead = problems.every(({ extent }) => extent === 'part');
-  const night = await readNight(context);
+  const night = await readNight(context, (item) => shows(partOf(item)));
   const sections = await readSections(context, day.date, shows);
-  // A step of the brief has just run, and its section says if it failed.
-  const ownSteps = context.builtIn.filter(({ stepOf }) => stepOf === 'morning-brief').map(({ name }) => name);
-  const nightProblems = night.problems.filter(({ source }) => !ownSteps.includes(source));
 
   // An account that fails does so for its calendars and its tasks alike, and is named once.
   const ofCalendars = agenda?.problems ?? [];
@@ -98,19 +89,20 @@ export async function composeBrief(
     sections,
     // The heartbeat tells of a file that cannot be read.
     awaiting: shows(PARTS.awaiting) ? await awaitingLines(state, context).catch(() => []) : [],
-    queued: chooseQueued(
-      night.items.filter((item) => shows(partOf(item))),
-      tasks,
-      allListsRead,
-    ),
+    queued: chooseQueued(night.items, tasks, allListsRead),
     problems: shows(PARTS.faults)
-      ? [...unread, ...nightProblems, ...sections.flatMap((section) => section.problems), ...weather.problems]
+      ? [
+          ...unread,
+          ...night.problems,
+          ...sections.flatMap((section) => section.problems),
+          ...weather.problems,
+        ]
       : [
           ...withoutDetail('Calendars', ofCalendars),
           ...withoutDetail('Tasks', problems),
           ...withoutDetail(
             'The night’s findings',
-            nightProblems.filter(({ source }) => shows(source)),
+            night.problems.filter(({ source }) => shows(source)),
           ),
           ...sections.flatMap((section) => withoutDetail(section.heading, section.problems)),
           ...withoutDetail('Weather', weather.problems),

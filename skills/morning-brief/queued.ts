@@ -5,18 +5,9 @@ import { isUndated, type Task, taskId } from '../_kit/tasks/lists.ts';
 // The rest stay queued and go first tomorrow, so a long list takes turns.
 const MOST_UNDATED = 10;
 
-export interface Queued {
-  shown: PendingItem[];
-  moreUndated: number;
-  /** The items to remove from the queue: those shown, and those no longer worth showing. */
-  settledIds: Set<string>;
-}
+export type Queued = ReturnType<typeof chooseQueued>;
 
-export function chooseQueued(
-  items: readonly PendingItem[],
-  tasks: readonly Task[],
-  allListsRead: boolean,
-): Queued {
+export function chooseQueued(items: readonly PendingItem[], tasks: readonly Task[], allListsRead: boolean) {
   const stillUndated = new Set(tasks.filter(isUndated).map(taskId));
   const known = new Set(tasks.map(taskId));
   const isOutdated = ({ id, section }: PendingItem) =>
@@ -27,6 +18,7 @@ export function chooseQueued(
   return {
     shown: current.filter((item) => !waiting.has(item)),
     moreUndated: waiting.size,
+    /** The items to remove from the queue: those shown, and those no longer worth showing. */
     settledIds: new Set(items.filter((item) => !waiting.has(item)).map(({ id }) => id)),
   };
 }

@@ -14,12 +14,8 @@ export interface Section extends BriefSection {
   problems: SourceProblem[];
 }
 
-async function linesOf(
-  { heading, load }: BriefSection,
-  skill: string,
-  date: string,
-  { settings, steps, state }: Sources,
-) {
+async function linesOf({ heading, load }: BriefSection, skill: string, date: string, sources: Sources) {
+  const { settings, steps, state } = sources;
   if (load) {
     const { default: linesOn } = (await load()) as { default: LinesOn };
     return linesOn(date, { options: settings.options[skill], state } as SectionContext);
@@ -30,18 +26,11 @@ async function linesOf(
 }
 
 /** A section that `shows` refuses is left empty. */
-export function readSections(
-  sources: Sources,
-  date: string,
-  shows: (skill: string) => boolean,
-): Promise<Section[]> {
+export function readSections(sources: Sources, date: string, shows: (skill: string) => boolean) {
   const read = async (source: string, section: BriefSection): Promise<Section> => {
     try {
-      return {
-        ...section,
-        lines: shows(source) ? await linesOf(section, source, date, sources) : [],
-        problems: [],
-      };
+      const lines = shows(source) ? await linesOf(section, source, date, sources) : [];
+      return { ...section, lines, problems: [] };
     } catch (error) {
       return { ...section, lines: [], problems: [{ source, text: messageOf(error), extent: 'whole' }] };
     }

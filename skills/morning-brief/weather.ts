@@ -1,7 +1,7 @@
 // A day's forecast from Open-Meteo, whose data is CC BY 4.0 and is credited wherever it is shown.
+
 import * as z from 'zod/mini';
-import type { Spot, Whereabouts } from '../../rules/whereabouts.ts';
-import { spotOf } from '../../rules/whereabouts.ts';
+import { type Itinerary, type Spot, spotOf, whereabouts } from '../../rules/whereabouts.ts';
 import type { WeatherOptions } from '../../state/config/services.ts';
 import type { Days } from '../_kit/calendar/event.ts';
 import { jsonOf, request, statusError } from '../_kit/http.ts';
@@ -35,34 +35,33 @@ const SKIES: [string, number[]][] = [
 ];
 
 /** Home's coordinates are used only at home: the weather there is no guide to anywhere else. */
-export function weatherSpot(options: WeatherOptions, place: Whereabouts, homeZone: string): Spot {
-  const isHome = place.zone === homeZone && place.source !== 'stay';
+function weatherSpot(options: WeatherOptions, itinerary: Itinerary, now: number): Spot {
+  const place = whereabouts(itinerary, now);
+  const isHome = place.zone === itinerary.home && place.source !== 'stay';
   const spot = place.spot ?? (isHome ? spotOf(options) : undefined);
   if (spot) return spot;
   const where = isHome ? 'under weather in config.yaml' : 'to this stay, or run `daybell tz locate`';
   throw new ServiceError(`your place is unknown. Add latitude and longitude ${where}`, 'refused');
 }
 
-export async function readWeather(
-  { base_url, units }: WeatherOptions,
-  spot: Spot,
-  { date, zone }: Days,
-): Promise<string> {
+export async function readWeather(options: WeatherOptions, itinerary: Itinerary, now: number, day: Days) {
+  const { base_url, units } = options;
+  const spot = weatherSpot(options, itinerary, now);
   const query = new URLSearchParams({
     // About a kilometre is close enough for a forecast, and all that the service needs to know.
     latitude: spot.latitude.toFixed(2),
     longitude: spot.longitude.toFixed(2),
     daily: 'weather_code,temperature_2m_min,temperature_2m_max,precipitation_probability_max',
     temperature_unit: units,
-    timezone: zone,
-    start_date: date,
-    end_date: date,
+    timezone: day.zone,
+    start_date: day.date,
+    end_date: day.date,
   });
   const reply = await request(`${base_url ?? 'https://api.open-meteo.com'}/v1/forecast?${query}`);
   if (!reply.ok) throw statusError(reply, 'Check weather in config.yaml');
 
   const daily = forecast.safeParse(jsonOf(reply)).data?.daily;
-  const index = daily?.time.indexOf(date) ?? -1;
+  const index = daily?.time.indexOf(day.date) ?? -1;
   const [low, high] = [daily?.temperature_2m_min[index], daily?.temperature_2m_max[index]];
   if (typeof low !== 'number' || typeof high !== 'number')
     throw new ServiceError('the answer held no forecast for today', 'passing');

@@ -72,15 +72,11 @@ function overdueLine(task: Task, today: string): string {
 export function briefText(brief: Brief): string {
   const { day, agenda, overdue, dueToday, queued, problems } = brief;
   const bullets = (lines: readonly string[]) => lines.map((line) => `• ${oneLine(line)}`);
-  const queuedSections = [...new Set(queued.shown.map(({ section }) => section))].map(
-    (name): [string, string[]] => [
+  const more = queued.moreUndated > 0 ? [`and ${queued.moreUndated} more: daybell task list`] : [];
+  const queuedSections = [...Map.groupBy(queued.shown, ({ section }) => section)].map(
+    ([name, items]): [string, string[]] => [
       oneLine(name),
-      bullets([
-        ...queued.shown.filter(({ section }) => section === name).map(({ text }) => text),
-        ...(name === UNDATED_SECTION && queued.moreUndated > 0
-          ? [`and ${queued.moreUndated} more: daybell task list`]
-          : []),
-      ]),
+      bullets([...items.map(({ text }) => text), ...(name === UNDATED_SECTION ? more : [])]),
     ],
   );
   const declared = (urgent: boolean) =>

@@ -6,8 +6,7 @@ import { zone } from '../../state/config/fields.ts';
 import { latitude, longitude } from '../../state/config/services.ts';
 import { taskTz } from '../../state/files/task-tz.ts';
 import { itineraryOf } from '../../state/itinerary.ts';
-import type { Answer } from '../_kit/command.ts';
-import { command } from '../_kit/command.ts';
+import { type Answer, command } from '../_kit/command.ts';
 import { parseInput } from '../_kit/inputs.ts';
 import type { Commanding } from './manifest.ts';
 

@@ -1,15 +1,12 @@
 // The journeys in an itinerary, and where each one ends, when that can be told.
 import { DAY } from '../../rules/time.ts';
-import type { Spot, Stay } from '../../rules/whereabouts.ts';
+import type { Stay } from '../../rules/whereabouts.ts';
 import { offsetsOf } from '../../rules/zone-offsets.ts';
 import type { CalendarEvent } from '../_kit/calendar/event.ts';
 import { isTripItLeg, isTripItLodging, offsetsShown } from '../_kit/itinerary/tripit.ts';
 import { zoneAt } from './zone-at.ts';
 
-export interface Place {
-  zone: string;
-  spot?: Spot;
-}
+export type Place = Pick<Stay, 'zone' | 'spot'>;
 
 export interface Leg {
   departs: number;
@@ -29,13 +26,8 @@ export function placeOf(event: CalendarEvent | undefined): Place | undefined {
 export function zonedLeg({ start: departs, end: arrives, travel }: CalendarEvent): Leg | undefined {
   const { startZone, endZone } = travel ?? {};
   if (!startZone || !endZone || startZone === endZone || endZone === 'UTC') return undefined;
-  return {
-    departs,
-    arrives,
-    leavesOffset: offsetsOf(startZone)(departs),
-    leavesZone: startZone,
-    destination: { zone: endZone },
-  };
+  const leavesOffset = offsetsOf(startZone)(departs);
+  return { departs, arrives, leavesOffset, leavesZone: startZone, destination: { zone: endZone } };
 }
 
 /** `events` are in order of their start. */

@@ -13,7 +13,7 @@ export async function run(context: Context<typeof tzSync>): Promise<SkillResult>
   const { itinerary: sources } = settings.travel;
   const { home } = itineraryOf(settings, await state.read(taskTz));
   const { trips, problems } = sources
-    ? await (await import('./read-trips.ts')).readTrips(context, sources, home)
+    ? await (await import('./trips.ts')).readTrips(context, sources, home)
     : { trips: [], problems: [] };
 
   // Read after the download, in which time the owner may have set a pin.
@@ -28,12 +28,13 @@ export async function run(context: Context<typeof tzSync>): Promise<SkillResult>
   const { zone, source } = whereabouts(itineraryOf(settings, { ...stored, ...gathered }), now);
   const previous = stored.current_tz ?? home;
   const changed = zone !== previous;
+  const explained = `${zone} (${ZONE_REASONS[source]})`;
 
   if (changed) {
     await send({
       key: `${stored.revision}:${zone}`,
       urgency: 'alert',
-      text: `Time zone changed from ${previous} to ${zone} (${ZONE_REASONS[source]}). It is ${formatMoment(now, zone)} there.`,
+      text: `Time zone changed from ${previous} to ${explained}. It is ${formatMoment(now, zone)} there.`,
     });
   }
   const own = { ...gathered, home_tz: home, current_tz: zone };
@@ -42,9 +43,7 @@ export async function run(context: Context<typeof tzSync>): Promise<SkillResult>
     await state.update(taskTz, (zones) => ({ ...zones, ...own, revision }));
   }
   return {
-    summary: [`The zone is ${zone} (${ZONE_REASONS[source]}).`, ...problems.map(({ text }) => text)].join(
-      '\n',
-    ),
+    summary: [`The zone is ${explained}.`, ...problems.map(({ text }) => text)].join('\n'),
     data: {
       zone,
       source,

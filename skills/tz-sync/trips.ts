@@ -1,18 +1,24 @@
 // Turns an itinerary calendar into stays. An event that does not settle its zone is passed over.
-import { whenClocksReach } from '../../rules/local-time.ts';
-import { DAY, dateOfWall, HOUR, MINUTE } from '../../rules/time.ts';
+
+import { localDate, whenClocksReach } from '../../rules/local-time.ts';
+import { addDays, DAY, dateOfWall, HOUR, MINUTE } from '../../rules/time.ts';
 import type { Stay } from '../../rules/whereabouts.ts';
 import { offsetsOf } from '../../rules/zone-offsets.ts';
-import type { CalendarEvent } from '../_kit/calendar/event.ts';
+import type { CalendarSource } from '../../state/config/settings.ts';
+import { type CalendarEvent, daysFrom } from '../_kit/calendar/event.ts';
+import { readItinerary } from '../_kit/itinerary/read.ts';
 import { isTripItLeg } from '../_kit/itinerary/tripit.ts';
+import type { Reader, SourceProblem } from '../_kit/sources.ts';
 import { type Leg, legsIn, type Place, placeOf, zonedLeg } from './legs.ts';
 
+const DAYS_EACH_WAY = 120;
+const MOST_EVENTS = 2000;
 // A shorter event in another zone is as likely a call as a visit.
 const SHORTEST_STAY = 12 * HOUR;
 // How long the owner is taken to stay on after a flight, when nothing says when they leave.
 const OPEN_ENDED_STAY = 14 * DAY;
 
-export function mayTellOfTravel(event: CalendarEvent): boolean {
+function mayTellOfTravel(event: CalendarEvent): boolean {
   const { travel, allDay, start, end } = event;
   return (
     travel?.spot !== undefined ||
@@ -54,29 +60,19 @@ function stayAfter(
     (isSameClock(leg) && leg.departs < end + 2 * DAY) || (!visit && leg.leavesZone === destination.zone);
   // The zone changes on landing, so a stay lasts through the flight that ends it.
   const to = next && isWayOut(next) ? next.arrives : Math.min(end, next?.departs ?? Infinity);
-  return {
-    zone: destination.zone,
-    spot: destination.spot ?? (visit?.zone === destination.zone ? visit.spot : undefined),
-    from: arrives,
-    to,
-  };
+  const spot = destination.spot ?? (visit?.zone === destination.zone ? visit.spot : undefined);
+  return { zone: destination.zone, spot, from: arrives, to };
 }
 
-export function tripsIn(all: readonly CalendarEvent[], home: string): Stay[] {
+function tripsIn(all: readonly CalendarEvent[], home: string): Stay[] {
   const events = all
     .filter(({ tentative, declined }) => !tentative && !declined)
     .sort((a, b) => a.start - b.start);
   const listed = events.flatMap((event) => visitOf(event, home) ?? []);
   // Two plans for the same days cannot both be true.
-  const visits = listed.filter(
-    (one) =>
-      !listed.some(
-        (other) =>
-          other.zone !== one.zone &&
-          Math.abs(other.from - one.from) < DAY &&
-          Math.abs(other.to - one.to) < DAY,
-      ),
-  );
+  const clash = (a: Stay, b: Stay) =>
+    a.zone !== b.zone && Math.abs(a.from - b.from) < DAY && Math.abs(a.to - b.to) < DAY;
+  const visits = listed.filter((one) => !listed.some((other) => clash(one, other)));
 
   const legs = legsIn(events, visits, home);
 
@@ -101,4 +97,16 @@ export function tripsIn(all: readonly CalendarEvent[], home: string): Stay[] {
       : stay;
   });
   return [...timed, ...afterLegs].filter(({ from, to }) => from < to);
+}
+
+/** `trips` is absent when the calendar could not be read, which is no reason to think the owner is home. */
+export async function readTrips(
+  context: Reader,
+  sources: readonly CalendarSource[],
+  home: string,
+): Promise<{ trips?: Stay[]; problems: SourceProblem[] }> {
+  const day = daysFrom(addDays(localDate(context.now, home), -DAYS_EACH_WAY), home, 2 * DAYS_EACH_WAY);
+  const wanted = { day, isWanted: mayTellOfTravel, most: MOST_EVENTS };
+  const { events, problems } = await readItinerary(context, sources, wanted);
+  return { trips: events && tripsIn(events, home), problems };
 }
