@@ -212,13 +212,14 @@ t.test('what is queued is previewed only in the first brief that will be sent', 
 t.test('a calendar that is not in UTF-8 is shown, with the remedy', async (t) => {
   const bytes = Buffer.from(calendar(event('Café', 'UID:1', 'DTSTART:20270104T120000Z')), 'latin1');
   const site = await serve(t, answerWith(200, bytes));
-  for (const source of [
-    { files: { 'calendars/a.ics': bytes } },
-    { config: `calendars: [{ name: a.ics, url: "${site.url}" }]` },
-  ]) {
+  const remedies = {
+    'Save the file as UTF-8': { files: { 'calendars/a.ics': bytes } },
+    'Retype them where the calendar is kept': { config: `calendars: [{ name: a.ics, url: "${site.url}" }]` },
+  };
+  for (const [remedy, source] of Object.entries(remedies)) {
     t.match(
       (await makeWorld(t, source).ask(briefOperation, {}, '2027-01-04T08:00Z')).text(),
-      /12:00 +Caf.*a\.ics, .*Save the file as UTF-8/s,
+      new RegExp(`12:00 +Caf.*a\\.ics, .*${remedy}`, 's'),
     );
   }
 });
