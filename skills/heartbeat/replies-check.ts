@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { formatMoment } from '../../rules/local-time.ts';
 import { iso, SECOND } from '../../rules/time.ts';
-import { count } from '../../rules/wording.ts';
+import { count, withFullStop } from '../../rules/wording.ts';
 import { type SessionState, sessionState } from '../../state/files/session-state.ts';
 import { stillTroubled } from '../../state/files/trouble.ts';
 import { isPolled, sendAbandoned } from '../_kit/replies.ts';
@@ -30,7 +30,7 @@ function lossNotice(losses: SessionState['lost'], zone: string): string {
     .slice(0, LOSSES_NAMED)
     .map(
       ({ command, sender, at, why }) =>
-        `• ${command} from ${sender}, ${formatMoment(Date.parse(at), zone)}: ${why}.`,
+        `• ${command} from ${sender}, ${formatMoment(Date.parse(at), zone)}: ${withFullStop(why)}`,
     );
   return [
     `${count(losses.length, 'chat reply', 'chat replies')} could not be sent. What was asked may have been done all the same.`,
@@ -76,7 +76,7 @@ export const checkReplies: Check = async (context, open) => {
     return [];
   }
   const finding = (why: string) => [
-    { id: 'chat', text: `Chat is not working: ${why}.`, cleared: 'chat has no fault now.' },
+    { id: 'chat', text: `Chat is not working: ${withFullStop(why)}`, cleared: 'chat has no fault now.' },
   ];
   if (!settings.channels?.telegram) return finding(NO_CHANNEL);
   const { trouble } = (await state.update(sessionState, (file) => noticeAbsence(file, now))).after;

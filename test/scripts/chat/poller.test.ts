@@ -1,3 +1,5 @@
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import t from 'tap';
 import { serve } from '../../support/calendars.ts';
 import { chatHome, makeChat, person } from '../../support/chat.ts';
@@ -73,6 +75,19 @@ t.test('a reply that cannot be sent is reported once, unless it was a stranger�
     },
   );
   t.match(state(), { owed: { length: 0 }, lost: { length: 0 } });
+});
+
+t.test('a lost reply’s reason that is a whole sentence gets no second full stop', async (t) => {
+  const { bot, world, start, state, time } = await makeChat(t);
+  const stop = start();
+  bot.fail(...failing(1, { retryAfter: 600 }));
+  bot.receive('/task Buy milk');
+  await until('it is put aside', () => bot.faults.length === 0 && state().owed[0]?.retry_at);
+  await stop();
+  rmSync(join(world.path, 'secrets.env'));
+  symlinkSync('missing', join(world.path, 'secrets.env'));
+  await beat(world, time.now + 2 * DAY);
+  t.match((await world.texts('heartbeat')).join('\n'), /• \/task from .*remove the link\.$/m);
 });
 
 t.test('a second poller is explained, and the problem ends when it has stayed away', async (t) => {
