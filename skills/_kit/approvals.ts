@@ -1,4 +1,4 @@
-// How requests stand now, judged against the task lists as they are. Reading changes nothing.
+// Judges requests for approval against the task lists as they are now. Nothing here writes.
 import { isOpen, type Match, statusNow } from '../../rules/approvals.ts';
 import { formatDate } from '../../rules/local-time.ts';
 import { shortened } from '../../rules/wording.ts';
@@ -22,39 +22,27 @@ export function isInScope(task: Task, { target, scope }: Request): boolean {
   );
 }
 
-/** A list that cannot be read is not an empty one, so nothing in it lapses. */
-function matcher({ home, settings }: Moment): (request: Request) => Match {
-  let read: { byId: Map<string, Task[]>; unread: Set<string> } | undefined;
-  const readLists = () => {
-    const { tasks, problems } = readTasks(home, settings.tasks);
-    return {
-      byId: Map.groupBy(tasks, taskId),
-      unread: new Set(problems.flatMap(({ extent, source }) => (extent === 'part' ? [] : source))),
-    };
+/** The requests with the statuses that they have now. If none is open, no list is read. */
+export function withCurrentStatus(requests: readonly Request[], { home, settings, now }: Moment): Request[] {
+  if (!requests.some(({ status }) => isOpen(status))) return [...requests];
+  const { tasks, problems } = readTasks(home, settings.tasks);
+  const byId = Map.groupBy(tasks, taskId);
+  const match = (request: Request): Match => {
+    // A list that cannot be read is not an empty one, so nothing in it lapses.
+    if (problems.some(({ extent, source }) => extent !== 'part' && source === request.target.list))
+      return 'unknown';
+    const meant = (byId.get(taskId(request.target)) ?? []).filter((task) => isInScope(task, request));
+    if (meant.some(({ due }) => due === request.scope.due)) return 'fulfilled';
+    return meant.some(isUndated) ? 'same' : 'changed';
   };
-  return (request) => {
-    read ??= readLists();
-    if (read.unread.has(request.target.list)) return 'unknown';
-    const tasks = (read.byId.get(taskId(request.target)) ?? []).filter((task) => isInScope(task, request));
-    if (tasks.some(({ due }) => due === request.scope.due)) return 'fulfilled';
-    return tasks.some(isUndated) ? 'same' : 'changed';
-  };
+  return requests.map((request) => ({ ...request, status: statusNow(request, match(request), now) }));
 }
 
-/** With nothing open, it reads no list. */
-export function asTheyStand(requests: readonly Request[], moment: Moment): Request[] {
-  const match = matcher(moment);
-  return requests.map((request) =>
-    isOpen(request.status) ? { ...request, status: statusNow(request, match(request), moment.now) } : request,
-  );
-}
-
-/** "set the due date of “Renew passport by 15 Jan” in todo.txt to Fri 15 Jan 2027" */
 export function describeAction({ target, scope }: Request): string {
   return `set the due date of “${shortened(target.title, 120)}” in ${target.list} to ${formatDate(scope.due, 'ccc d LLL yyyy')}`;
 }
 
-/** What to show beside each task whose request expired, by its taskId. Give it requests as they stand. */
+/** What to show beside each task whose request expired, by its taskId. The statuses must be current. */
 export function blockedTasks(requests: readonly Request[]): Map<string, string> {
   return new Map(
     requests

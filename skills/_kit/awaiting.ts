@@ -1,4 +1,4 @@
-// What waits for the owner's word.
+// Finds the requests and proposed facts that wait for the owner's answer.
 import { isOpen } from '../../rules/approvals.ts';
 import { standingOf } from '../../rules/memory.ts';
 import { count } from '../../rules/wording.ts';
@@ -7,15 +7,15 @@ import { approvals } from '../../state/files/approvals.ts';
 import { memory } from '../../state/files/memory.ts';
 import type { Moment } from './approvals.ts';
 
-/** The ids of the unanswered requests. One lapses when its task changes, so judging any means reading the task lists. */
+/** The ids of the unanswered requests. `status` must start quickly, so the task reader loads only if there is one. */
 export async function unanswered(state: Pick<State<typeof approvals, never>, 'read'>, moment: Moment) {
   const open = (await state.read(approvals)).requests.filter(({ status }) => isOpen(status));
-  const standing = open.length > 0 ? (await import('./approvals.ts')).asTheyStand(open, moment) : [];
-  const ids = (wanted: string) => standing.filter(({ status }) => status === wanted).map(({ id }) => id);
+  const current = open.length > 0 ? (await import('./approvals.ts')).withCurrentStatus(open, moment) : [];
+  const ids = (wanted: string) => current.filter(({ status }) => status === wanted).map(({ id }) => id);
   return { waiting: ids('pending'), expired: ids('expired') };
 }
 
-/** Counts only, since a message cannot be forgotten as a fact can. */
+/** These only give counts, since a fact that was sent in a message could not be forgotten. */
 export async function awaitingLines(
   state: Pick<State<typeof approvals | typeof memory, never>, 'read'>,
   moment: Moment,

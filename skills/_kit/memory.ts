@@ -11,12 +11,12 @@ import { digest } from './digest.ts';
 
 export const MOST_FACTS = 10_000;
 export const MOST_WAITING = 200;
-// By count, not age, so that no wrong clock can erase anything.
+// These limits go by count and not by age, so that no wrong clock can erase anything.
 const UNCONFIRMED_KEPT = 1000;
 const OFFERS_KEPT = 10_000;
 
 export interface Offer {
-  /** Where it came from, such as a watch's id. Never made from the text, since its digest outlives forgetting. */
+  /** Where it came from, such as a watch's id. Never make it from the text, since its digest outlives forgetting. */
   key: string;
   /** `observed` was seen to happen. `proposed` was inferred, and needs the owner's word. */
   status: 'observed' | 'proposed';

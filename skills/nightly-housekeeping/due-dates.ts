@@ -7,19 +7,16 @@ import { type Approvals, approvals, type Request } from '../../state/files/appro
 import { describeAction } from '../_kit/approvals.ts';
 import { digest } from '../_kit/digest.ts';
 import { holdsCredential } from '../_kit/memory.ts';
-import type { Context } from '../_kit/skill.ts';
 import { isUndated, type Task, taskId } from '../_kit/tasks/lists.ts';
-import type { nightlyHousekeeping } from './manifest.ts';
+import { recordStatus } from './grants.ts';
+import type { Housekeeping } from './manifest.ts';
 import { namedDate } from './named-date.ts';
-import { closeEnded, holdingGrants, recordStatus, useGrant } from './use-grants.ts';
-
-type Housekeeping = Context<typeof nightlyHousekeeping>;
 
 // Expired requests count too, so an owner who never answers is not asked night after night.
 const MOST_OPEN = 50;
 const CLOSED_KEPT = 1000;
 
-/** Soonest first. */
+/** The requests that could be made now, with the soonest date first. */
 function unasked(
   tasks: readonly Task[],
   { requests, rounds }: Approvals,
@@ -44,7 +41,7 @@ function unasked(
     asked.add(subject(title, created));
     return [
       {
-        // The same after a crash between the message and the state, so the message is not sent twice.
+        // A rerun after a crash makes the same id, so the message is not sent twice.
         id: digest(rounds, list, title, priority, created, due).slice(0, 8),
         action: 'set-due-date',
         target: { list, title },
@@ -105,17 +102,4 @@ export async function askForDueDates(context: Housekeeping, tasks: readonly Task
   });
   for (const request of fresh) recordStatus(context, request);
   return fresh.length;
-}
-
-/** Closes what has ended and carries out what was granted. Returns why any write failed. */
-export async function useGrants(context: Housekeeping): Promise<string[]> {
-  if (!(await context.state.read(approvals)).requests.some(({ status }) => isOpen(status))) return [];
-  return holdingGrants(context, async () => {
-    const failures: string[] = [];
-    for (const request of await closeEnded(context)) {
-      const failure = await useGrant(context, request);
-      if (failure) failures.push(failure);
-    }
-    return failures;
-  });
 }

@@ -3,7 +3,7 @@ import { IMPORTANCES, importanceOf } from './importance.ts';
 import type { DatedEntry, Entry, Mention } from './log.ts';
 import { readingsOf, wordingOf } from './words.ts';
 
-export interface Repeats {
+interface Repeats {
   removed: Set<Entry>;
   /** For each entry that stands for others, all the other times that it has to show. */
   mentions: Map<Entry, Mention[]>;

@@ -1,4 +1,4 @@
-// highlights.md: every permanent entry with its date, one to a line.
+// highlights.md lists every permanent entry with its date, one to a line.
 import { oneLine } from '../../rules/wording.ts';
 import { importanceOf } from './importance.ts';
 import { type DatedEntry, endLine } from './log.ts';

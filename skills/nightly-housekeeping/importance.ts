@@ -1,28 +1,22 @@
 import type { Entry } from './log.ts';
 
-/** Most important first. */
+/** The most important comes first. */
 export const IMPORTANCES = ['permanent', 'medium', 'short'] as const;
-export type Importance = (typeof IMPORTANCES)[number];
+type Importance = (typeof IMPORTANCES)[number];
 
 export const TAG =
-  /#(permanent|medium|short)(?![\w-])|\[(permanent|medium|short)\]|^(permanent|medium|short):/gi;
+  /#(?:permanent|medium|short)(?![\w-])|\[(?:permanent|medium|short)\]|^(?:permanent|medium|short):/gi;
 
 const LASTING =
   /\b(prefer(s|red|ence|ences)?|decided|decision|always|from now on|remember|allerg(y|ies|ic)|birthday|anniversary|favou?rite)\b/i;
 const PASSING =
   /\b(running late|on my way|omw|eta|brb|be right back|parked|parking|traffic|weather|lunch|coffee|delayed|arrived|picked up|dropped off)\b/i;
 
-function taggedImportance({ labels, text }: Entry): Importance | undefined {
-  const tags = [
-    ...labels.map((label) => label.toLowerCase()),
-    ...[...text.matchAll(TAG)].map((match) => (match[1] ?? match[2] ?? match[3])?.toLowerCase()),
-  ];
-  return IMPORTANCES.find((importance) => tags.includes(importance));
-}
-
-export function importanceOf(entry: Entry): Importance {
-  return (
-    taggedImportance(entry) ??
-    (LASTING.test(entry.text) ? 'permanent' : PASSING.test(entry.text) ? 'short' : 'medium')
+/** A tag decides. Without one, keywords do. */
+export function importanceOf({ labels, text }: Entry): Importance {
+  const tags = [...labels, ...(text.match(TAG) ?? [])].map((tag) =>
+    tag.replace(/[#[\]:]/g, '').toLowerCase(),
   );
+  const tagged = IMPORTANCES.find((importance) => tags.includes(importance));
+  return tagged ?? (LASTING.test(text) ? 'permanent' : PASSING.test(text) ? 'short' : 'medium');
 }

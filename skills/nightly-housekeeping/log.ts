@@ -1,4 +1,4 @@
-// The text of a log as entries and prose. Joining the pieces gives the text back exactly.
+// Splits the text of a log into entries and prose. Joining the pieces gives the text back exactly.
 import { codeFenceTracker } from '../_kit/markdown.ts';
 
 /** Another time at which an entry was noted. */
@@ -29,12 +29,7 @@ export interface DatedEntry {
   entry: Entry;
 }
 
-export interface Prose {
-  kind: 'prose';
-  raw: string;
-}
-
-export type Piece = Entry | Prose;
+export type Piece = Entry | { kind: 'prose'; raw: string };
 
 const TIME = /(\d\d?):(\d\d)(?::\d\d)?(?: ?([ap])m\b)?(?: (?:UTC|GMT)\b)?/i;
 const ENTRY = new RegExp(

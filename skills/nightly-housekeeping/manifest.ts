@@ -5,6 +5,7 @@ import { memoryByOwner, offerFacts } from '../../state/files/memory.ts';
 import { manageDeliveries } from '../../state/files/outbox.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
 import { defineSkill } from '../_kit/manifest.ts';
+import type { Context } from '../_kit/skill.ts';
 import { blankMemoryReplies } from './unsent-replies.ts';
 
 export const nightlyHousekeeping = defineSkill({
@@ -25,4 +26,5 @@ export const nightlyHousekeeping = defineSkill({
   panel: { title: 'Approvals', file: approvals },
 });
 
+export type Housekeeping = Context<typeof nightlyHousekeeping>;
 export type Commanding = CommandContext<typeof nightlyHousekeeping>;

@@ -1,4 +1,4 @@
-// The memory folder as a set of pending edits, made together under one lock.
+// Gathers edits to the memory folder, and makes them together under one lock.
 import { join } from 'node:path';
 import { homePaths } from '../../state/home.ts';
 import { type Edit, editFiles } from '../../state/owner-files/edit.ts';

@@ -2,7 +2,7 @@ import { isOpen } from '../../rules/approvals.ts';
 import { formatMoment } from '../../rules/local-time.ts';
 import { capitalised, count } from '../../rules/wording.ts';
 import { approvals, type Request } from '../../state/files/approvals.ts';
-import { asTheyStand, describeAction } from '../_kit/approvals.ts';
+import { describeAction, withCurrentStatus } from '../_kit/approvals.ts';
 import type { Mark, Panel, PanelItem } from '../_kit/hooks.ts';
 import type { Commanding } from './manifest.ts';
 
@@ -23,7 +23,7 @@ function itemOf(request: Request, zone: string): PanelItem {
 
 export default async function panel(context: Commanding): Promise<Panel> {
   const { requests } = await context.state.read(approvals);
-  const open = asTheyStand(requests, context).filter(({ status }) => isOpen(status));
+  const open = withCurrentStatus(requests, context).filter(({ status }) => isOpen(status));
   const waiting = open.filter(({ status }) => status !== 'granted').length;
   return {
     items: open.map((request) => itemOf(request, context.zone)),

@@ -28,7 +28,7 @@ function offersIn(date: string, log: string): Offer[] {
     });
 }
 
-/** Of today's log, the last week's and those just filed, once they are tidy. */
+/** Reads today's log, the last week's and those just filed, so call it once they are tidy. */
 export function permanentEntries(memory: MemoryFolder, today: string, filed: readonly string[]): Offer[] {
   const days = new Set([
     ...filed,
@@ -42,7 +42,7 @@ export function permanentEntries(memory: MemoryFolder, today: string, filed: rea
   try {
     logs.set(today, memory.text(dailyName(today)));
   } catch {
-    // Tidying has named it, and the other days must not wait for it.
+    // Tidying has already reported that the log cannot be read, and the other days must not wait for it.
   }
   return [...logs].flatMap(([date, log]) => offersIn(date, log)).slice(-MOST_OFFERS);
 }

@@ -9,19 +9,18 @@ import { daysFrom } from '../_kit/calendar/event.ts';
 import { queueForBrief } from '../_kit/for-brief.ts';
 import { remember } from '../_kit/memory.ts';
 import { readAllTasks, readOwnerDay } from '../_kit/owner-sources.ts';
-import type { Context, SkillResult } from '../_kit/skill.ts';
+import type { SkillResult } from '../_kit/skill.ts';
 import { byUrgency, isUndated, type Task, taskId, taskLabel } from '../_kit/tasks/lists.ts';
-import { askForDueDates, useGrants } from './due-dates.ts';
-import type { nightlyHousekeeping } from './manifest.ts';
+import { askForDueDates } from './due-dates.ts';
+import { useGrants } from './grants.ts';
+import type { Housekeeping } from './manifest.ts';
 import { editMemory } from './memory-folder.ts';
 import { permanentEntries } from './proposals.ts';
 import { daySummary } from './summary.ts';
 import { tidyLogs } from './tidy.ts';
 
-type Housekeeping = Context<typeof nightlyHousekeeping>;
-
 async function queueUndated({ state }: Housekeeping, tasks: readonly Task[]): Promise<number> {
-  // A file that cannot be read has been named by the step before.
+  // If the file cannot be read, the step before has already reported it.
   const blocked = blockedTasks((await state.read(approvals).catch(() => approvals.empty)).requests);
   const label = (task: Task) => [taskLabel(task), blocked.get(taskId(task))].filter(Boolean).join(' — ');
   const undated = new Map(
@@ -30,10 +29,8 @@ async function queueUndated({ state }: Housekeeping, tasks: readonly Task[]): Pr
       .sort(byUrgency)
       .map((task) => [taskId(task), label(task)]),
   );
-  await queueForBrief(
-    state,
-    Array.from(undated, ([id, text]) => ({ id, section: UNDATED_SECTION, text })),
-  );
+  const items = Array.from(undated, ([id, text]) => ({ id, section: UNDATED_SECTION, text }));
+  await queueForBrief(state, items);
   return undated.size;
 }
 
@@ -47,7 +44,7 @@ export async function run(context: Housekeeping): Promise<SkillResult> {
     localDate(scheduled.dueAt, zone) === scheduled.occurrence;
   const date = addDays(scheduled?.occurrence ?? today, isSmallHours ? -1 : 0);
 
-  // No part waits on another's success.
+  // Each part runs even if an earlier one failed.
   const failures: string[] = [];
   const failed = (error: unknown) => void failures.push(messageOf(error));
   failures.push(...((await useGrants(context).catch(failed)) ?? []));

@@ -1,4 +1,4 @@
-// The night's work on the logs: write the summary, drop repeats, file the finished days.
+// Writes the day's summary, drops repeats from the logs and files the finished days.
 import * as z from 'zod/mini';
 import { messageOf } from '../../rules/errors.ts';
 import { addDays } from '../../rules/time.ts';
@@ -29,7 +29,7 @@ import {
 
 const DAYS_COMPARED = 3;
 
-export interface Night {
+interface Night {
   /** The day being closed. It is yesterday when the run is catching up. */
   date: string;
   today: string;
@@ -37,16 +37,16 @@ export interface Night {
   summary: string;
 }
 
-export interface Tidied {
-  duplicates: number;
-  filed: string[];
-  /** Daily logs that were left as they are, and why. */
-  skipped: string[];
-}
-
 interface Log {
   date: string;
   pieces: Piece[];
+}
+
+/** The owner's entries, without Daybell's summaries. */
+function datedEntries(logs: readonly Log[]): DatedEntry[] {
+  return logs.flatMap(({ date, pieces }) =>
+    entriesOf(pieces).flatMap((entry) => (isSummary(entry) ? [] : { date, entry })),
+  );
 }
 
 function filedSections(memory: MemoryFolder, date: string): Section[] {
@@ -75,9 +75,12 @@ function dropFiledSummary(memory: MemoryFolder, date: string): void {
   memory.write(weeklyName(date), joinWeek(sections));
 }
 
+const hasSummary = (pieces: readonly Piece[], summary: string) =>
+  pieces.some((piece) => isSummary(piece) && piece.text.trim() === summary);
+
 /** A day has one summary. A later run brings it up to date, and one with nothing new leaves it. */
 function withSummary(pieces: Piece[], { date, time, summary }: Night): Piece[] {
-  if (pieces.some((piece) => isSummary(piece) && piece.text.trim() === summary)) return pieces;
+  if (hasSummary(pieces, summary)) return pieces;
   const others = joinLog(pieces.filter((piece) => !isDaySummary(piece)));
   return parseLog(withEntry(others, date, time, `[${SUMMARY_LABEL}] ${summary}`));
 }
@@ -87,10 +90,8 @@ function readDailyLogs(memory: MemoryFolder, night: Night, skipped: string[]): L
   const dates = memory
     .list('daily')
     .flatMap((name) => (name.endsWith('.md') ? (isDate.safeParse(name.slice(0, -3)).data ?? []) : []));
-  const isSummarised = filedSections(memory, night.date).some(({ text }) =>
-    parseLog(text).some((piece) => isSummary(piece) && piece.text.trim() === night.summary),
-  );
-  const needsSummary = night.date === night.today || !isSummarised;
+  const filed = filedSections(memory, night.date).flatMap(({ text }) => parseLog(text));
+  const needsSummary = night.date === night.today || !hasSummary(filed, night.summary);
 
   return [...new Set(needsSummary ? [...dates, night.date] : dates)].sort().flatMap((date) => {
     try {
@@ -103,10 +104,7 @@ function readDailyLogs(memory: MemoryFolder, night: Night, skipped: string[]): L
         memory.remove(dailyName(date));
         return [];
       }
-      return {
-        date,
-        pieces: getsSummary ? withSummary(parseLog(text), night) : parseLog(text),
-      };
+      return { date, pieces: getsSummary ? withSummary(parseLog(text), night) : parseLog(text) };
     } catch (error) {
       skipped.push(messageOf(error));
       return [];
@@ -114,12 +112,8 @@ function readDailyLogs(memory: MemoryFolder, night: Night, skipped: string[]): L
   });
 }
 
-/** Drops repeats from `logs` and from the days already filed. Returns those, and how many in all. */
-function dropDuplicates(
-  memory: MemoryFolder,
-  logs: readonly Log[],
-  night: Night,
-): { unfiled: DatedEntry[]; total: number } {
+/** Drops repeats from `logs` and from the days already filed. */
+function dropDuplicates(memory: MemoryFolder, logs: readonly Log[], night: Night) {
   const first = addDays(night.date, 1 - DAYS_COMPARED);
   const weeks = [...new Set([first, night.date].map(weeklyName))].map((name) => ({
     name,
@@ -134,13 +128,11 @@ function dropDuplicates(
     );
   const recent: Log[] = [...filed, ...logs.filter(({ date }) => date >= first)];
 
-  const dated = (from: readonly Log[]) =>
-    from.flatMap(({ date, pieces }) => entriesOf(pieces).map((entry) => ({ date, entry })));
-  const oldestFirst = dated(recent)
-    .filter(({ entry }) => !isSummary(entry))
-    .sort((a, b) => Number(a.date > b.date) - Number(a.date < b.date) || a.entry.minute - b.entry.minute);
+  const oldestFirst = datedEntries(recent).sort(
+    (a, b) => Number(a.date > b.date) - Number(a.date < b.date) || a.entry.minute - b.entry.minute,
+  );
   const { removed, mentions } = findRepeats(oldestFirst, first);
-  const unfiled = dated(filed).filter(({ entry }) => removed.has(entry));
+  const removedFromWeeks = datedEntries(filed).filter(({ entry }) => removed.has(entry));
 
   for (const log of recent) {
     log.pieces = log.pieces.flatMap((piece): Piece | [] => {
@@ -152,13 +144,14 @@ function dropDuplicates(
     if (joinLog(pieces) !== section.text) section.text = withoutEmptyHeadings(joinLog(pieces));
   }
   for (const { name, sections } of weeks) memory.write(name, joinWeek(sections));
-  return { unfiled, total: removed.size };
+  return { removedFromWeeks, total: removed.size };
 }
 
-export function tidyLogs(memory: MemoryFolder, night: Night): Tidied {
+/** `skipped` says why any daily log was left as it is. */
+export function tidyLogs(memory: MemoryFolder, night: Night) {
   const skipped: string[] = [];
   const logs = readDailyLogs(memory, night, skipped);
-  const { unfiled, total } = dropDuplicates(memory, logs, night);
+  const { removedFromWeeks, total } = dropDuplicates(memory, logs, night);
 
   const finished = logs.filter(({ date }) => date < night.today);
   for (const { date, pieces } of finished) {
@@ -169,11 +162,6 @@ export function tidyLogs(memory: MemoryFolder, night: Night): Tidied {
   for (const { date, pieces } of logs)
     if (date === night.today) memory.write(dailyName(date), joinLog(pieces));
 
-  const filed = finished.flatMap(({ date, pieces }) => entriesOf(pieces).map((entry) => ({ date, entry })));
-  updateHighlights(
-    memory,
-    filed.filter(({ entry }) => !isSummary(entry)),
-    unfiled,
-  );
+  updateHighlights(memory, datedEntries(finished), removedFromWeeks);
   return { duplicates: total, filed: finished.map(({ date }) => date), skipped };
 }

@@ -1,5 +1,4 @@
-// The copies of a fact outside the store: those that forgetting removes, and those that it can only name.
-
+// Forgetting a fact removes some of its copies outside the store, and can only name the others.
 import { join } from 'node:path';
 import { count, firstThree } from '../../rules/wording.ts';
 import { emptyCopiesOf } from '../../state/damaged-copies.ts';
@@ -10,26 +9,16 @@ import { homePaths } from '../../state/home.ts';
 import { decode, listFolder, MIB, readBytes } from '../../state/read-file.ts';
 import { eraseUndoLog } from '../../state/undo-log.ts';
 import { TAG } from './importance.ts';
+import type { Commanding } from './manifest.ts';
+import { withoutMemory } from './unsent-replies.ts';
 
 const EMPTIED = 'This copy was emptied when a fact was forgotten or corrected.\n';
 // A long note was cut short when it was proposed, perhaps within a word.
 const WORDS_SOUGHT = 30;
 
-/** Neither a damaged copy nor the undo log can be edited with any certainty. */
-export async function emptyDamagedCopies(home: string): Promise<string[]> {
-  eraseUndoLog(home, memory);
-  const emptied = await emptyCopiesOf(home, [memory, sessionState], EMPTIED);
-  const copies = count(emptied, 'damaged copy', 'damaged copies');
-  return emptied > 0 ? [`Emptied ${copies} in state/damaged/ that could have held it.`] : [];
-}
-
 function wordsIn(text: string): string[] {
-  return (
-    text
-      .replace(TAG, ' ')
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
-  );
+  const plain = text.replace(TAG, ' ').toLowerCase();
+  return plain.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 
 function notesSaying(home: string, text: string): string[] {
@@ -45,11 +34,18 @@ function notesSaying(home: string, text: string): string[] {
   });
 }
 
-/** Sentences for the owner, without the content. */
-export function whatRemains(home: string, fact: Fact | undefined): string[] {
+/** Returns sentences that tell the owner what remains, without quoting the fact. */
+export async function clearTraces({ home, state }: Commanding, fact: Fact | undefined): Promise<string[]> {
+  await state.update(sessionState, withoutMemory);
+  // Neither the undo log nor a damaged copy can be edited with any certainty, so all of each goes.
+  eraseUndoLog(home, memory);
+  const emptied = await emptyCopiesOf(home, [memory, sessionState], EMPTIED);
+
   const { backup, replaced } = homePaths(home);
   const notes = fact ? notesSaying(home, fact.text) : [];
   return [
+    emptied > 0 &&
+      `Emptied ${count(emptied, 'damaged copy', 'damaged copies')} in state/damaged/ that could have held it.`,
     listFolder(backup).length > 0
       ? 'Backups made while it was known still hold it, in the history of backup/ and of any remote. Restoring one into this home will not bring it back.'
       : 'This home has no backup. Any copy of the home that you made elsewhere still holds it.',

@@ -1,5 +1,6 @@
-// A weekly file: one section for each filed day, each opened by a comment that names its original.
+// A weekly file has one section for each filed day, opened by a comment that names its original.
 import { formatDate } from '../../rules/local-time.ts';
+import { capitalised } from '../../rules/wording.ts';
 import { IMPORTANCES, importanceOf } from './importance.ts';
 import { endLine, entriesOf, joinLog, type Piece } from './log.ts';
 
@@ -31,34 +32,24 @@ export function joinWeek(sections: readonly Section[]): string {
   return sections.map(({ text }) => text).join('');
 }
 
-export function daySection(date: string, original: string, pieces: readonly Piece[]): Section {
-  const entries = entriesOf(pieces).map((entry) => ({
-    line: endLine(entry.raw),
-    importance: importanceOf(entry),
-  }));
-  const parts = IMPORTANCES.map((wanted) => ({
-    heading: wanted.replace(/^./, (letter) => letter.toUpperCase()),
-    body: entries
-      .filter(({ importance }) => importance === wanted)
-      .map(({ line }) => line)
-      .join(''),
+export function daySection(date: string, original: string, pieces: readonly Piece[]): string {
+  const entries = Object.groupBy(entriesOf(pieces), importanceOf);
+  const parts = IMPORTANCES.map((importance) => ({
+    heading: capitalised(importance),
+    body: entries[importance]?.map(({ raw }) => endLine(raw)).join(''),
   }));
   const prose = joinLog(pieces.filter(({ kind, raw }) => kind === 'prose' && raw.trim() !== `# ${date}`));
   // Prose goes last, so that a code block left open in it hides no entry.
   parts.push({ heading: 'Notes', body: prose.trim() && endLine(prose.replace(/^[\r\n]+/, '').trimEnd()) });
 
   const filled = parts.filter(({ body }) => body).map(({ heading, body }) => `### ${heading}\n\n${body}\n`);
-  return {
-    date,
-    original,
-    text: `<!-- ${original} -->\n## ${date} ${formatDate(date, 'cccc')}\n\n${filled.join('')}`,
-  };
+  return `<!-- ${original} -->\n## ${date} ${formatDate(date, 'cccc')}\n\n${filled.join('')}`;
 }
 
-export function withSection(week: string, date: string, section: Section): string {
+export function withSection(week: string, date: string, text: string): string {
   const sections = parseWeek(endLine(week) || `# ${weekOf(date)}\n\n`);
   const later = sections.findIndex((other) => other.date !== undefined && other.date > date);
-  return joinWeek(sections.toSpliced(later < 0 ? sections.length : later, 0, section));
+  return joinWeek(sections.toSpliced(later < 0 ? sections.length : later, 0, { text }));
 }
 
 export function withoutEmptyHeadings(section: string): string {

@@ -12,7 +12,7 @@ const TAKES_BACK =
   /\?|n['’]t\b|\b(?:no|not|never|none|nothing|nobody|neither|nor|without|cannot|but|if|unless|except|instead|maybe|then|off)\b/i;
 const LONGEST_DETAIL = 8;
 
-export interface Wording {
+interface Wording {
   /** Exactly as written, since a capital or a sign can be part of a name or a password. */
   words: string[];
   /** Its tags and its closing punctuation. */

@@ -5,10 +5,10 @@ import t from 'tap';
 import { schemaFor } from '../../scripts/runner/session.ts';
 import { daysFrom } from '../../skills/_kit/calendar/event.ts';
 import { readIcs } from '../../skills/_kit/calendar/ics.ts';
-import { addTask, completeTask, setDueDate } from '../../skills/_kit/tasks/edit.ts';
 import { isUndated, parseTasks, taskLists } from '../../skills/_kit/tasks/lists.ts';
 import { configCopy } from '../../skills/backup/config-copy.ts';
 import { findRepeats } from '../../skills/nightly-housekeeping/duplicates.ts';
+import { appendTask, finishTask, setDueDate } from '../../skills/nightly-housekeeping/edit-tasks.ts';
 import { entriesOf, joinLog, parseLog, withEntry } from '../../skills/nightly-housekeeping/log.ts';
 import { pack, unpack } from '../../skills/pet/bundle.ts';
 import { timeInRow } from '../../skills/pet/owner-activity.ts';
@@ -53,7 +53,7 @@ for (const [file, sample] of Object.entries({ 'todo.txt': samples.TODO, 'tasks.m
     fc.pre(!!task);
     home.write(file, text);
     const date = () => setDueDate(list, ({ line }) => line === task.line, '2027-03-01');
-    const finish = () => completeTask(list, task, '2027-01-04');
+    const finish = () => finishTask(list, task, '2027-01-04');
     const edited = await (isDating ? unlessRefused(date, Error) : unlessRefused(finish));
     if (!edited) return assert.equal(home.read(file), text);
     assert(isDating ? edited.due === '2027-03-01' : edited.done);
@@ -64,7 +64,7 @@ for (const [file, sample] of Object.entries({ 'todo.txt': samples.TODO, 'tasks.m
   const additions = [mutated(sample), mutated(...samples.TITLES)];
   holds(`adding to ${file} appends one open task, or nothing`, 20, additions, async (text, title) => {
     home.write(file, text);
-    const added = await unlessRefused(() => addTask(list, { text: title }));
+    const added = await unlessRefused(() => appendTask(list, title));
     assert(home.read(file).startsWith(text) && !added?.done);
     assert.deepEqual(tasksIn(home.read(file)), [...tasksIn(text), ...(added ? [added] : [])]);
   });

@@ -57,7 +57,7 @@ export function parseTasks(list: TaskList, text: string): { tasks: Task[]; fault
   return { tasks, faults };
 }
 
-/** Never throws for a list: it names it. */
+/** A list that cannot be read is returned as a problem, and the others are still read. */
 export function readTasks(
   home: string,
   sources: readonly FileSource[] | undefined,
@@ -68,13 +68,8 @@ export function readTasks(
       if (!bytes && !list.optional)
         throw new Error(`${list.path} does not exist. Check its path in config.yaml.`);
       const { tasks, faults } = parseTasks(list, bytes ? decode(bytes) : '');
-      return {
-        tasks,
-        problems: partProblems(
-          list.name,
-          faults.map((text) => ({ text })),
-        ),
-      };
+      const parts = faults.map((text) => ({ text }));
+      return { tasks, problems: partProblems(list.name, parts) };
     } catch (error) {
       const text = `${list.name}: ${messageOf(error).replace(`${list.path} `, 'it ')}`;
       return { tasks: [], problems: [{ source: list.name, text, extent: 'whole' as const }] };
@@ -87,7 +82,7 @@ export function isUndated({ done, due, fault }: Task): boolean {
   return !done && !due && !fault;
 }
 
-/** Survives a task moving to another line. */
+/** It stays the same when the task moves to another line. */
 export function taskId({ list, title }: Pick<Task, 'list' | 'title'>): string {
   return `task:${list}:${title}`;
 }

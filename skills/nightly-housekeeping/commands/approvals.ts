@@ -6,16 +6,15 @@ import { iso } from '../../../rules/time.ts';
 import { type ActivityEvent, logActivity } from '../../../state/activity.ts';
 import { approvals, type Request } from '../../../state/files/approvals.ts';
 import { withdraw } from '../../../state/files/outbox.ts';
-import { asTheyStand, describeAction } from '../../_kit/approvals.ts';
-import type { Answer } from '../../_kit/command.ts';
-import { command } from '../../_kit/command.ts';
+import { describeAction, withCurrentStatus } from '../../_kit/approvals.ts';
+import { type Answer, command } from '../../_kit/command.ts';
 import { flag } from '../../_kit/inputs.ts';
+import { closeEnded, type GrantContext, holdingGrants, storeStatuses, useGrant } from '../grants.ts';
 import type { Commanding } from '../manifest.ts';
-import { type Acting, closeEnded, holdingGrants, recordStatus, useGrant } from '../use-grants.ts';
 
 const LOCKED = 'The mode is locked, so nothing is asked or changed. See approvals.mode in config.yaml.';
 
-function standingText({ id, status, expires_at }: Request, zone: string): string {
+function statusText({ id, status, expires_at }: Request, zone: string): string {
   const until = formatMoment(Date.parse(expires_at), zone);
   const texts: Record<Status, string> = {
     pending: `waiting for you until ${until}: \`daybell approvals approve ${id}\`, or \`deny\``,
@@ -34,10 +33,10 @@ function requestJson(request: Request) {
 }
 
 function describe(request: Request, zone: string): string {
-  return `${request.id}  ${describeAction(request)}\n  ${standingText(request, zone)}`;
+  return `${request.id}  ${describeAction(request)}\n  ${statusText(request, zone)}`;
 }
 
-export const listApprovals = command({
+const listApprovals = command({
   usage: 'approvals list',
   isDefault: true,
   summary: 'list requests, unused grants, and tasks blocked by an expired request',
@@ -54,7 +53,7 @@ export const listApprovals = command({
     const { zone } = context;
     const mode = modeOf(context.settings.approvals);
     const { requests } = await context.state.read(approvals);
-    const shown = asTheyStand(requests, context).filter(({ status }) => all || isOpen(status));
+    const shown = withCurrentStatus(requests, context).filter(({ status }) => all || isOpen(status));
     return {
       json: shown.map(requestJson),
       text: () =>
@@ -68,26 +67,27 @@ export const listApprovals = command({
   },
 });
 
-async function storeDecision(acting: Acting, id: string, decision: Decision, zone: string): Promise<Request> {
+async function storeDecision(
+  granting: GrantContext,
+  id: string,
+  decision: Decision,
+  zone: string,
+): Promise<Request> {
   const rule = DECISIONS[decision];
-  const request = (await closeEnded(acting)).find((known) => known.id === id);
+  const request = (await closeEnded(granting)).find((known) => known.id === id);
   if (!request) throw new UsageError('No request has that id. See `daybell approvals list --all`.');
   // A button pressed twice is no mistake, and must not lengthen a grant.
   if (request.status === rule.to || (decision === 'approve' && request.status === 'used')) return request;
   if (!rule.from.some((status) => status === request.status))
-    throw new UsageError(`Nothing was changed. Request ${id} is ${standingText(request, zone)}.`);
+    throw new UsageError(`Nothing was changed. Request ${id} is ${statusText(request, zone)}.`);
 
   const decided: Request = {
     ...request,
     status: rule.to,
-    decided_at: rule.to === 'pending' ? null : iso(acting.now),
-    expires_at: 'life' in rule ? iso(acting.now + rule.life) : request.expires_at,
+    decided_at: rule.to === 'pending' ? null : iso(granting.now),
+    expires_at: 'life' in rule ? iso(granting.now + rule.life) : request.expires_at,
   };
-  await acting.state.update(approvals, (stored) => ({
-    ...stored,
-    requests: stored.requests.map((known) => (known.id === id ? decided : known)),
-  }));
-  recordStatus(acting, decided);
+  await storeStatuses(granting, [request], [decided]);
   return decided;
 }
 
@@ -97,19 +97,17 @@ async function decide(
   id: string,
   writesNow = false,
 ): Promise<Answer> {
-  const { home, settings, state } = context;
+  const { home, settings, state, now, zone, dryRun } = context;
   if (modeOf(settings.approvals) === 'locked' && 'life' in DECISIONS[decision]) throw new UsageError(LOCKED);
-  const { now, zone } = context;
   const events: ActivityEvent[] = [];
-  const dryRun = context.dryRun;
-  const acting: Acting = { home, settings, state, now, dryRun, record: (event) => void events.push(event) };
+  const granting: GrantContext = { ...context, record: (event) => void events.push(event) };
   let failure: string | undefined;
   try {
-    const request = await holdingGrants(acting, async () => {
-      const decided = await storeDecision(acting, id, decision, zone);
-      if (writesNow) failure = await useGrant(acting, decided);
+    const request = await holdingGrants(granting, async () => {
+      const decided = await storeDecision(granting, id, decision, zone);
+      if (writesNow) failure = await useGrant(granting, decided);
       // A reopened request may have lost its task meanwhile.
-      return (await closeEnded(acting)).find((known) => known.id === id) ?? decided;
+      return (await closeEnded(granting)).find((known) => known.id === id) ?? decided;
     });
     // The question may still be waiting out quiet hours.
     if (request.status !== 'pending') await withdraw(state, context.skill, id);
@@ -120,15 +118,13 @@ async function decide(
     };
   } finally {
     if (events.length > 0 && !dryRun) {
-      const outcome = failure ? 'failed' : 'ok';
-      const detail = failure ?? `${decision} ${id}`;
       logActivity(home, {
         skill: 'approvals',
         occurrence: 'manual',
         started_at: iso(now),
-        outcome,
+        outcome: failure ? 'failed' : 'ok',
         zone,
-        detail,
+        detail: failure ?? `${decision} ${id}`,
         events,
       });
     }
@@ -137,15 +133,15 @@ async function decide(
 
 const byId = z.object({ id: z.string().check(z.trim(), z.toLowerCase()) });
 
-function deciding(decision: Decision, name: string, summary: string, inChat: string) {
-  const isRefusal = !('life' in DECISIONS[decision]);
+function decisionCommand(decision: Decision, name: string, summary: string, inChat: string) {
   return {
     usage: `approvals ${decision} <id>`,
     summary,
     example: `approvals ${decision} 5be02d41`,
     input: byId,
     changes: decision === 'ask' ? 'adds' : 'removes',
-    whenConfigIsBroken: isRefusal ? 'warn' : undefined,
+    // A refusal needs no valid configuration, since it only prevents a write.
+    whenConfigIsBroken: 'life' in DECISIONS[decision] ? undefined : 'warn',
     action: decision,
     tool: { name, isChatOnly: true, reach: 'owner', omits: ['later'], chat: { summary: inChat } },
     run: (context: Commanding, { id }: z.output<typeof byId>) => decide(context, decision, id),
@@ -156,11 +152,13 @@ export const summary = 'answer requests, and list and revoke grants';
 export default [
   listApprovals,
   command({
-    ...deciding('approve', 'approve', 'grant one request, and carry it out', 'approve one'),
+    ...decisionCommand('approve', 'approve', 'grant one request, and carry it out', 'approve one'),
     input: z.extend(byId, { later: flag('leave it to the next housekeeping run, and revocable until then') }),
     run: (context: Commanding, { id, later }) => decide(context, 'approve', id, !later),
   }),
-  command(deciding('deny', 'deny', 'refuse a request; it is never asked again', 'deny it')),
-  command(deciding('revoke', 'revoke', 'take back a grant that has not been used', 'take a grant back')),
-  command(deciding('ask', 'ask_again', 'open an expired or revoked request again', 'open it again')),
+  command(decisionCommand('deny', 'deny', 'refuse a request; it is never asked again', 'deny it')),
+  command(
+    decisionCommand('revoke', 'revoke', 'take back a grant that has not been used', 'take a grant back'),
+  ),
+  command(decisionCommand('ask', 'ask_again', 'open an expired or revoked request again', 'open it again')),
 ];

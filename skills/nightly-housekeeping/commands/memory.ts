@@ -1,5 +1,4 @@
 // No error here repeats what was typed, and nothing here writes to the activity log or the outbox.
-
 import * as z from 'zod/mini';
 import { UsageError } from '../../../rules/errors.ts';
 import { formatMoment } from '../../../rules/local-time.ts';
@@ -7,10 +6,8 @@ import { LONGEST_FACT, standingOf } from '../../../rules/memory.ts';
 import { iso } from '../../../rules/time.ts';
 import { oneLine } from '../../../rules/wording.ts';
 import { type Fact, type Memory, memory } from '../../../state/files/memory.ts';
-import { sessionState } from '../../../state/files/session-state.ts';
 import { uniqueId } from '../../../state/unique-id.ts';
-import type { Answer } from '../../_kit/command.ts';
-import { command } from '../../_kit/command.ts';
+import { type Answer, command } from '../../_kit/command.ts';
 import { described, flag, option } from '../../_kit/inputs.ts';
 import {
   factId,
@@ -22,7 +19,10 @@ import {
   withUnconfirmed,
 } from '../../_kit/memory.ts';
 import type { Commanding } from '../manifest.ts';
-import { withoutMemory } from '../unsent-replies.ts';
+import { clearTraces } from '../traces.ts';
+
+const HOW_TO_ANSWER =
+  'Keep a proposal with `daybell memory confirm <id>`, or drop it with `daybell memory forget <id>`.';
 
 const id = z.string().check(z.trim(), z.toLowerCase());
 const line = z
@@ -35,16 +35,26 @@ const line = z
     z.overwrite(oneLine),
     z.minLength(1, 'It cannot be empty.'),
   );
-const statement = {
+const statement = z.object({
   text: described(line, 'one durable fact, in a line, with no credentials'),
   evidence: option('text', 'a link or remark that bears it out', line),
-};
+});
 
 function refuseCredentials({ secrets }: Commanding, ...texts: string[]): void {
   if (holdsCredential(secrets, ...texts))
     throw new UsageError(
       'That looks like a password, token or key, so it was not stored. Memory keeps no credentials: see `daybell secret set --help`.',
     );
+}
+
+function statedFact(
+  context: Commanding,
+  { text, evidence: given }: z.output<typeof statement>,
+  origin: Pick<Fact, 'status' | 'source'>,
+): Fact {
+  const evidence = given ? [given] : [];
+  refuseCredentials(context, text, ...evidence);
+  return newFact({ id: factId(uniqueId()), text, evidence, ...origin }, context.now);
 }
 
 function find({ facts, tombstones }: Memory, id: string): Fact {
@@ -57,7 +67,7 @@ function find({ facts, tombstones }: Memory, id: string): Fact {
   );
 }
 
-/** It moves to the end, where the latest facts are. */
+/** The fact moves to the end, where the latest facts are. */
 function withConfirmed(stored: Memory, fact: Fact, now: number, change: Partial<Fact> = {}): Memory {
   const confirmed: Fact = {
     ...fact,
@@ -82,7 +92,7 @@ function answer(fact: Fact, now: number, done: string, remains?: string[]): Answ
   };
 }
 
-export const listMemory = command({
+const listMemory = command({
   usage: 'memory list',
   isDefault: true,
   summary: 'list facts and proposals, with their sources, evidence and times',
@@ -90,51 +100,40 @@ export const listMemory = command({
   whenConfigIsBroken: 'warn',
   input: z.object({ all: flag('lapsed proposals and forgotten ids too') }),
   tool: { name: 'list_memory', chat: { summary: 'what Daybell remembers' } },
-  async run(context: Commanding, { all }) {
-    const { now, zone } = context;
+  async run({ state, now, zone }: Commanding, { all }) {
     const when = (instant: string) => formatMoment(Date.parse(instant), zone, 'd LLL yyyy');
-    const stored = await context.state.read(memory);
+    const stored = await state.read(memory);
     const facts = stored.facts
       .map((fact) => factJson(fact, now))
       .filter(({ status }) => all || status !== 'lapsed');
     const tombstones = all ? stored.tombstones : [];
 
-    const describe = ({
-      id,
-      text,
-      status,
-      source,
-      evidence,
-      updated_at,
-      lapses_at,
-    }: (typeof facts)[number]) =>
-      [
-        `${id}  ${text}`,
-        `${status}, from ${source}, ${when(updated_at)}${status === 'proposed' && lapses_at ? `; lapses ${when(lapses_at)}` : ''}`,
-        ...evidence.map((item) => `evidence: ${item}`),
+    const describe = (fact: (typeof facts)[number]) => {
+      const lapses = fact.status === 'proposed' && fact.lapses_at ? `; lapses ${when(fact.lapses_at)}` : '';
+      return [
+        `${fact.id}  ${fact.text}`,
+        `${fact.status}, from ${fact.source}, ${when(fact.updated_at)}${lapses}`,
+        ...fact.evidence.map((item) => `evidence: ${item}`),
       ].join('\n  ');
+    };
     return {
       json: [...facts, ...tombstones.map((gone) => ({ ...gone, status: 'forgotten' }))],
       text: () =>
         [
           ...facts.map(describe),
           ...tombstones.map((gone) => `${gone.id}  (forgotten ${when(gone.forgotten_at)})`),
-          ...(facts.some(({ status }) => status === 'proposed')
-            ? [
-                '\nKeep a proposal with `daybell memory confirm <id>`, or drop it with `daybell memory forget <id>`.',
-              ]
-            : []),
+          ...(facts.some(({ status }) => status === 'proposed') ? ['', HOW_TO_ANSWER] : []),
         ].join('\n') || 'Nothing is remembered. Add a fact with `daybell memory add`.',
     };
   },
 });
 
-export const addMemory = command({
+const addMemory = command({
   usage: 'memory add <text...>',
   summary: 'state a fact, which is confirmed at once',
   example: 'memory add "I prefer a window seat"',
   changes: 'adds',
-  input: z.object(statement),
+  input: statement,
   tool: {
     name: 'add_memory',
     isChatOnly: true,
@@ -143,20 +142,13 @@ export const addMemory = command({
     quotes: 'list_memory',
     chat: { summary: 'state a fact' },
   },
-  async run(context: Commanding, { text, ...given }) {
-    const evidence = given.evidence ? [given.evidence] : [];
-    refuseCredentials(context, text, ...evidence);
+  async run(context: Commanding, input) {
     const { now } = context;
-    const fresh = newFact(
-      { id: factId(uniqueId()), text, status: 'confirmed', source: 'owner', evidence },
-      now,
-    );
+    const fresh = statedFact(context, input, { status: 'confirmed', source: 'owner' });
     const { after } = await context.state.update(memory, (stored) => {
-      const known = factSaying(stored, text);
-      if (known)
-        return withConfirmed(stored, known, now, {
-          evidence: [...new Set([...known.evidence, ...evidence])],
-        });
+      const known = factSaying(stored, fresh.text);
+      const evidence = [...new Set([...(known?.evidence ?? []), ...fresh.evidence])];
+      if (known) return withConfirmed(stored, known, now, { evidence });
       if (stored.facts.length >= MOST_FACTS)
         throw new UsageError(`Memory holds ${MOST_FACTS} facts at most. Forget some first.`);
       return { ...stored, facts: [...stored.facts, fresh] };
@@ -165,22 +157,20 @@ export const addMemory = command({
   },
 });
 
-/** For an agent. Its answer is the same whether or not the text was known, so it reveals nothing of memory. */
-export const proposeMemory = command({
+/** An agent gets the same answer whether or not the text was known, so it learns nothing of memory. */
+const proposeMemory = command({
   usage: 'memory propose <text...>',
   summary: 'propose a fact to remember; it lapses in 14 days unless the owner confirms it',
   changes: 'adds',
   isToolOnly: true,
-  input: z.object(statement),
+  input: statement,
   tool: { name: 'propose_memory', isPublic: true, chat: [] },
-  async run(context: Commanding, { text, ...given }, { id: by = '' }) {
-    const evidence = given.evidence ? [given.evidence] : [];
-    refuseCredentials(context, text, by, ...evidence);
-    const { now } = context;
-    const source = by ? `agent:${by}` : 'agent';
-    const fresh = newFact({ id: factId(uniqueId()), text, status: 'proposed', source, evidence }, now);
+  async run(context: Commanding, input, { id: by = '' }) {
+    refuseCredentials(context, by);
+    const fresh = statedFact(context, input, { status: 'proposed', source: by ? `agent:${by}` : 'agent' });
+    const { text } = input;
     await context.state.update(memory, (stored) => {
-      const grown = withUnconfirmed(stored, fresh, now);
+      const grown = withUnconfirmed(stored, fresh, context.now);
       if (!grown)
         throw new UsageError(
           `There is no room: ${MOST_WAITING} proposals from one source may wait at once. The owner has to answer some first.`,
@@ -194,7 +184,7 @@ export const proposeMemory = command({
   },
 });
 
-export const confirmMemory = command({
+const confirmMemory = command({
   usage: 'memory confirm <id>',
   summary: 'keep a proposal or an observation as a fact',
   example: 'memory confirm 3fa91c07',
@@ -223,13 +213,7 @@ export const confirmMemory = command({
   },
 });
 
-async function clearTraces({ home, state }: Commanding, old: Fact | undefined): Promise<string[]> {
-  await state.update(sessionState, withoutMemory);
-  const { emptyDamagedCopies, whatRemains } = await import('../traces.ts');
-  return [...(await emptyDamagedCopies(home)), ...whatRemains(home, old)];
-}
-
-export const correctMemory = command({
+const correctMemory = command({
   usage: 'memory correct <id> <text...>',
   summary: 'replace a fact’s text, keeping no copy of the old',
   example: 'memory correct 3fa91c07 "I prefer an aisle seat"',
@@ -250,8 +234,8 @@ export const correctMemory = command({
   },
 });
 
-/** Safe to repeat, which finishes one that was cut short. */
-export const forgetMemory = command({
+/** Running it again is safe, and finishes a run that was cut short. */
+const forgetMemory = command({
   usage: 'memory forget <id>',
   summary: 'remove a fact for good, and see what remains elsewhere',
   example: 'memory forget 3fa91c07',
@@ -267,10 +251,8 @@ export const forgetMemory = command({
       const facts = stored.facts.filter((other) => other !== fact);
       return { ...stored, facts, tombstones: [...stored.tombstones, tombstone] };
     });
-    const remains = await clearTraces(
-      context,
-      before.facts.find((fact) => fact.id === id),
-    );
+    const forgotten = before.facts.find((fact) => fact.id === id);
+    const remains = await clearTraces(context, forgotten);
     return {
       json: { id, status: 'forgotten', remains },
       text: () =>

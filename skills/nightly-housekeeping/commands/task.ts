@@ -5,7 +5,7 @@ import { UsageError } from '../../../rules/errors.ts';
 import { DAY_HELP, parseDateAhead } from '../../../rules/typed-dates.ts';
 import { table } from '../../../rules/wording.ts';
 import { approvals } from '../../../state/files/approvals.ts';
-import { asTheyStand, blockedTasks } from '../../_kit/approvals.ts';
+import { blockedTasks, withCurrentStatus } from '../../_kit/approvals.ts';
 import { type Audience, command } from '../../_kit/command.ts';
 import { findOne } from '../../_kit/find.ts';
 import { described, flag, option } from '../../_kit/inputs.ts';
@@ -20,37 +20,27 @@ import {
   taskLabel,
   taskLists,
 } from '../../_kit/tasks/lists.ts';
+import { appendTask, finishTask } from '../edit-tasks.ts';
 import type { Commanding } from '../manifest.ts';
 
 const RELATIVE_DUE = new RegExp(String.raw`(?<=\bdue: ?)(?:today|tomorrow|${WEEKDAY})\b`, 'gi');
 
-function listsOf({ home, settings }: Commanding): [TaskList, ...TaskList[]] {
-  const [first, ...rest] = taskLists(home, settings.tasks);
-  if (!first) throw new UsageError('There is no task list. Add one under "tasks" in config.yaml.');
-  return [first, ...rest];
-}
+const listsOf = ({ home, settings }: Commanding) => taskLists(home, settings.tasks);
 
 /** A list outside the home is named by its path, which is only for the owner to see. */
 function listName({ list }: Task, { seesAll }: Audience): string {
   return seesAll || !list.startsWith('/') ? list : basename(list);
 }
 
-/** A task's line number, with its list's name unless that is the first list. */
-function idsOf(context: Commanding, audience: Audience): (task: Task) => string {
-  const [first] = taskLists(context.home, context.settings.tasks);
-  return (task) => {
-    const { list, line } = task;
-    return line === undefined
-      ? list
-      : list === first?.name
-        ? String(line)
-        : `${listName(task, audience)}:${line}`;
-  };
+/** Its line number, with its list's name unless that is the first list. An account's task has only the name. */
+function idOf(task: Task, [first]: readonly TaskList[], audience: Audience): string {
+  if (task.line === undefined) return task.list;
+  return task.list === first?.name ? String(task.line) : `${listName(task, audience)}:${task.line}`;
 }
 
-function taskJson(task: Task, idOf: (task: Task) => string, audience: Audience) {
+function taskJson(task: Task, lists: readonly TaskList[], audience: Audience) {
   const { title, due = null, priority = null, done } = task;
-  return { id: idOf(task), title, due, priority, done, list: listName(task, audience) };
+  return { id: idOf(task, lists, audience), title, due, priority, done, list: listName(task, audience) };
 }
 
 /** Requests are the owner's to see. Tasks can be listed even if they cannot be read. */
@@ -58,11 +48,11 @@ async function blockersOf(context: Commanding, { seesAll }: Audience) {
   const { requests } = seesAll
     ? await context.state.read(approvals).catch(() => approvals.empty)
     : approvals.empty;
-  const blocked = blockedTasks(asTheyStand(requests, context));
+  const blocked = blockedTasks(withCurrentStatus(requests, context));
   return (task: Task) => (blocked.size > 0 && isUndated(task) ? blocked.get(taskId(task)) : undefined);
 }
 
-export const listTasks = command({
+const listTasks = command({
   usage: 'task list',
   summary: 'list open tasks, soonest first',
   example: 'task list --all',
@@ -74,16 +64,16 @@ export const listTasks = command({
     const failures = problems.filter(({ extent }) => extent !== 'part').map(({ text }) => text);
     if (shown.length === 0 && failures.length > 0) throw new Error(failures.join('\n'));
 
-    const idOf = idsOf(context, audience);
+    const lists = listsOf(context);
     const blockerOf = await blockersOf(context, audience);
     const row = (task: Task) => [
-      idOf(task),
+      idOf(task, lists, audience),
       task.done ? 'done' : (task.due ?? (task.fault ? 'unknown' : '')),
       [taskLabel(task), blockerOf(task)].filter(Boolean).join(' — '),
     ];
     return {
       json: shown.map((task) => ({
-        ...taskJson(task, idOf, audience),
+        ...taskJson(task, lists, audience),
         ...(blockerOf(task) && { blocked: true }),
       })),
       text: () => (shown.length > 0 ? table([['Id', 'Due', 'Task'], ...shown.map(row)]) : 'No open tasks.'),
@@ -112,7 +102,7 @@ const newTask = z.object({
   ),
 });
 
-export const addTask = command({
+const addTask = command({
   usage: 'task add <text...>',
   summary: 'add a task to the first list',
   example: 'task add "Renew passport" --due 2027-02-01',
@@ -124,21 +114,17 @@ export const addTask = command({
     chat: { usage: '/task <text>', summary: 'add one; due:tomorrow dates it', isReadAsSent: true },
   },
   async run(context: Commanding, { text, due, priority }, audience) {
-    const date = context.today;
+    const lists = listsOf(context);
+    if (!lists[0]) throw new UsageError('There is no task list. Add one under "tasks" in config.yaml.');
     // "tomorrow" has to become a date now, or it would always be a day away.
-    const dated = text.replace(RELATIVE_DUE, (word) => parseDateAhead(word, date));
-    const { addTask: add } = await import('../../_kit/tasks/edit.ts');
-    const task = await add(listsOf(context)[0], {
-      text: dated,
-      due: due && parseDateAhead(due, date),
-      priority,
-    });
-    const json = taskJson(task, idsOf(context, audience), audience);
+    const dateOf = (typed: string) => parseDateAhead(typed, context.today);
+    const task = await appendTask(lists[0], text.replace(RELATIVE_DUE, dateOf), due && dateOf(due), priority);
+    const json = taskJson(task, lists, audience);
     return { json, text: () => `Added ${json.id}: ${taskLabel(task)}${task.due ? `, due ${task.due}` : ''}` };
   },
 });
 
-export const completeTask = command({
+const completeTask = command({
   usage: 'task done <task...>',
   summary: 'finish a task, given its id or words from its title',
   example: 'task done passport',
@@ -151,21 +137,20 @@ export const completeTask = command({
   }),
   tool: { name: 'complete_task', quotes: 'list_tasks', chat: { summary: 'finish one', isReadAsSent: true } },
   async run(context: Commanding, { task: typed }, audience) {
-    const idOf = idsOf(context, audience);
+    const lists = listsOf(context);
     const { tasks, problems } = readTasks(context.home, context.settings.tasks);
     const open = tasks.filter(({ done }) => !done);
     const unread = problems.filter(({ extent }) => extent === 'whole').map(({ text }) => `\n${text}`);
     const task = findOne(typed, open, {
       what: 'open task',
       remedy: `Only local lists can be changed. See \`daybell task list\`.${unread.join('')}`,
-      idOf,
+      idOf: (each) => idOf(each, lists, audience),
       // A number is an id. It must not finish "Pay invoice 12" because line 12 is done already.
       textOf: /^\d+$/.test(typed) ? undefined : ({ title }) => title,
     });
-    const { completeTask: complete } = await import('../../_kit/tasks/edit.ts');
-    await complete(listsOf(context).find(({ name }) => name === task.list) as TaskList, task, context.today);
+    await finishTask(lists.find(({ name }) => name === task.list) as TaskList, task, context.today);
     return {
-      json: taskJson({ ...task, done: true }, idOf, audience),
+      json: taskJson({ ...task, done: true }, lists, audience),
       text: () => `Done: ${task.title}`,
       warnings: /\brec:|🔁/u.test(task.title)
         ? ['Daybell does not repeat tasks. Add the next one yourself.']

@@ -1,12 +1,12 @@
 // Changes one line of a task list and leaves every other as it was.
 import { dirname } from 'node:path';
-import { UsageError } from '../../../rules/errors.ts';
-import { oneLine, quote } from '../../../rules/wording.ts';
-import { editText } from '../../../state/owner-files/edit.ts';
-import { asRead } from '../../../state/owner-files/text.ts';
-import { decode, isPresent, LINE_BREAK, listFolder, readExpected } from '../../../state/read-file.ts';
-import { CHECKBOX, parseTaskLine } from './line.ts';
-import { isUndated, LARGEST_LIST, parseTasks, type Task, type TaskList } from './lists.ts';
+import { UsageError } from '../../rules/errors.ts';
+import { oneLine, quote } from '../../rules/wording.ts';
+import { editText } from '../../state/owner-files/edit.ts';
+import { asRead } from '../../state/owner-files/text.ts';
+import { decode, isPresent, LINE_BREAK, listFolder, readExpected } from '../../state/read-file.ts';
+import { CHECKBOX, parseTaskLine } from '../_kit/tasks/line.ts';
+import { isUndated, LARGEST_LIST, parseTasks, type Task, type TaskList } from '../_kit/tasks/lists.ts';
 
 function tasksIn(list: TaskList, text: string): Task[] {
   return parseTasks(list, asRead(text)).tasks;
@@ -34,17 +34,16 @@ async function editList(
   return edited as Task;
 }
 
-export interface NewTask {
-  text: string;
-  due?: string;
-  priority?: string;
-}
-
 function dueTag({ format }: TaskList, due: string): string {
   return (format === 'markdown' ? '📅 ' : 'due:') + due;
 }
 
-export async function addTask(list: TaskList, { text, due, priority }: NewTask): Promise<Task> {
+export async function appendTask(
+  list: TaskList,
+  text: string,
+  due?: string,
+  priority?: string,
+): Promise<Task> {
   const isMarkdown = list.format === 'markdown';
   const line = [isMarkdown && '- [ ]', priority && `(${priority})`, oneLine(text), due && dueTag(list, due)]
     .filter(Boolean)
@@ -82,7 +81,7 @@ function withLine(text: string, line: number, change: (written: string) => strin
 }
 
 /** Finishes the task wherever in the list it now is. */
-export function completeTask(list: TaskList, { line, title, due }: Task, today: string): Promise<Task> {
+export function finishTask(list: TaskList, { line, title, due }: Task, today: string): Promise<Task> {
   return editList(list, (before) => {
     const alike = tasksIn(list, before).filter(
       (each) => !each.done && each.title === title && each.due === due,
