@@ -3,7 +3,7 @@ import { isOver } from './delivery.ts';
 import { DAY } from './time.ts';
 
 /** `readonly` changes nothing of the owner's without a grant. `locked` neither asks nor uses one. */
-export type Mode = 'readonly' | 'locked';
+type Mode = 'readonly' | 'locked';
 
 export function modeOf(section: { mode?: Mode } | undefined): Mode {
   return section?.mode ?? 'readonly';
@@ -36,16 +36,13 @@ export function statusNow(
   return hasEnded ? 'expired' : status;
 }
 
-/** What may follow without the owner. Nothing here leads to a grant. */
+/** Says whether one status may follow another without the owner. Nothing here leads to a grant. */
 export function followsByItself(before: Status, after: Status): boolean {
-  if (before === after) return true;
-  return (
-    isOpen(before) &&
-    (after === 'expired' || after === 'lapsed' || (before === 'granted' && after === 'used'))
-  );
+  const hasEnded = after === 'expired' || after === 'lapsed' || (before === 'granted' && after === 'used');
+  return before === after || (isOpen(before) && hasEnded);
 }
 
-/** The owner's words: where each may be said, what it leads to, and for how long. */
+/** Each decision of the owner's applies to some statuses and leads to another, which may last only so long. */
 export const DECISIONS = {
   approve: { from: ['pending'], to: 'granted', life: GRANT_LIFE },
   deny: { from: ['pending', 'granted', 'expired', 'revoked'], to: 'denied' },

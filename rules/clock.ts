@@ -6,7 +6,7 @@
 import { DAY, MINUTE, SECOND } from './time.ts';
 
 /** Readings come with each heartbeat. A smaller jump than this, either way, is only an adjustment. */
-export const SLACK = 20 * MINUTE;
+const TOLERANCE = 20 * MINUTE;
 /** A clock that has run for this long since a leap is believed. */
 const DOUBTED_FOR = 30 * DAY;
 /** A new home may have been fast from the start, by this much, with no leap to show for it. */
@@ -44,9 +44,9 @@ export const isUnfinished = ({ step }: Clock) => step?.stage === 'undo' || step?
 
 /** Whether the step went back over that instant. A run may have begun a little after the last reading. */
 export const isSteppedOver = ({ from, to }: Jump, instant: number) =>
-  to + SETTLING < instant && instant <= from + SLACK;
+  to + SETTLING < instant && instant <= from + TOLERANCE;
 
-const hasJumped = ({ at }: Clock, now: number) => Math.abs(now - at) > SLACK;
+const hasJumped = ({ at }: Clock, now: number) => Math.abs(now - at) > TOLERANCE;
 
 const wasNew = ({ since }: Clock, at: number) => since <= at && at < since + DOUBTED_FOR;
 
@@ -56,29 +56,23 @@ function leapsBehind(leaps: readonly Jump[], at: number): Jump[] {
 
 /** Whether leaps that were really seen account for the step. */
 export function followsLeaps({ leaps }: Clock, step: Jump): boolean {
-  return leapsBehind(leaps, step.from).reduce((sum, leap) => sum + sizeOf(leap), SLACK) >= sizeOf(step);
+  return leapsBehind(leaps, step.from).reduce((sum, leap) => sum + sizeOf(leap), TOLERANCE) >= sizeOf(step);
 }
 
 function afterStep(clock: Clock, now: number): Clock {
   const { at, leaps, step: earlier } = clock;
   const step = { from: at, to: now };
   const size = sizeOf(step);
-  if (!followsLeaps(clock, step) && !(wasNew(clock, at) && size <= UNSEEN_LEAP))
-    return {
-      ...clock,
-      at: now,
-      step: earlier?.stage === 'slow' ? earlier : { ...step, stage: 'slow', margin: 0 },
-    };
+  const isCorrection = followsLeaps(clock, step) || (wasNew(clock, at) && size <= UNSEEN_LEAP);
+  const slow: StepBack = earlier?.stage === 'slow' ? earlier : { ...step, stage: 'slow', margin: 0 };
+  if (!isCorrection) return { ...clock, at: now, step: slow };
+
   const misfits = leapsBehind(leaps, at).map((leap) => Math.abs(sizeOf(leap) - size));
   const margin = Math.min(size / 2, ...misfits);
   // A step that lands inside a leap may have corrected only a part of it.
-  const rest = leaps.flatMap(({ from, to }) => (from + SLACK < now && now < to ? { from, to: now } : []));
-  return {
-    ...clock,
-    at: now,
-    leaps: [...leaps, ...rest.slice(0, 1)],
-    step: { ...step, stage: 'undo', margin },
-  };
+  const inside = leaps.find(({ from, to }) => from + TOLERANCE < now && now < to);
+  const withRest = inside ? [...leaps, { from: inside.from, to: now }] : leaps;
+  return { ...clock, at: now, leaps: withRest, step: { ...step, stage: 'undo', margin } };
 }
 
 function afterLeap(clock: Clock, now: number): Clock {

@@ -1,5 +1,5 @@
 // When a message is sent to a channel, tried again, or given up.
-import { backoff, DAY, iso, MINUTE } from './time.ts';
+import { backoff, DAY, MINUTE, onTheMinute } from './time.ts';
 
 /** How long a message is of use when its skill does not say. */
 export const DEFAULT_LIFE = 7 * DAY;
@@ -7,11 +7,6 @@ export const DEFAULT_LIFE = 7 * DAY;
 const LONGEST_BACKOFF = { alert: 15 * MINUTE, timely: 2 * MINUTE };
 /** A service that asks for longer is asked again then, and can repeat itself. */
 export const LONGEST_PAUSE = DAY;
-
-/** Rounds down, so that the tick of that minute finds the wait over. */
-export function onTheMinute(instant: number): string {
-  return iso(Math.floor(instant / MINUTE) * MINUTE);
-}
 
 /** The wait is 1, 2, 4… minutes. */
 export function nextAttemptAt(now: number, attempts: number, urgency: keyof typeof LONGEST_BACKOFF): string {

@@ -38,7 +38,7 @@ function isOvertaken(schedule: Schedule, record: RunRecord, now: number, { id }:
   );
 }
 
-/** Each kind of schedule has ids of its own length. */
+/** Each kind of schedule has ids of its own length, so an id of another length came from an earlier schedule. */
 function ranUnderEarlierSchedule({ done }: RunRecord, now: number, { id, dueAt }: Occurrence): boolean {
   return done.some(
     ({ occurrence, at }) =>

@@ -26,15 +26,10 @@ interface Waiting {
 }
 
 /** An alert is not held if any of its news would come too late in the morning. */
-export function isHeld(
-  { urgency, lines = [] }: Waiting,
-  quietHours: Hours | undefined,
-  now: number,
-  zone: string,
-): boolean {
-  if (urgency === 'timely' || !quietHours || !isWithin(quietHours, now, zone)) return false;
-  return !lines.some(
-    (line) =>
-      now < Date.parse(line.expires_at) && Date.parse(line.needed_by) < nextEnd(quietHours, now, zone),
+export function isHeld(message: Waiting, quietHours: Hours | undefined, now: number, zone: string): boolean {
+  if (message.urgency === 'timely' || !quietHours || !isWithin(quietHours, now, zone)) return false;
+  const morning = nextEnd(quietHours, now, zone);
+  return !message.lines?.some(
+    (line) => now < Date.parse(line.expires_at) && Date.parse(line.needed_by) < morning,
   );
 }

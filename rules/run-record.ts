@@ -1,5 +1,5 @@
 // What the runner remembers of one skill, and how each event changes it.
-import { backoff, iso, MINUTE } from './time.ts';
+import { backoff, iso, MINUTE, onTheMinute } from './time.ts';
 
 export const OUTCOMES = ['ok', 'waiting', 'failed', 'stuck', 'killed', 'interrupted', 'missed'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -14,7 +14,7 @@ export interface Claim {
   lease_ends: number;
 }
 
-export interface Attempt {
+interface Attempt {
   occurrence: string;
   first_at: string;
   failures: number;
@@ -26,7 +26,7 @@ export interface Ending {
   outcome: Outcome;
   at: string;
   detail?: string;
-  /** For a skill whose failures the brief names: when this run of failures began. */
+  /** When this run of failures began, if the brief names this skill's failures. */
   in_brief_since?: string;
 }
 
@@ -69,19 +69,15 @@ export function withClaim(record: RunRecord, occurrence: string, claim: Claim): 
   };
 }
 
-export function withSuccess(
-  record: RunRecord,
-  occurrence: string,
-  at: string,
-  is_given_up?: true,
-): RunRecord {
-  const isInterval = occurrence.endsWith('Z');
-  const remembered = occurrence.includes('T') ? REMEMBERED_CRON_RUNS : REMEMBERED_DAYS;
-  const all = [
-    ...record.done.filter((run) => run.occurrence !== occurrence),
-    { occurrence, at, ...(is_given_up && { is_given_up }) },
-  ];
-  return { ...record, done: all.slice(-(isInterval ? REMEMBERED_INTERVALS : remembered)), attempt: null };
+function howManyAreRemembered(occurrence: string): number {
+  if (occurrence.endsWith('Z')) return REMEMBERED_INTERVALS;
+  return occurrence.includes('T') ? REMEMBERED_CRON_RUNS : REMEMBERED_DAYS;
+}
+
+export function withSuccess(record: RunRecord, occurrence: string, at: string, isGivenUp = false): RunRecord {
+  const others = record.done.filter((run) => run.occurrence !== occurrence);
+  const done = [...others, { occurrence, at, ...(isGivenUp && { is_given_up: true }) }];
+  return { ...record, done: done.slice(-howManyAreRemembered(occurrence)), attempt: null };
 }
 
 /** Closes the claimed attempt. A failure waits 1, 2, 4… minutes, and a skill that is waiting one minute. */
@@ -92,26 +88,16 @@ export function withEnding(
 ): RunRecord {
   const { attempt } = record;
   if (!attempt) return { ...record, last: ending };
-  if (ending.outcome === 'ok' || retry === 'never')
-    return {
-      ...withSuccess(record, attempt.occurrence, ending.at, ending.outcome !== 'ok' || undefined),
-      last: ending,
-    };
+  if (ending.outcome === 'ok' || retry === 'never') {
+    const isGivenUp = ending.outcome !== 'ok';
+    return { ...withSuccess(record, attempt.occurrence, ending.at, isGivenUp), last: ending };
+  }
 
   const failed = isFailure(ending.outcome);
   const pause = failed ? backoff(attempt.failures, MINUTE, LONGEST_BACKOFF) : MINUTE;
-  // Rounded down, or a run that ends at 08:00:01 would miss the 08:01 tick.
-  const retryAt = Math.floor((Date.parse(ending.at) + pause) / MINUTE) * MINUTE;
-  return {
-    ...record,
-    attempt: {
-      ...attempt,
-      failures: attempt.failures + Number(failed),
-      retry_at: retry === 'later' ? iso(retryAt) : null,
-      claim: null,
-    },
-    last: ending,
-  };
+  const retry_at = retry === 'later' ? onTheMinute(Date.parse(ending.at) + pause) : null;
+  const failures = attempt.failures + Number(failed);
+  return { ...record, attempt: { ...attempt, failures, retry_at, claim: null }, last: ending };
 }
 
 /** Names an occurrence's messages, the same on every attempt, so that a retry cannot repeat them. */

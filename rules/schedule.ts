@@ -3,14 +3,14 @@ import { localDate, wallAt, whenClocksReach, whenWallIsReached } from './local-t
 import { addDays, DAY, HOUR, iso, MINUTE } from './time.ts';
 import { count } from './wording.ts';
 
-export interface IntervalSchedule {
+interface IntervalSchedule {
   everyMinutes: number;
 }
 
 interface Zoned {
   /**
    * Whose clocks count: `current` (where the owner is, and the default), `home`, or a zone's name.
-   * The first two are settled before these rules see it.
+   * The first two are resolved before these rules see it.
    */
   zone?: string;
 }
@@ -21,7 +21,7 @@ export interface DailySchedule extends Zoned {
   owedUntil?: string;
 }
 
-export interface CronSchedule extends Zoned {
+interface CronSchedule extends Zoned {
   /** Five fields. An occurrence is owed until the next one. */
   cron: string;
 }
@@ -88,7 +88,7 @@ export function latestOccurrence(schedule: Schedule, now: number, current: strin
     const dueAt = Math.floor(now / length) * length;
     return { id: iso(dueAt), dueAt, lapsesAt: dueAt + length };
   }
-  // Starts from tomorrow, because some zones turn their clocks back across midnight.
+  // The search starts from tomorrow, because some zones turn their clocks back across midnight.
   let occurrence = occurrenceOn(addDays(localDate(now, zone), 1), schedule, zone);
   while (occurrence.dueAt > now) occurrence = occurrenceOn(addDays(occurrence.id, -1), schedule, zone);
   return occurrence;

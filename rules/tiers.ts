@@ -13,7 +13,7 @@ export interface Tiers {
   hours: ReadonlyMap<string, readonly Hours[]>;
 }
 
-/** What a conversation's id comes to. */
+/** A conversation, with the tier, tools and hours that apply to it. */
 export interface Member {
   id: string;
   tier: string;
@@ -74,7 +74,7 @@ export function isGroupId(id: string): boolean {
   return id.startsWith('telegram--');
 }
 
-/** What applies while there is no document. */
+/** These tiers apply while there is no household document. */
 export function tiersWithout(ownerId: string | undefined): Tiers {
   return {
     sessions: new Map(ownerId ? [[ownerId, OWNER_TIER]] : []),

@@ -10,6 +10,11 @@ export function iso(instant: number): string {
   return new Date(instant).toISOString().replace('.000Z', 'Z');
 }
 
+/** Rounds down, so that the tick of that minute finds a wait until then over. */
+export function onTheMinute(instant: number): string {
+  return iso(Math.floor(instant / MINUTE) * MINUTE);
+}
+
 export function dateOfWall(wall: number): string {
   return new Date(wall).toISOString().slice(0, 10);
 }

@@ -1,7 +1,7 @@
 // Dates and times as people type them. What could mean two things is refused, never guessed.
 import { DateTime } from 'luxon';
 import { MONTHS, nextDayOfYear, nextWeekday, WEEKDAYS } from './date-names.ts';
-import { UsageError } from './errors.ts';
+import { orUndefined, UsageError } from './errors.ts';
 import { whenClocksReach } from './local-time.ts';
 import { addDays, dateOfWall, daysBetween, existingDay, SECOND } from './time.ts';
 import { quote } from './wording.ts';
@@ -44,13 +44,9 @@ export function leadingDate(text: string): { date: string; rest: string } {
   const match = SPELLINGS.find((spelling) => spelling.test(plain))?.exec(plain);
   if (!match?.groups) throw new UsageError(`${quote(text)} is not a date. Write it as YYYY-MM-DD.`);
 
-  const { year, month = '', day, either, other } = match.groups;
-  const readings = either
-    ? [
-        existingDay(Number(year), Number(either), Number(other)),
-        existingDay(Number(year), Number(other), Number(either)),
-      ]
-    : [existingDay(Number(year), monthNumber(month), Number(day))];
+  const { year, month = '', day = '', either, other = '' } = match.groups;
+  const dayOf = (month: string, day: string) => existingDay(Number(year), monthNumber(month), Number(day));
+  const readings = either ? [dayOf(either, other), dayOf(other, either)] : [dayOf(month, day)];
   const [date, rival] = new Set(readings.filter((wall) => wall !== undefined).map(dateOfWall));
   if (!date) throw new UsageError(`${quote(match[0])} is not a day of the calendar. Write it as YYYY-MM-DD.`);
   if (rival) throw new UsageError(`${quote(match[0])} could be ${date} or ${rival}. Write the one you mean.`);
@@ -59,11 +55,7 @@ export function leadingDate(text: string): { date: string; rest: string } {
 
 /** The date that `text` starts with, if it is beyond doubt. */
 export function dateIn(text: string): string | undefined {
-  try {
-    return leadingDate(text).date;
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => leadingDate(text).date);
 }
 
 const HALF_A_YEAR = 183;

@@ -68,12 +68,8 @@ export function whereabouts(itinerary: Itinerary, now: number): Whereabouts {
 /** The next instant at which the zone may change. */
 export function nextMove({ position, stays, trips = [] }: Itinerary, now: number): number {
   const sighting = position ? [{ from: position.at, to: position.at + POSITION_LIFE }] : [];
-  let next = Infinity;
-  for (const { from, to } of [...stays, ...trips, ...sighting]) {
-    if (from > now && from < next) next = from;
-    if (to > now && to < next) next = to;
-  }
-  return next;
+  const edges = [...stays, ...trips, ...sighting].flatMap(({ from, to }) => [from, to]);
+  return Math.min(...edges.filter((edge) => edge > now));
 }
 
 export const ZONE_REASONS: Record<Whereabouts['source'], string> = {

@@ -1,3 +1,4 @@
+import { orUndefined } from './errors.ts';
 import { quote, suggestion } from './wording.ts';
 
 // Today's names for zones that the runtime lists under an older one.
@@ -31,13 +32,7 @@ function normalise(typed: string): string {
   return typed.trim().replace(/\s+/g, '_').toLowerCase();
 }
 
-function spellingOf(name: string): string | undefined {
-  try {
-    return new Temporal.ZonedDateTime(0n, name).timeZoneId;
-  } catch {
-    return undefined;
-  }
-}
+const spellingOf = (name: string) => orUndefined(() => new Temporal.ZonedDateTime(0n, name).timeZoneId);
 
 /** The IANA zone of that name, in any letter case. Abbreviations are refused: IST is three zones. */
 export function findZone(typed: string): string | undefined {

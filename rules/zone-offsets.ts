@@ -4,14 +4,12 @@ import { DAY } from './time.ts';
 export type Offsets = (instant: number) => number;
 
 function lookUp(zone: string, instant: number): number {
-  return (
-    Temporal.Instant.fromEpochMilliseconds(Math.floor(instant)).toZonedDateTimeISO(zone).offsetNanoseconds /
-    1e6
-  );
+  const moment = Temporal.Instant.fromEpochMilliseconds(Math.floor(instant));
+  return moment.toZonedDateTimeISO(zone).offsetNanoseconds / 1e6;
 }
 
 /** A large calendar asks about the same days again and again, and on most days the offset does not change. */
-function remembering(zone: string): Offsets {
+function cachedByDay(zone: string): Offsets {
   const byDay = new Map<number, number>();
   const atMidnight = (day: number) => byDay.getOrInsertComputed(day, () => lookUp(zone, day * DAY));
   return (instant) => {
@@ -25,7 +23,7 @@ const known = new Map<string, Offsets>();
 
 /** `zone` must be a name that findZone returned. */
 export function offsetsOf(zone: string): Offsets {
-  return known.getOrInsertComputed(zone, remembering);
+  return known.getOrInsertComputed(zone, cachedByDay);
 }
 
 /**

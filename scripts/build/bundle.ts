@@ -20,7 +20,7 @@ async function bundle(options: BuildOptions): Promise<string> {
   return outputFiles[0]?.text ?? '';
 }
 
-/** In the form that the launcher runs: its hash, and then one function. */
+/** Bundles the program in the form that the launcher runs: its hash, and then one function. */
 async function program(...plugins: Plugin[]): Promise<string> {
   const bundled = await bundle({ ...PROGRAM, plugins: [...PROGRAM.plugins, ...plugins] });
   // esbuild leaves other scripts unescaped in regular expressions, and ASCII is the fastest to load.
@@ -36,7 +36,7 @@ async function program(...plugins: Plugin[]): Promise<string> {
 const files: Record<string, string> = {
   'bundle.cjs': await program(),
   'daemon.cjs': await program(onlyDaemon),
-  // For code that Daybell does not host, such as a skill's own tests.
+  // This is for code that Daybell does not host, such as a skill's own tests.
   'api.js': await bundle({
     absWorkingDir: ROOT,
     entryPoints: ['skills/_kit/published.ts'],
@@ -53,7 +53,7 @@ const files: Record<string, string> = {
 mkdirSync(dist, { recursive: true });
 for (const [name, text] of Object.entries(files)) {
   const path = join(dist, name);
-  // Atomically, since a running daemon starts its skills from these files.
+  // It is written atomically, since a running daemon starts its skills from these files.
   if (!existsSync(path) || readFileSync(path, 'utf8') !== text)
     writeFileAtomic.sync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
 }

@@ -41,7 +41,7 @@ export async function runDaemon({ program, home, json, pretendNow }: Invocation)
 
   const { promise: ending, resolve: end } = Promise.withResolvers<number>();
   signal.addEventListener('abort', () => end(0));
-  let falseStarts = 0;
+  let failedStarts = 0;
   let retry: NodeJS.Timeout | undefined;
 
   /** Resolves to the way in which the pass failed, if it did. Rejects if it never got to its work. */
@@ -70,7 +70,7 @@ export async function runDaemon({ program, home, json, pretendNow }: Invocation)
     if (signal.aborted) return;
     renewPresence(fault);
     clearTimeout(retry);
-    const pause = PAUSES_BEFORE_GIVING_UP[falseStarts++];
+    const pause = PAUSES_BEFORE_GIVING_UP[failedStarts++];
     if (pause) retry = setTimeout(wake, pause, greet);
     else {
       warn(`Daybell cannot work, and is stopping. ${fault}`);
@@ -84,7 +84,7 @@ export async function runDaemon({ program, home, json, pretendNow }: Invocation)
     try {
       // A restart would not cure what makes a pass fail later on, such as a full disk.
       const fault = await makePass(greet);
-      falseStarts = 0;
+      failedStarts = 0;
       if (!signal.aborted) renewPresence(fault);
     } catch (error) {
       retryOrGiveUp(`A pass could not start: ${messageOf(error)}. Run \`daybell tick\` to see why.`, greet);

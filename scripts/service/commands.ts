@@ -13,7 +13,7 @@ const input = z.object({
   ),
 });
 
-export const print = command({
+const print = command({
   usage: 'service print',
   summary: 'show what install would write',
   example: 'service print --kind cron',
@@ -32,14 +32,12 @@ export const install = command({
   input,
   async run({ home, program }: Session, { kind }) {
     const service = await installService({ kind, home, program });
-    return {
-      json: service,
-      text: () => [`Installed for ${service.kind}, in ${service.path}.`, ...service.notes].join('\n'),
-    };
+    const lines = [`Installed for ${service.kind}, in ${service.path}.`, ...service.notes];
+    return { json: service, text: () => lines.join('\n') };
   },
 });
 
-export const uninstall = command({
+const uninstall = command({
   usage: 'service uninstall',
   summary: 'stop it, and remove the service',
   changes: 'removes',
@@ -47,10 +45,8 @@ export const uninstall = command({
   input,
   async run({ home, program }: Session, { kind }) {
     const service = await uninstallService({ kind, home, program });
-    return {
-      json: service,
-      text: () => [`Daybell is not in ${service.path} any more.`, ...service.notes].join('\n'),
-    };
+    const lines = [`Daybell is not in ${service.path} any more.`, ...service.notes];
+    return { json: service, text: () => lines.join('\n') };
   },
 });
 

@@ -19,17 +19,11 @@ const domain = () => `gui/${process.getuid?.()}`;
 const target = () => `${domain()}/${LABEL}`;
 const isLoaded = () => attempt(['launchctl', 'print', target()]).ok;
 
-function string(text: string): string {
-  return `<string>${escapeMarkup(text)}</string>`;
-}
+const string = (text: string) => `<string>${escapeMarkup(text)}</string>`;
 
 function variables(environment: Environment): string {
-  const entries = Object.entries(environment).map(
-    ([name, value]) => `    <key>${name}</key>${string(value)}\n`,
-  );
-  return entries.length > 0
-    ? `  <key>EnvironmentVariables</key>\n  <dict>\n${entries.join('')}  </dict>\n`
-    : '';
+  const keys = Object.entries(environment).map(([name, value]) => `    <key>${name}</key>${string(value)}\n`);
+  return keys.length > 0 ? `  <key>EnvironmentVariables</key>\n  <dict>\n${keys.join('')}  </dict>\n` : '';
 }
 
 function read(): Launch | undefined {

@@ -20,25 +20,15 @@ import { isShortLived, stableNode, stableProgram } from './stable-paths.ts';
 import { systemd, userManagerAnswers } from './systemd.ts';
 
 export const MANAGERS = { systemd, launchd, cron };
-export type ServiceKind = keyof typeof MANAGERS;
 
-export interface ServiceRequest {
-  kind?: ServiceKind;
+interface ServiceRequest {
+  kind?: keyof typeof MANAGERS;
   home: string;
   /** The path of dist/daybell.cjs, or of a link to it. */
   program: string;
 }
 
-export interface Service {
-  kind: ServiceKind;
-  /** The definition's file, or "crontab". */
-  path: string;
-  /** The definition. Empty after uninstalling. */
-  text: string;
-  notes: string[];
-}
-
-function kindOf({ kind }: ServiceRequest): ServiceKind {
+function kindOf({ kind }: ServiceRequest) {
   return kind ?? (process.platform === 'darwin' ? 'launchd' : userManagerAnswers() ? 'systemd' : 'cron');
 }
 
@@ -85,28 +75,23 @@ function secretNotes(home: string): string[] {
     );
 }
 
-function serviceOf(kind: ServiceKind, plan: Plan): Service {
-  const { path, text, notes } = MANAGERS[kind];
-  return {
-    kind,
-    path: path(),
-    text: text(plan),
-    notes: [...notes(plan), ...upgradeNotes(plan), ...networkNotes(), ...secretNotes(plan.home)],
-  };
+/** `text` is the definition, and `path` is its file or "crontab". */
+function serviceOf(request: ServiceRequest, plan: Plan) {
+  const kind = kindOf(request);
+  const manager = MANAGERS[kind];
+  const notes = [...manager.notes(plan), ...upgradeNotes(plan), ...networkNotes(), ...secretNotes(plan.home)];
+  return { kind, path: manager.path(), text: manager.text(plan), notes };
 }
 
-export async function printService(request: ServiceRequest): Promise<Service> {
-  const plan = planOf(request);
-  return serviceOf(kindOf(request), plan);
-}
+export const printService = async (request: ServiceRequest) => serviceOf(request, planOf(request));
 
-export async function installService(request: ServiceRequest): Promise<Service> {
+export async function installService(request: ServiceRequest) {
   const plan = planOf(request);
-  const service = serviceOf(kindOf(request), plan);
+  const service = serviceOf(request, plan);
   const { home, log } = plan;
   createHome(home);
   if (service.kind !== 'systemd') {
-    // Made here so that it is private: the daemon prints what it delivers.
+    // The log is made here so that it is private, since the daemon prints what it delivers.
     mkdirSync(dirname(log), PRIVATE_FOLDER);
     appendFileSync(log, '', { mode: PRIVATE_FILE });
   }
@@ -115,7 +100,7 @@ export async function installService(request: ServiceRequest): Promise<Service> 
   return service;
 }
 
-export async function uninstallService(request: ServiceRequest): Promise<Service> {
+export async function uninstallService(request: ServiceRequest) {
   const kind = kindOf(request);
   const { path, uninstall } = MANAGERS[kind];
   const notes = (await uninstall())

@@ -28,7 +28,7 @@ export interface Manager {
   /** What the definition that Daybell installed starts, if there is one. */
   read(): Launch | undefined;
   install(text: string): Promise<void>;
-  /** False when there was nothing of Daybell's to remove. */
+  /** Says whether there was anything of Daybell's to remove. */
   uninstall(): Promise<boolean>;
 }
 
@@ -48,15 +48,9 @@ export function launchOf(command: readonly string[], variables: readonly string[
   };
 }
 
-export interface Outcome {
-  ok: boolean;
-  stdout: Buffer;
-  /** Why it failed, in the command's own words where it had any. */
-  reason: string;
-}
-
 const TIME_LIMIT = 60 * SECOND;
 
+/** Says why a command failed, in its own words where it had any. */
 export function reasonOf(name: string, { status, signal, error, stderr }: SpawnSyncReturns<Buffer>): string {
   if (codeOf(error) === 'ENOENT') return `${name} is not installed`;
   return (
@@ -64,7 +58,7 @@ export function reasonOf(name: string, { status, signal, error, stderr }: SpawnS
   );
 }
 
-export function attempt([name, ...args]: readonly [string, ...string[]], input?: Buffer): Outcome {
+export function attempt([name, ...args]: readonly [string, ...string[]], input?: Buffer) {
   const ended = spawnSync(name, args, {
     input,
     timeout: TIME_LIMIT,

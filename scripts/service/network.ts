@@ -60,7 +60,7 @@ export function readPrivateFile(path: string): Environment {
   return parseEnv(String(readBytes(path, MIB) ?? '')) as Environment;
 }
 
-/** With nothing to hold, the file goes. */
+/** Removes the file if there is nothing for it to hold. */
 export function writePrivateFile(path: string, settings: Environment): void {
   // The format has no escapes, but a URL does.
   const lines = Object.entries(settings).map(([name, url]) => `${name}='${url.replaceAll("'", '%27')}'\n`);

@@ -1,4 +1,4 @@
-// A unit or a property list. One of the same name that the owner wrote is never touched.
+// Reads and writes a systemd unit or a launchd property list. One that the owner wrote is never touched.
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';

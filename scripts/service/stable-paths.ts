@@ -9,7 +9,7 @@ import { reasonOf } from './manager.ts';
 const OLDEST_NODE = 26;
 const TIME_LIMIT = 20 * SECOND;
 
-/** A path that goes with a version, or with the shell that fnm or npx made it for. */
+/** Such a path disappears with its version, or with the shell that fnm or npx made it for. */
 export function isShortLived(path: string): boolean {
   return /\d+\.\d+\.\d+|\/nix\/store\/|^\/snap\/[^/]+\/\d|\/fnm_multishells\/|\/_npx\//.test(path);
 }
@@ -38,7 +38,7 @@ const INSTALLERS: Record<string, [RegExp, (root: string, name: string) => string
   ],
 };
 
-/** Starts Node as a service would, with nothing of this shell's, and says why it will not do, if it will not. */
+/** Starts Node as a service would, with nothing of this shell's, and says what is wrong with it, if anything. */
 export function faultOfNode([file = '', ...words]: readonly string[]): string | undefined {
   const ended = spawnSync(file, [...words, '-p', 'process.versions.node + " " + typeof Temporal'], {
     cwd: homedir(),

@@ -1,6 +1,7 @@
 // How the outcome of one attempt changes the outbox.
-import { LONGEST_PAUSE, nextAttemptAt, onTheMinute } from '../../rules/delivery.ts';
-import { backoff, iso, MINUTE } from '../../rules/time.ts';
+
+import { LONGEST_PAUSE, nextAttemptAt } from '../../rules/delivery.ts';
+import { backoff, iso, MINUTE, onTheMinute } from '../../rules/time.ts';
 import type { ChannelState, Delivery, Outbox } from '../../state/files/outbox.ts';
 import { stillTroubled } from '../../state/files/trouble.ts';
 import type { Fault } from '../_kit/service-error.ts';
