@@ -69,7 +69,7 @@ export function whereabouts(itinerary: Itinerary, now: number): Whereabouts {
 export function nextMove({ position, stays, trips = [] }: Itinerary, now: number): number {
   const sighting = position ? [{ from: position.at, to: position.at + POSITION_LIFE }] : [];
   const edges = [...stays, ...trips, ...sighting].flatMap(({ from, to }) => [from, to]);
-  return Math.min(...edges.filter((edge) => edge > now));
+  return edges.reduce((next, edge) => (edge > now ? Math.min(next, edge) : next), Infinity);
 }
 
 export const ZONE_REASONS: Record<Whereabouts['source'], string> = {

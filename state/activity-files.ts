@@ -3,7 +3,7 @@
 import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { homePaths, PRIVATE_FILE, PRIVATE_FOLDER } from './home.ts';
-import { listFolder, MIB, readBytes } from './read-file.ts';
+import { linesOf, listFolder, MIB } from './read-file.ts';
 import { uniqueId } from './unique-id.ts';
 
 const KEPT_BYTES = 40 * MIB;
@@ -21,8 +21,6 @@ export function activityFiles(home: string): { path: string; month: string; part
     return month ? { path: join(logs, name), month, part: Number(part) } : [];
   });
 }
-
-export const linesOf = (path: string) => String(readBytes(path) ?? '').split('\n');
 
 /** Thins the oldest files until the log fits, and removes them only if that is not enough. */
 function prune(home: string, isWorthKeeping: (line: string) => boolean): void {

@@ -4,10 +4,12 @@
 import { appendFileSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { isSteppedOver, type Jump } from '../rules/clock.ts';
+import { orUndefined } from '../rules/errors.ts';
 import { OUTCOMES } from '../rules/run-record.ts';
 import { iso } from '../rules/time.ts';
-import { activityFiles, fileFor, linesOf, replace } from './activity-files.ts';
+import { activityFiles, fileFor, replace } from './activity-files.ts';
 import { PRIVATE_FILE } from './home.ts';
+import { linesOf } from './read-file.ts';
 import { Secrets } from './secrets.ts';
 import { instantField } from './state-file.ts';
 
@@ -47,11 +49,7 @@ const PLAIN_LINE =
   /^\{"skill":"[\w-]+","occurrence":"[\w:.-]+","started_at":"\d{4}-\d\d-\d\dT[\d:.]+Z","outcome":"ok","zone":"[\w/+-]+","duration_ms":(?:0|[1-9]\d*)\}$/;
 
 function parseLine(line: string): ActivityEntry | undefined {
-  try {
-    return PLAIN_LINE.test(line) ? JSON.parse(line) : entry.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => (PLAIN_LINE.test(line) ? JSON.parse(line) : entry.parse(JSON.parse(line))));
 }
 
 /** A daily skill's occurrence is a date, and a run by hand has a word. All others have an instant. */
@@ -71,7 +69,7 @@ export function logActivity(home: string, run: ActivityEntry): void {
   appendFileSync(path, `\n${new Secrets(home).filter().json(run)}`, { mode: PRIVATE_FILE });
 }
 
-export interface ActivitySpan {
+interface ActivitySpan {
   skill?: string;
   /** Runs that started at or after `since` and before `until`. */
   since?: number;

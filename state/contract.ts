@@ -83,12 +83,9 @@ export function openState<Party extends Access>(
       return store.update(file as StateFile<string, ValueOf<typeof file>>, (before) => {
         const after = change(structuredClone(before));
         if (after instanceof Promise) throw refusal(`hold the lock on ${file.name} while it waits`);
-        if (!rights.some((granted) => granted.allows(before, after, actor))) {
-          throw refusal(
-            `make that change to ${file.name} (allowed: ${rights.map(({ scope }) => scope).join('; ')})`,
-          );
-        }
-        return after;
+        if (rights.some((granted) => granted.allows(before, after, actor))) return after;
+        const allowed = rights.map(({ scope }) => scope).join('; ');
+        throw refusal(`make that change to ${file.name} (allowed: ${allowed})`);
       });
     },
   };

@@ -7,7 +7,7 @@ export const MIB = 1024 * 1024;
 
 /** How many milliseconds a file that has been emptied is taken to be in the middle of a save. */
 const LONGEST_SAVE = 500;
-/** The same for one that has gone. */
+/** How many milliseconds a file that has gone is taken to be in the middle of a save. */
 const LONGEST_ABSENCE = 60;
 
 /** Undefined if nothing is there. What lies behind a broken link is unknown, so that is an error. */
@@ -29,7 +29,7 @@ export function isPresent(path: string): boolean {
   return statOf(path) !== undefined;
 }
 
-/** For a file that was read as empty. A program that saves in place empties the file first. */
+/** A program that saves in place empties the file first, so a file that was read as empty may not be. */
 function isBeingSaved(path: string): boolean {
   const stats = statOf(path);
   // The times are set only once the file has been emptied, and its blocks are given up in between.
@@ -47,7 +47,7 @@ export function readBytes(path: string, limit = Infinity): Buffer | undefined {
   return bytes;
 }
 
-/** For a file that editors save, and that is seldom missing. Vim and Emacs move it away to write a new one. */
+/** Reads a file that is seldom missing, and waits briefly if it is. Vim and Emacs move it away to write a new one. */
 export function readExpected(path: string, limit = Infinity): Buffer | undefined {
   for (let waited = 0; ; waited += 2) {
     const bytes = readBytes(path, limit);
@@ -58,6 +58,8 @@ export function readExpected(path: string, limit = Infinity): Buffer | undefined
     block(2);
   }
 }
+
+export const linesOf = (path: string) => String(readBytes(path) ?? '').split('\n');
 
 function block(milliseconds: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);

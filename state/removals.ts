@@ -21,7 +21,7 @@ export function withoutRemoved<Value>(file: StateFile, value: Value, removed: Re
   return filterByMark(file, value, (mark) => !removed.has(mark));
 }
 
-/** The same handle, but what an update takes out is marked, and what it puts back is marked no more. */
+/** Wraps the handle, so that what an update takes out is marked, and what it puts back loses its mark. */
 export function markingRemovals<Handle extends State<never, typeof removals>>(state: Handle): Handle {
   const update: Handle['update'] = async (file, change) => {
     const result = await state.update(file, change);

@@ -1,5 +1,7 @@
 // The difference between two JSON values, and how to take it back from a value that has changed again since.
+
 import { isDeepStrictEqual } from 'node:util';
+import { mapValues } from '../rules/records.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -37,7 +39,7 @@ function listDifference(before: readonly unknown[], after: readonly unknown[]): 
     : { items, order: [...was.keys()] };
 }
 
-/** Undefined if there is none. */
+/** Gives undefined if the two are equal. */
 export function differenceOf(was: unknown, is: unknown): Difference | undefined {
   if (isDeepStrictEqual(was, is)) return undefined;
   if (Array.isArray(was) && Array.isArray(is)) return listDifference(was, is);
@@ -68,11 +70,8 @@ export function revert(value: unknown, difference: Difference): unknown {
   if ('items' in difference) return Array.isArray(value) ? revertList(value, difference) : value;
   if ('fields' in difference) {
     if (!isFields(value)) return value;
-    const reverted = Object.entries(difference.fields).map(([name, part]) => [
-      name,
-      revert(value[name], part),
-    ]);
-    const fields = Object.entries({ ...value, ...Object.fromEntries(reverted) });
+    const reverted = mapValues(difference.fields, (part, name) => revert(value[name], part));
+    const fields = Object.entries({ ...value, ...reverted });
     return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
   }
   const { was, is } = difference;

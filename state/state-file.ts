@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { orUndefined } from '../rules/errors.ts';
 import { findZone } from '../rules/zone-names.ts';
 
 export interface StateFile<Name extends string = string, Value = unknown> {
@@ -11,7 +12,7 @@ export interface StateFile<Name extends string = string, Value = unknown> {
   backup?: 'bookkeeping' | 'never';
   /** A clock that steps back takes back what skills changed in a file, unless that is a fact whatever the time. */
   undo?: 'never';
-  /** The part that it takes back, if not all. */
+  /** Gives the part of the file that is taken back, where that is not all of it. */
   undoable?(value: Value): object;
   schema: z.ZodMiniType<Value>;
   empty: Value;
@@ -20,7 +21,7 @@ export interface StateFile<Name extends string = string, Value = unknown> {
    * owner's, and no record that a message was sent, may go backwards.
    */
   restore?(saved: Value, present: Value, now: number): Value;
-  /** Keeps only those things that the owner can remove which `keep` accepts, given what tells each from another. */
+  /** Filters the items that the owner can remove. `keep` is given whatever identifies each one. */
   removable?(value: Value, keep: (...identity: unknown[]) => boolean): Value;
 }
 
@@ -54,12 +55,7 @@ export function deserialise<Value>(
   bytes: Buffer,
   { isTrusted = false } = {},
 ): Value | undefined {
-  let json: { schema_version?: unknown } | null;
-  try {
-    json = JSON.parse(bytes.toString());
-  } catch {
-    return undefined;
-  }
+  const json = orUndefined(() => JSON.parse(bytes.toString()));
   const version = json?.schema_version;
   if (typeof version === 'number' && version > file.version) {
     throw new Error(
@@ -68,7 +64,7 @@ export function deserialise<Value>(
     );
   }
   if (version !== file.version) return undefined;
-  const { schema_version: _, ...value } = json ?? {};
+  const { schema_version: _, ...value } = json;
   return isTrusted ? (value as Value) : file.schema.safeParse(value).data;
 }
 

@@ -90,10 +90,8 @@ export class Store {
 
   /** A complete file that still equals its last good copy was checked when both were written. */
   #isAsWritten(file: StateFile, bytes: Buffer): boolean {
-    const hasItsEnd = bytes.subarray(-3).toString() === '\n}\n';
-    return (
-      hasItsEnd && isOfThisVersion(file, bytes) && !!readBytes(this.#locate(file).lastGood)?.equals(bytes)
-    );
+    if (bytes.subarray(-3).toString() !== '\n}\n' || !isOfThisVersion(file, bytes)) return false;
+    return !!readBytes(this.#locate(file).lastGood)?.equals(bytes);
   }
 
   /** A tick reads the same file several times, and checking it costs more than reading it. */
@@ -101,11 +99,8 @@ export class Store {
     const known = this.#parsed.get(file.name);
     if (known?.bytes.equals(bytes) && (mayTrust || !known.isTrusted)) return known.value as Value | undefined;
     // The schema of an owner's skill may have changed since, and may fill in defaults.
-    const isTrusted =
-      mayTrust &&
-      bytes.length > LARGE &&
-      !file.name.startsWith(`${OWN_FOLDER}/`) &&
-      this.#isAsWritten(file, bytes);
+    const isOwners = file.name.startsWith(`${OWN_FOLDER}/`);
+    const isTrusted = mayTrust && bytes.length > LARGE && !isOwners && this.#isAsWritten(file, bytes);
     const value = deserialise(file, bytes, { isTrusted });
     this.#parsed.set(file.name, { bytes, value, isTrusted });
     return value;

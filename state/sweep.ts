@@ -1,11 +1,12 @@
 // Takes a secret out of what was stored before it was known to be one.
+
 import { join } from 'node:path';
-import { activityFiles, linesOf, replace } from './activity-files.ts';
+import { activityFiles, replace } from './activity-files.ts';
 import { listDamage } from './damage.ts';
 import { inboxMonths } from './files/inbox.ts';
-import { type OwnFile, placedFile, withoutSchema } from './files/own-skills.ts';
+import { type OwnFile, storedFilesOf } from './files/own-skills.ts';
 import { homePaths } from './home.ts';
-import { readBytes } from './read-file.ts';
+import { linesOf, readBytes } from './read-file.ts';
 import { Secrets } from './secrets.ts';
 import type { StateFile } from './state-file.ts';
 import type { Store } from './store.ts';
@@ -36,9 +37,7 @@ export async function sweep(
     const lines = linesOf(path).map((line) => filter.jsonText(line));
     replace(path, lines.join('\n'));
   };
-  const ownFiles = ownSkills.flatMap(({ name, files }) =>
-    files.map((file) => withoutSchema(placedFile(name, file))),
-  );
+  const ownFiles = ownSkills.flatMap(storedFilesOf);
   // A file that cannot be read or written is left as it is.
   for (const file of [...shared, ...inboxMonths(home), ...ownFiles]) await sweepFile(file).catch(() => {});
   const logs = activityFiles(home).map(({ path }) => path);

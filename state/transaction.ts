@@ -17,7 +17,6 @@ import {
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, messageOf } from '../rules/errors.ts';
-
 import { PRIVATE_FILE, PRIVATE_FOLDER } from './home.ts';
 import { acquire, pause } from './lock.ts';
 import { uniqueId } from './unique-id.ts';
@@ -35,7 +34,6 @@ const MOST_RESTARTS = 50;
 const REMEDIES: Record<string, string> = {
   ENOSPC: 'the disk is full. Free some space',
   EDQUOT: 'the disk quota is used up. Free some space',
-
   EROFS: 'the file system is read-only. Make it writable',
   EACCES: 'permission was denied. Check who owns the folder, and that the file is not read-only',
 };

@@ -1,9 +1,11 @@
 // What skills and the runner have changed in each state file, and when, so that it can be taken back if the clock
 // proves to have been fast. The owner's own changes are not logged, and so always stand.
+
 import { appendFileSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { orUndefined } from '../rules/errors.ts';
 import { homePaths, PRIVATE_FILE, PRIVATE_FOLDER } from './home.ts';
-import { MIB, readBytes } from './read-file.ts';
+import { linesOf, MIB } from './read-file.ts';
 import { type Difference, differenceOf } from './revert.ts';
 import type { StateFile } from './state-file.ts';
 import type { Store, Update } from './store.ts';
@@ -48,16 +50,8 @@ export function logChange(home: string, file: StateFile, change: Update<unknown>
 }
 
 function entriesIn(path: string): UndoEntry[] {
-  return String(readBytes(path) ?? '')
-    .split('\n')
-    .flatMap((line) => {
-      try {
-        const entry = JSON.parse(line);
-        return typeof entry.difference === 'object' ? entry : [];
-      } catch {
-        return [];
-      }
-    });
+  const entries = linesOf(path).map((line) => orUndefined(() => JSON.parse(line)));
+  return entries.filter((entry) => typeof entry?.difference === 'object');
 }
 
 /** Oldest first. */

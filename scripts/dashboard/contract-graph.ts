@@ -1,6 +1,7 @@
 // The state contract as nodes and edges, from the declarations that the runtime enforces.
+
 import { addPending } from '../../state/files/brief-pending.ts';
-import { placedFile, withoutSchema } from '../../state/files/own-skills.ts';
+import { storedFilesOf } from '../../state/files/own-skills.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { filesOf, partiesWith } from '../commands/parties.ts';
 import { replaceOwnItems } from '../runner/own/command.ts';
@@ -27,7 +28,7 @@ export function contractGraph({ skills, ownSkills }: Pick<Session, 'skills' | 'o
   const withFiles = skills.map((skill) => {
     const own = ownSkills.find(({ name, source }) => name === skill.name && source === skill.source);
     if (!own) return skill;
-    const owns = own.files.map((file) => withoutSchema(placedFile(own.name, file)));
+    const owns = storedFilesOf(own);
     const writes = own.feedsBrief ? [own.kind === 'command' ? replaceOwnItems : addPending] : [];
     return { ...skill, owns, writes };
   });

@@ -1,7 +1,7 @@
 // Forgetting a fact removes some of its copies outside the store, and can only name the others.
 import { join } from 'node:path';
 import { count, firstThree } from '../../rules/wording.ts';
-import { emptyCopiesOf } from '../../state/damaged-copies.ts';
+import { emptyCopiesOf } from '../../state/damage.ts';
 import { type Fact, memory } from '../../state/files/memory.ts';
 import { sessionState } from '../../state/files/session-state.ts';
 import { listThroughLinks } from '../../state/folders.ts';

@@ -1,13 +1,15 @@
 // Reads the files that daemons keep in a home, and checks which of their processes still exist.
+
 import { realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { orUndefined } from '../../rules/errors.ts';
 import { claimHealth } from '../claims.ts';
 import { claim } from '../files/runs.ts';
 import { listFolder, MIB, readBytes } from '../read-file.ts';
 import { type Presence, presenceFolder } from './presence.ts';
 
-export interface Daemon {
+interface Daemon {
   path: string;
   health: 'live' | 'killed' | 'stuck';
   pid?: number;
@@ -15,13 +17,9 @@ export interface Daemon {
 }
 
 function readPresence(path: string): Presence | undefined {
-  try {
-    const schema = z.object({ claim, home: z.string(), fault: z.optional(z.string()) });
-    return schema.parse(JSON.parse(String(readBytes(path, MIB))));
-  } catch {
-    // A power cut can leave the file empty, and it ended the daemon too.
-    return undefined;
-  }
+  const schema = z.object({ claim, home: z.string(), fault: z.optional(z.string()) });
+  // A power cut can leave the file empty, and it ended the daemon too.
+  return orUndefined(() => schema.parse(JSON.parse(String(readBytes(path, MIB)))));
 }
 
 export function findDaemons(home: string): Daemon[] {
@@ -36,7 +34,7 @@ export function findDaemons(home: string): Daemon[] {
     });
 }
 
-/** For whatever has taken over from them: a new daemon, or cron. */
+/** Whatever takes over from a stopped daemon calls this, be it a new daemon or cron. */
 export function forgetStoppedDaemons(home: string): void {
   for (const { path, health } of findDaemons(home)) if (health === 'killed') rmSync(path, { force: true });
 }

@@ -19,7 +19,7 @@ export interface Presence {
 
 export const presenceFolder = (home: string) => join(homePaths(home).state, 'daemons');
 
-/** Says that this process is the home's daemon. Returns what says it again, with any fault. */
+/** Records this process as the home's daemon, and returns a function that renews the record with any fault. */
 export function announce(home: string): (fault?: string) => void {
   const claim = newClaim(Date.now(), LEASE);
   const folder = presenceFolder(home);

@@ -14,7 +14,7 @@ const request = () =>
     status: z.enum(STATUSES),
     requested_at: instantField,
     decided_at: z.nullable(instantField),
-    /** Of the request and then, once approved, of the grant. */
+    /** When the request expires or, once it is approved, when the grant does. */
     expires_at: instantField,
   });
 
@@ -33,18 +33,18 @@ export const approvals = defineFile({
   schema,
   empty: { requests: [], rounds: 0 },
   restore: (saved, present) => {
-    // A home that has asked that round, and has the request no more, has seen it used or lapse.
+    // If this home has already asked that round and no longer has the request, it was used or it lapsed.
     const isUnsettled = ({ status }: { status: string }) =>
       status !== 'pending' || present.rounds < saved.rounds;
-    // It may have been revoked since, so the owner has to give it again.
-    const withoutGrants = saved.requests
-      .filter(isUnsettled)
-      .map(
-        (request): Request => (request.status === 'granted' ? { ...request, status: 'expired' } : request),
-      );
+    // A grant may have been revoked since, so the owner has to give it again.
+    const withoutGrant = (request: Request): Request =>
+      request.status === 'granted' ? { ...request, status: 'expired' } : request;
     const denials = saved.requests.filter(({ status }) => status === 'denied');
     return {
-      requests: union(withoutGrants, [...present.requests, ...denials]),
+      requests: union(saved.requests.filter(isUnsettled).map(withoutGrant), [
+        ...present.requests,
+        ...denials,
+      ]),
       rounds: Math.max(saved.rounds, present.rounds),
     };
   },

@@ -34,7 +34,7 @@ export const calendarState = defineFile({
   holds: 'Today’s and tomorrow’s events as last seen, which have had their reminder, and failing sources',
   version: 1,
   schema: z.object({
-    /** New with each reported change. It keys the report of the next one. */
+    /** New with each reported change. It is part of the key of the next change's report. */
     revision: z.string(),
     look: z.nullable(look),
     troubles: z.array(trouble),

@@ -18,19 +18,14 @@ export const dismissals = defineFile({
     dismissed: file.dismissed.filter(({ problem, until }) => keep(problem, until)),
   }),
 });
+type Dismissals = ValueOf<typeof dismissals>;
 
-export function isDismissed({ dismissed }: ValueOf<typeof dismissals>, id: string, now: number): boolean {
+export function isDismissed({ dismissed }: Dismissals, id: string, now: number): boolean {
   return dismissed.some(({ problem, until }) => problem === id && (until === null || isSnoozed(until, now)));
 }
 
-export function hasLapsedSince(
-  { dismissed }: ValueOf<typeof dismissals>,
-  id: string,
-  since: string,
-  now: number,
-): boolean {
+export function hasLapsedSince({ dismissed }: Dismissals, id: string, since: string, now: number): boolean {
   return dismissed.some(
-    ({ problem, until }) =>
-      problem === id && until && Date.parse(since) < Date.parse(until) && Date.parse(until) <= now,
+    ({ problem, until }) => problem === id && isSnoozed(until, Date.parse(since)) && !isSnoozed(until, now),
   );
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
+import { mapValues } from '../../rules/records.ts';
 import { right, type State, startsWith } from '../contract.ts';
 import { defineFile, instantField } from '../state-file.ts';
 import { claim } from './runs.ts';
@@ -56,7 +57,7 @@ const channel = z.object({
 });
 export type ChannelState = z.output<typeof channel>;
 
-/** By count, not age, so that no wrong clock can make a key be forgotten. */
+/** Keys are dropped by count and not by age, so that a wrong clock cannot drop any. */
 export const REMEMBERED_KEYS = 2000;
 
 const schema = z.object({
@@ -77,25 +78,17 @@ export const outbox = defineFile({
   empty: { queued: [], deliveries: [], channels: {}, settled: [] },
   restore: (saved, present) => {
     const error = 'it was waiting when the backup was made, and may have been sent since';
+    const expired = { status: 'expired', retry_at: null, error } as const;
+    const isUnknown = (id: string) => !hasMessage(present, id);
     const doubtful = saved.deliveries
-      .filter(({ message }) => !hasMessage(present, message.id))
-      .map(
-        (delivery): Delivery =>
-          delivery.status === 'pending'
-            ? { ...delivery, status: 'expired', retry_at: null, error }
-            : delivery,
-      );
-    const channels = Object.entries(saved.channels).map(([name, channel]) => [
-      name,
-      { ...channel, claim: null },
-    ]);
-    const settled = [...saved.settled, ...saved.queued.map(({ id }) => id)].filter(
-      (id) => !hasMessage(present, id),
-    );
+      .filter(({ message }) => isUnknown(message.id))
+      .map((delivery) => (delivery.status === 'pending' ? { ...delivery, ...expired } : delivery));
+    const channels = mapValues(saved.channels, (channel) => ({ ...channel, claim: null }));
+    const settled = [...saved.settled, ...saved.queued.map(({ id }) => id)].filter(isUnknown);
     return {
       ...present,
       deliveries: [...doubtful, ...present.deliveries],
-      channels: { ...Object.fromEntries(channels), ...present.channels },
+      channels: { ...channels, ...present.channels },
       settled: [...settled, ...present.settled].slice(-REMEMBERED_KEYS),
     };
   },

@@ -63,12 +63,7 @@ export function placedFile<File extends Pick<StateFile, 'name'>>(skill: string, 
   return { ...file, name: `${OWN_FOLDER}/${skill}/${file.name}` };
 }
 
-/** The file as it looks without the skill's code: any object of its version is sound. */
-export function withoutSchema(file: OwnFile): StateFile {
-  return { ...file, schema: z.record(z.string(), z.unknown()) };
-}
-
-/** The files of an owner's skill as the rest of Daybell sees them. */
+/** Gives the files of an owner's skill as they look without its code: any object of the right version is sound. */
 export function storedFilesOf({ name, files }: { name: string; files: readonly OwnFile[] }): StateFile[] {
-  return files.map((file) => withoutSchema(placedFile(name, file)));
+  return files.map((file) => ({ ...placedFile(name, file), schema: z.record(z.string(), z.unknown()) }));
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { Clock } from '../../rules/clock.ts';
+import { mapValues } from '../../rules/records.ts';
 import { OUTCOMES, type RunRecord } from '../../rules/run-record.ts';
 import { iso } from '../../rules/time.ts';
 import { dateField, defineFile, instantField, union, type ValueOf } from '../state-file.ts';
@@ -64,31 +65,19 @@ export const runs = defineFile({
   undoable: (file) => ({ ...file, clock: undefined }),
   empty: { skills: {}, heartbeat_incident: null },
   restore: (saved, present, now) => {
-    const merged = Object.entries(saved.skills).map(([name, record]) => [
-      name,
-      mergeRecords(record, present.skills[name], now),
-    ]);
-    return { ...present, skills: { ...present.skills, ...Object.fromEntries(merged) } };
+    const merged = mapValues(saved.skills, (record, name) => mergeRecords(record, present.skills[name], now));
+    return { ...present, skills: { ...present.skills, ...merged } };
   },
 });
+type Runs = ValueOf<typeof runs>;
 
-export function withRecord(
-  file: ValueOf<typeof runs>,
-  skill: string,
-  changed: RunRecord,
-): ValueOf<typeof runs> {
+export function withRecord(file: Runs, skill: string, changed: RunRecord): Runs {
   return { ...file, skills: { ...file.skills, [skill]: changed } };
 }
 
-export function withoutSuccesses(
-  file: ValueOf<typeof runs>,
-  isEarly: (instant: number) => boolean,
-): ValueOf<typeof runs> {
-  const records = Object.entries(file.skills).map(([skill, record]) => [
-    skill,
-    { ...record, done: record.done.filter(({ at }) => !isEarly(Date.parse(at))) },
-  ]);
-  return { ...file, skills: Object.fromEntries(records) };
+export function withoutSuccesses(file: Runs, isEarly: (instant: number) => boolean): Runs {
+  const kept = ({ done }: RunRecord) => done.filter(({ at }) => !isEarly(Date.parse(at)));
+  return { ...file, skills: mapValues(file.skills, (record) => ({ ...record, done: kept(record) })) };
 }
 
 function mergeRecords(saved: RunRecord, present: RunRecord | undefined, now: number): RunRecord {

@@ -13,7 +13,7 @@ export const taskTz = defineFile({
   schema: z.object({
     home_tz: z.nullable(zoneField),
     current_tz: z.nullable(zoneField),
-    /** New with each change of zone. It keys the notice of the next one. */
+    /** New with each change of zone. It is part of the key of the next change's notice. */
     revision: z.string(),
     pin: z.nullable(zoneField),
     position: z.nullable(z.object({ zone: zoneField, spot, at: z.number() })),
