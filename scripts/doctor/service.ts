@@ -3,9 +3,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { messageOf } from '../../rules/errors.ts';
-import type { Liveness } from '../runner/liveness.ts';
-import { LIVENESS_WORDS } from '../runner/liveness.ts';
-import { MANAGERS } from '../service/manage.ts';
+import { LIVENESS_WORDS, type Liveness } from '../runner/liveness.ts';
+import { MANAGERS } from '../service/install.ts';
 import type { Launch, Manager } from '../service/manager.ts';
 import {
   certificateFiles,

@@ -18,7 +18,7 @@ import { OWNER, RUNNER } from './access.ts';
 import { SKILLS, STATE_FILES } from './built-in.ts';
 import type { StartHost } from './job.ts';
 import { listOwnFolder } from './own/folders.ts';
-import { learnSkills } from './own/learn.ts';
+import { learnSkills } from './own/manifest-cache.ts';
 import { holderOf, type Roster, rosterOf } from './own/roster.ts';
 
 export interface SessionOptions {

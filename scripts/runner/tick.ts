@@ -10,10 +10,10 @@ import { enqueue, type Message, messageId } from '../../state/files/outbox.ts';
 import { runs } from '../../state/files/runs.ts';
 import { uniqueId } from '../../state/unique-id.ts';
 import { RUNNER } from './access.ts';
+import { followClock } from './follow-clock.ts';
 import { closeLeftovers } from './leftovers.ts';
 import { findSkill, runningWhenDue, runsApart } from './manifests.ts';
 import type { Report } from './reports.ts';
-import { followClock } from './rewind.ts';
 import { Runner } from './runner.ts';
 import type { Session } from './session.ts';
 

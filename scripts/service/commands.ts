@@ -3,7 +3,7 @@ import { command } from '../../skills/_kit/command.ts';
 import { option } from '../../skills/_kit/inputs.ts';
 import { choice } from '../../state/config/fields.ts';
 import type { Session } from '../runner/session.ts';
-import { installService, printService, uninstallService } from './manage.ts';
+import { installService, printService, uninstallService } from './install.ts';
 
 const input = z.object({
   kind: option(

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { escapeMarkup } from '../../rules/wording.ts';
+import { isOwnFile, readOwnFile, writeOwnFile } from './definition-file.ts';
 import { attempt, type Environment, type Launch, launchOf, MARK, type Manager, run } from './manager.ts';
-import { isOwnFile, readOwnFile, writeOwnFile } from './own-file.ts';
 
 const LABEL = 'local.daybell';
 // Together, the pauses last longer than the 20 seconds that launchd gives a job to stop.

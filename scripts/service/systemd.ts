@@ -2,8 +2,8 @@
 import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
+import { isOwnFile, readOwnFile, writeOwnFile } from './definition-file.ts';
 import { attempt, type Launch, launchOf, MARK, type Manager, type Plan, run } from './manager.ts';
-import { isOwnFile, readOwnFile, writeOwnFile } from './own-file.ts';
 
 const UNIT = 'daybell.service';
 

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, symli
 import { join } from 'node:path';
 import t from 'tap';
 import { checkService } from '../../scripts/doctor/service.ts';
-import { installService, MANAGERS, printService, uninstallService } from '../../scripts/service/manage.ts';
+import { installService, MANAGERS, printService, uninstallService } from '../../scripts/service/install.ts';
 import { networkSettings } from '../../scripts/service/network.ts';
 import { systemd } from '../../scripts/service/systemd.ts';
 import { makeFolder } from '../support/home.ts';

@@ -2,7 +2,7 @@
 
 import * as z from 'zod/mini';
 import { fixedWords } from '../../../rules/wording.ts';
-import { exactly, flag, listUpTo, textUpTo } from './shapes.ts';
+import { exactly, flag, listUpTo, textUpTo } from './schemas.ts';
 
 const MOST_COMMANDS = 20;
 

@@ -13,7 +13,7 @@ import { typed } from '../../../state/config/fields.ts';
 import type { LearnedManifest } from '../../../state/files/own-skills.ts';
 import type { StateFile } from '../../../state/state-file.ts';
 import { commandsShape } from './check-commands.ts';
-import { exactly, firstIssue, flag, wholeFrom } from './shapes.ts';
+import { exactly, firstIssue, flag, wholeFrom } from './schemas.ts';
 
 const schedule = exactly({
   ...scheduleFields(),

@@ -11,7 +11,7 @@ import { MIB } from '../../../state/read-file.ts';
 import type { StateFile, ValueOf } from '../../../state/state-file.ts';
 import { FinalFailure } from '../job.ts';
 import { cleanerFor } from './plain-text.ts';
-import { exactly, firstIssue, flag, listUpTo, textUpTo, wholeFrom } from './shapes.ts';
+import { exactly, firstIssue, flag, listUpTo, textUpTo, wholeFrom } from './schemas.ts';
 
 const MOST_MESSAGES = 10;
 const LONGEST_MESSAGE = 16_000;

@@ -8,7 +8,7 @@ import { isSkillName } from '../../../state/config/commands.ts';
 import { type LearnedManifest, OWN_FOLDER, type OwnFile } from '../../../state/files/own-skills.ts';
 import { homePaths } from '../../../state/home.ts';
 import { folderOf, type listOwnFolder, SKILL_FILE } from './folders.ts';
-import { type Learning, learnSkills } from './learn.ts';
+import { type Learning, learnSkills } from './manifest-cache.ts';
 
 // These names belong to the contract's other parties, to other authors in the activity log, and to every object.
 const RESERVED = ['runner', 'owner', 'chat', 'restore', 'daybell', 'constructor'];
