@@ -1,11 +1,11 @@
 // How a watch moves on from a look, a failure or the passing of time, and whether that is news.
 import { messageOf } from '../../rules/errors.ts';
-import { DAY, iso } from '../../rules/time.ts';
+import { backoff, DAY, iso } from '../../rules/time.ts';
 import { digest } from '../_kit/digest.ts';
 import { faultOf, ServiceError } from '../_kit/service-error.ts';
 import { awaitsApproval } from './judge.ts';
 import type { Snapshot, Watch } from './state.ts';
-import { after, backOff, CADENCE, hasFailedTooLong } from './timing.ts';
+import { after, CADENCE, hasFailedTooLong, LONGEST_WAIT } from './timing.ts';
 
 // Every tick reads watches.json, so it holds little beyond the checks that matter.
 const MOST_CHECKS_KEPT = 10;
@@ -17,7 +17,7 @@ export interface Step {
   watch: Watch;
   /** What was done. `waited` is the passing of time, with no request. */
   act: 'looked' | 'failed' | 'waited';
-  /** With all its checks. */
+  /** The snapshot with all its checks, of which the watch keeps only a few. */
   seen?: Snapshot;
   /** Why this check failed, which need not be what blocks the watch. */
   failure?: string;
@@ -25,15 +25,11 @@ export interface Step {
 }
 
 function step(before: Watch, act: Step['act'], changes: Partial<Watch>, news?: Step['news']): Step {
-  return {
-    before,
-    act,
-    news,
-    watch: { ...before, ...changes, claim: null, notices: before.notices + (news ? 1 : 0) },
-  };
+  const watch = { ...before, ...changes, claim: null, notices: before.notices + (news ? 1 : 0) };
+  return { before, act, news, watch };
 }
 
-/** Each is worth one notice, for as long as it stays so on this commit. */
+/** The facts that are each worth one notice, for as long as they hold on this commit. */
 function factsOf({ commit, result, has_conflict, checks }: Snapshot, { told, notify }: Watch): string[] {
   const unconfirmed = digest(commit, 'unconfirmed');
   // A check that reports late does not make the same unconfirmed pass news again.
@@ -86,7 +82,7 @@ export function afterFailure(watch: Watch, error: unknown, now: number): Step {
   const wasBlocked = watch.status === 'blocked';
   const { since = after(now, 0), failures = 0, reason = '', is_told = false } = watch.trouble ?? {};
   const trouble = {
-    // One that began in the future began under a wrong clock.
+    // Trouble that began in the future was dated by a wrong clock.
     since: Date.parse(since) > now ? after(now, 0) : since,
     failures: failures + 1,
     // A network fault does not show that access is back, so the blocker stands.
@@ -100,7 +96,7 @@ export function afterFailure(watch: Watch, error: unknown, now: number): Step {
   const isTimed = error instanceof ServiceError && error.retryAfter !== undefined;
   const changes: Partial<Watch> = {
     status: isLockedOut ? 'blocked' : watch.status,
-    next_check_at: after(now, isTimed ? CADENCE : backOff(trouble.failures)),
+    next_check_at: after(now, isTimed ? CADENCE : backoff(trouble.failures, CADENCE, LONGEST_WAIT)),
     trouble: { ...trouble, is_told: is_told || !!news },
   };
   return { ...step(watch, 'failed', changes, news), failure: messageOf(error) };

@@ -3,17 +3,16 @@ import { UsageError } from '../../rules/errors.ts';
 import { parseUntil, UNTIL_HELP } from '../../rules/snooze.ts';
 import { iso } from '../../rules/time.ts';
 import { withdraw } from '../../state/files/outbox.ts';
-import type { Answer, Audience, Command } from '../_kit/command.ts';
+import type { Answer } from '../_kit/command.ts';
 import { command } from '../_kit/command.ts';
 import { described, flag, option } from '../_kit/inputs.ts';
 import { partsOf } from './address.ts';
-import { listText, showText, type View, watchJson } from './describe.ts';
-import { findWatch, watchOn } from './find.ts';
+import { listText, showText, viewOf, watchJson } from './describe.ts';
+import { findWatch, unfinishedOn } from './find.ts';
 import type { Commanding } from './manifest.ts';
 import { topicsOf } from './notices.ts';
-import { type Plan, parseTopics, planOf, planText, readWish } from './plan.ts';
-import { type Watch, type Watches, watches, withWatches } from './state.ts';
-import { hasExpired } from './timing.ts';
+import { type Plan, parseTopics, planOf, planText, readWish, type Wish } from './plan.ts';
+import { type Watch, watches, withWatches } from './state.ts';
 import { describePayload } from './wording.ts';
 
 const MOST_WATCHES = 500;
@@ -33,17 +32,6 @@ const addition = z.object({
   dryRun: flag('show the plan and what the model would get, and change nothing'),
 });
 const oneWatch = z.object({ id: described(words, 'the watch’s id, or its pull request’s address') });
-
-/** What `addWatch` answers when it has added nothing. `confirm.input` adds exactly this plan. */
-export interface Unconfirmed {
-  added: false;
-  plan: Plan;
-  confirm: { command: string; input: z.output<typeof addition> };
-}
-
-async function viewOf({ state, now, zone }: Commanding): Promise<View> {
-  return { file: await state.read(watches), now, zone };
-}
 
 export function newWatch(
   others: readonly Watch[],
@@ -74,91 +62,49 @@ export function newWatch(
   };
 }
 
-function unconfirmed(
-  plan: Plan,
-  asked: Pick<Partial<Watch>, 'until' | 'notify'>,
-  modelPayload?: object,
-): Answer {
-  const input = { target: plan.url, until: asked.until, notify: asked.notify?.join(','), yes: true };
+/** The answer when nothing has been added. `confirm.input` adds exactly this plan. */
+function unconfirmed(plan: Plan, { until, notify, modelPayload, warnings = [] }: Wish) {
+  const input = { target: plan.url, until, notify: notify?.join(','), yes: true };
   const flags = (['until', 'notify'] as const).flatMap((flag) =>
     input[flag] ? `--${flag} ${input[flag]}` : [],
   );
   const command = ['daybell watch add', plan.url, ...flags, '--yes'].join(' ');
-  const json: Unconfirmed = { added: false, plan, confirm: { command, input } };
   const sent = modelPayload ? [describePayload(modelPayload)] : [];
   return {
-    json: { ...json, model_would_get: modelPayload && [modelPayload] },
+    json: {
+      added: false,
+      plan,
+      confirm: { command, input },
+      model_would_get: modelPayload && [modelPayload],
+    },
     text: () => [planText(plan), ...sent, `Nothing was added. To confirm, run: ${command}`].join('\n\n'),
+    warnings,
   };
 }
 
-async function addWatch(
-  context: Commanding,
-  { target, until, notify, yes }: z.output<typeof addition>,
-): Promise<Answer> {
-  const { file, now, zone } = await viewOf(context);
-  const given = {
-    ...(until && { until: parseUntil(until, now, zone) }),
-    ...(notify && { notify: parseTopics(notify) }),
-  };
-  const wish = { ...(await readWish(context, target, zone)), ...given };
-  const unfinishedIn = (stored: Watches) => {
-    const watch = watchOn(stored, wish.url);
-    return watch?.ended ? undefined : watch;
-  };
-  const earlier = unfinishedIn(file);
-  const kept = earlier && !hasExpired(earlier, now) ? earlier : undefined;
-  const plan = planOf(
-    context,
-    { ...wish, until: wish.until ?? kept?.until, notify: wish.notify ?? kept?.notify },
-    zone,
-  );
-  if (!yes || wish.isInferred || context.dryRun)
-    return { ...unconfirmed(plan, wish, wish.modelPayload), warnings: wish.warnings };
-
+async function addWatch(context: Commanding, plan: Plan, heading = ''): Promise<Answer> {
   const { before, after } = await context.state.update(watches, (stored) => {
-    const watch = unfinishedIn(stored);
+    const watch = unfinishedOn(stored, plan.url);
     if (watch)
       return withWatches(stored, [{ ...watch, until: plan.until, notify: plan.notify, claim: null }]);
     if (stored.watches.filter(({ ended }) => !ended).length >= MOST_WATCHES)
       throw new UsageError(
         `There are already ${MOST_WATCHES} watches. Make room with \`daybell watch cancel\`.`,
       );
-    return { ...stored, watches: [...stored.watches, newWatch(stored.watches, plan, now)] };
+    return { ...stored, watches: [...stored.watches, newWatch(stored.watches, plan, context.now)] };
   });
   // The first snapshot is an ordinary run, with its notices and its entry in the activity log.
   const mishaps = await context.runIfWanted();
 
   const view = await viewOf(context);
-  const watch = findWatch(context, view.file, unfinishedIn(after)?.id ?? plan.url);
-  const isNew = !unfinishedIn(before);
+  const watch = findWatch(context, view.file, unfinishedOn(after, plan.url)?.id ?? plan.url);
+  const isNew = !unfinishedOn(before, plan.url);
   return {
     json: { ...watchJson(watch, view), added: isNew, plan },
-    text: () =>
-      `${planText(plan)}\n\n${isNew ? 'Added.' : 'It already has a watch.'}\n${showText(watch, view)}`,
+    text: () => `${heading}${isNew ? 'Added.' : 'It already has a watch.'}\n${showText(watch, view)}`,
     subject: watch.id,
     ...mishaps,
   };
-}
-
-/** At a terminal the plan is shown and a question is put. Anywhere else the answer says how to confirm. */
-async function addOnceConfirmed(
-  context: Commanding,
-  input: z.output<typeof addition>,
-  { terminal }: Audience,
-) {
-  const answer = await addWatch(context, input);
-  const { confirm, plan } = answer.json as Partial<Unconfirmed>;
-  if (!confirm || !plan || !terminal || context.dryRun) return answer;
-
-  for (const warning of answer.warnings ?? []) terminal.warn(warning);
-  terminal.print(terminal.json ? JSON.stringify(answer.json) : planText(plan));
-  if (!terminal.canAsk) throw new UsageError(`Nothing was added. To confirm, run: ${confirm.command}`);
-  if (!(await (await import('../_kit/prompts.ts')).askYes('Watch it?')))
-    throw new Error('Nothing was added.');
-  const added = await addWatch(context, confirm.input);
-  // The plan is already on the screen.
-  return { ...added, text: () => added.text().replace(/^.*?\n\n/s, '') };
 }
 
 const add = command({
@@ -174,17 +120,36 @@ const add = command({
       'Watches a pull request until its required checks pass. It only reads from GitHub. Without `yes`, it shows the plan and adds nothing.',
     omits: ['dryRun'],
     quotes: 'list_watches',
-    withoutQuotes: ({ confirm }: Partial<Unconfirmed>) =>
+    withoutQuotes: ({ confirm }: Partial<ReturnType<typeof unconfirmed>['json']>) =>
       confirm && {
         text: `Nothing is added until you confirm ${confirm.input.target}`,
         json: { added: false, confirm },
       },
     chat: { usage: '/watch <target>', summary: 'watch one, by its link', asksFirst: true },
   },
-  run: addOnceConfirmed,
+  async run(context: Commanding, { target, until, notify, yes }, { terminal }) {
+    const given = {
+      ...(until && { until: parseUntil(until, context.now, context.zone) }),
+      ...(notify && { notify: parseTopics(notify) }),
+    };
+    const wish = { ...(await readWish(context, target)), ...given };
+    const plan = await planOf(context, wish);
+    if (yes && !wish.isInferred && !context.dryRun) return addWatch(context, plan, `${planText(plan)}\n\n`);
+
+    // Only a terminal can put the question. Anywhere else the answer says how to confirm.
+    const answer = unconfirmed(plan, wish);
+    if (!terminal || context.dryRun) return answer;
+    for (const warning of answer.warnings) terminal.warn(warning);
+    terminal.print(terminal.json ? JSON.stringify(answer.json) : planText(plan));
+    if (!terminal.canAsk)
+      throw new UsageError(`Nothing was added. To confirm, run: ${answer.json.confirm.command}`);
+    const { askYes } = await import('../_kit/prompts.ts');
+    if (!(await askYes('Watch it?'))) throw new Error('Nothing was added.');
+    return addWatch(context, plan);
+  },
 });
 
-export const listWatches = command({
+const list = command({
   usage: 'watch list',
   isDefault: true,
   summary: 'list watches, each with its latest result, next check and any blocker',
@@ -203,7 +168,7 @@ export const listWatches = command({
   },
 });
 
-export const showWatch = command({
+const show = command({
   usage: 'watch show <id>',
   summary: 'show one watch and its checks, given its id or URL',
   example: 'watch show repo-7',
@@ -217,49 +182,51 @@ export const showWatch = command({
   },
 });
 
-/** Taking the claim away voids any check that is under way. */
-function changing(
-  [verb, summary, changes]: [string, string, Command['changes']],
+function changeCommand(
+  verb: 'pause' | 'resume' | 'cancel',
+  summary: string,
   change: (watch: Watch, now: number) => Partial<Watch>,
-  tell: (id: string) => string,
-  repeatsOn?: Watch['status'],
+  reply: (id: string) => string,
 ) {
+  const isCancel = verb === 'cancel';
   return command({
     usage: `watch ${verb} <id>`,
     summary,
     example: `watch ${verb} repo-7`,
     input: oneWatch,
-    changes,
-    action: verb === 'cancel' ? undefined : verb,
+    changes: verb === 'resume' ? 'adds' : 'removes',
+    action: isCancel ? undefined : verb,
     whenConfigIsBroken: 'warn',
     tool: { name: `${verb}_watch`, quotes: 'list_watches', chat: { summary: `${verb} it` } },
     async run(context: Commanding, { id: typed }) {
-      const { before } = await context.state.update(watches, (file) => {
-        const watch = findWatch(context, file, typed);
-        if (watch.status === repeatsOn) return file;
+      const { before, after: file } = await context.state.update(watches, (stored) => {
+        const watch = findWatch(context, stored, typed);
+        if (isCancel && watch.status === 'cancelled') return stored;
         if (watch.ended)
           throw new UsageError(
             `${watch.id} is ${watch.status}. Start again with \`daybell watch add ${watch.url}\`.`,
           );
-        return withWatches(file, [{ ...watch, ...change(watch, context.now), claim: null }]);
+        // Taking the claim away voids any check that is under way.
+        return withWatches(stored, [{ ...watch, ...change(watch, context.now), claim: null }]);
       });
-      const view = await viewOf(context);
-      const watch = findWatch(context, view.file, findWatch(context, before, typed).id);
-      if (watch.status === 'cancelled')
-        await withdraw(context.state, context.skill, ...Object.values(topicsOf(watch.id)));
-      return { json: watchJson(watch, view), text: () => tell(watch.id), subject: watch.id };
+      const { id } = findWatch(context, before, typed);
+      if (isCancel) await withdraw(context.state, context.skill, ...Object.values(topicsOf(id)));
+      const json = watchJson(findWatch(context, file, id), { ...context, file });
+      return { json, text: () => reply(id), subject: id };
     },
   });
 }
 
-export const pauseWatch = changing(
-  ['pause', 'stop checking a watch until it is resumed', 'removes'],
+const pause = changeCommand(
+  'pause',
+  'stop checking a watch until it is resumed',
   () => ({ status: 'paused' }),
   (id) => `Paused ${id}. It is not checked until \`daybell watch resume ${id}\`.`,
 );
 
-export const resumeWatch = changing(
-  ['resume', 'check a paused or blocked watch again, from the next tick', 'adds'],
+const resume = changeCommand(
+  'resume',
+  'check a paused or blocked watch again, from the next tick',
   ({ status, trouble }, now) => ({
     status: trouble?.is_locked_out ? 'blocked' : 'active',
     next_check_at: iso(now),
@@ -269,12 +236,12 @@ export const resumeWatch = changing(
   (id) => `Resumed ${id}. It is due for a check.`,
 );
 
-export const cancelWatch = changing(
-  ['cancel', 'end a watch for good', 'removes'],
+const cancel = changeCommand(
+  'cancel',
+  'end a watch for good',
   (_, now) => ({ status: 'cancelled', ended: { at: iso(now), why: 'cancelled' } }),
   (id) => `Cancelled ${id}.`,
-  'cancelled',
 );
 
 export const summary = 'watch a pull request until its required checks pass';
-export default [listWatches, add, showWatch, pauseWatch, resumeWatch, cancelWatch];
+export default [list, add, show, pause, resume, cancel];

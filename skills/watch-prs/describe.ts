@@ -5,14 +5,19 @@ import { iso } from '../../rules/time.ts';
 import { table } from '../../rules/wording.ts';
 import { shortName } from './address.ts';
 import { totalOf } from './judge.ts';
-import { isPolled, type Watch, type Watches } from './state.ts';
+import type { Commanding } from './manifest.ts';
+import { isPolled, type Watch, type Watches, watches } from './state.ts';
 import { limitedUntil, nextCheck } from './timing.ts';
-import { checkLine, describeSnapshot } from './wording.ts';
+import { checkLines, describeSnapshot } from './wording.ts';
 
 export interface View {
   file: Watches;
   now: number;
   zone: string;
+}
+
+export async function viewOf({ state, now, zone }: Commanding): Promise<View> {
+  return { file: await state.read(watches), now, zone };
 }
 
 function blockerOf(watch: Watch, { file, now }: View): string | null {
@@ -46,7 +51,7 @@ export function watchJson(watch: Watch, view: View) {
 }
 type Described = ReturnType<typeof watchJson>;
 
-const when = (instant: string, { zone }: View) => formatMoment(Date.parse(instant), zone);
+export const when = (instant: string, { zone }: View) => formatMoment(Date.parse(instant), zone);
 
 function resultOf({ result, summary, checked_at, failing_since }: Described, view: View): string {
   if (!summary || !checked_at) return result ?? 'not checked yet';
@@ -67,17 +72,16 @@ export function listText(listed: readonly Watch[], view: View): string {
     ['Id', 'Pull request', 'Status', 'Next check', 'Latest result'],
     ...rows,
   ]).split('\n');
-  const withBlockers = all.flatMap(({ blocker }, row) => [
-    lines[row],
-    ...(blocker ? [`  Blocker: ${blocker}.`] : []),
-  ]);
+  const withBlockers = all.map(
+    ({ blocker }, row) => lines[row] + (blocker ? `\n  Blocker: ${blocker}.` : ''),
+  );
   return [heading, ...withBlockers].join('\n');
 }
 
 export function showText(watch: Watch, view: View): string {
   const one = watchJson(watch, view);
   const { id, name, title, url, blocker, checked_at, ended, until, checks } = one;
-  const unlisted = watch.snapshot ? totalOf(watch.snapshot) - checks.length : 0;
+  const total = watch.snapshot ? totalOf(watch.snapshot) : 0;
   const rows = [
     ['Watch', id],
     ['Pull request', title ? `${name} “${title}”` : name],
@@ -89,7 +93,5 @@ export function showText(watch: Watch, view: View): string {
     ['Next check', nextOf(one, view)],
     ended ? ['Ended', when(ended.at, view)] : ['End date', when(until, view)],
   ];
-  return [table(rows), ...checks.map(checkLine), ...(unlisted > 0 ? [`• and ${unlisted} more`] : [])].join(
-    '\n',
-  );
+  return [table(rows), ...checkLines(checks, total)].join('\n');
 }

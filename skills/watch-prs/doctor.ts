@@ -7,10 +7,11 @@ import { apiOf, GitHub, Hidden, TOKEN } from '../_kit/github.ts';
 import type { Probe } from '../_kit/hooks.ts';
 import { ServiceError } from '../_kit/service-error.ts';
 import { partsOf } from './address.ts';
-import { Looker } from './look.ts';
+import { snapshotReader } from './look.ts';
 import type { Commanding } from './manifest.ts';
-import { type Change, openModel } from './model/index.ts';
-import { Pages } from './pages.ts';
+import { openModel } from './model/index.ts';
+import type { Change } from './model/summary.ts';
+import { openPages, type Pages } from './pages.ts';
 import { isPolled, watches } from './state.ts';
 import { rateLimitFor } from './timing.ts';
 import { describeSnapshot } from './wording.ts';
@@ -26,7 +27,7 @@ const MADE_UP: Change = {
 };
 
 async function tryServer(github: GitHub, pages: Pages): Promise<string> {
-  await pages.read({ path: '/', schema: apiRoot, group: 'doctor' }).catch((error) => {
+  await pages.read('doctor', '/', apiRoot).catch((error) => {
     throw error instanceof Hidden
       ? new ServiceError(`${error.message}. Check github.base_url`, 'refused')
       : error;
@@ -48,16 +49,16 @@ async function gitHubProbes(context: Commanding): Promise<Probe[]> {
     return [{ check: 'github', run: () => Promise.reject(new Error(`Its rate limit holds until ${until}`)) }];
   }
   const github = new GitHub(apiOf(settings), token, clock, now + MINUTE);
-  const pages = new Pages(github, home, now);
+  const pages = openPages(github, home, now);
   if (polled.length === 0) return [{ check: 'github', run: () => tryServer(github, pages) }];
 
   // Access is given by repository, so one watch speaks for each, and one in trouble speaks first.
   const troubledFirst = polled.toSorted((a, b) => Number(!!b.trouble) - Number(!!a.trouble));
-  const looker = new Looker(github, pages);
+  const look = snapshotReader(github, pages);
   return [...Map.groupBy(troubledFirst, ({ url }) => partsOf(url).repository).values()]
     .slice(0, MOST_REPOSITORIES)
     .flatMap((group) => group.slice(0, 1))
-    .map((watch) => ({ check: `watch ${watch.id}`, run: () => looker.look(watch).then(describeSnapshot) }));
+    .map((watch) => ({ check: `watch ${watch.id}`, run: () => look(watch).then(describeSnapshot) }));
 }
 
 function modelProbes(context: Commanding): Probe[] {

@@ -15,13 +15,10 @@ function eventsOfStep({ act, before, watch, failure }: Step, waitOf: WaitOf): Ac
   if (ended?.why === 'expired')
     return [{ kind: 'check', subject, detail: 'stopped at its end date', evidence: [url] }];
   if (failure && trouble) {
+    const detail = `attempt ${trouble.failures + 1} is in ${formatSpan(waitOf(watch))}`;
     return [
       { kind: 'failure', subject, detail: failure },
-      {
-        kind: 'retry',
-        subject,
-        detail: `attempt ${trouble.failures + 1} is in ${formatSpan(waitOf(watch))}`,
-      },
+      { kind: 'retry', subject, detail },
     ];
   }
   if (act !== 'looked' || !snapshot) return [];

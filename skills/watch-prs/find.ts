@@ -6,11 +6,14 @@ import { parseAddress } from './address.ts';
 import type { Commanding } from './manifest.ts';
 import type { Watch, Watches } from './state.ts';
 
+const watchesOn = (file: Watches, url?: string) =>
+  file.watches.filter((watch) => watch.url.toLowerCase() === url?.toLowerCase());
+
+export const unfinishedOn = (file: Watches, url?: string) => watchesOn(file, url).find(({ ended }) => !ended);
+
 /** The unfinished watch on that pull request, or else the last finished one. */
-export function watchOn({ watches: all }: Watches, url: string | undefined): Watch | undefined {
-  const found = all.filter((watch) => watch.url.toLowerCase() === url?.toLowerCase());
-  return found.find(({ ended }) => !ended) ?? found.at(-1);
-}
+export const watchOn = (file: Watches, url?: string) =>
+  unfinishedOn(file, url) ?? watchesOn(file, url).at(-1);
 
 export function findWatch({ settings }: Commanding, file: Watches, typed: string): Watch {
   const id = watchOn(file, parseAddress(typed, apiOf(settings)))?.id ?? typed;

@@ -1,24 +1,20 @@
 // Records each finished watch in memory, as an observation.
 import { localDate } from '../../rules/local-time.ts';
 import { remember } from '../_kit/memory.ts';
-import type { Context } from '../_kit/skill.ts';
 import { shortName } from './address.ts';
-import type { watchPrs } from './manifest.ts';
-import type { Watch } from './state.ts';
+import type { Run } from './manifest.ts';
+import type { Snapshot, Watch } from './state.ts';
 import { describeSnapshot, shortCommit } from './wording.ts';
 
+const outcomeOf = (snapshot: Snapshot) =>
+  snapshot.result === 'passed'
+    ? `its ${snapshot.judged} checks passed on ${shortCommit(snapshot)}`
+    : `it was ${describeSnapshot(snapshot)}`;
+
 /** The title stays out: it is someone else's text, and memory can reach an agent's prompt. */
-export async function recordFinished(
-  context: Context<typeof watchPrs>,
-  finished: readonly Watch[],
-): Promise<void> {
+export async function recordFinished(context: Run, finished: readonly Watch[]): Promise<void> {
   const offers = finished.map(({ id, added_at, url, snapshot, ended }) => {
-    const how =
-      ended?.why === 'expired' || !snapshot
-        ? 'it reached its end date'
-        : ended?.why === 'passed'
-          ? `its ${snapshot.judged} checks passed on ${shortCommit(snapshot)}`
-          : `it was ${describeSnapshot(snapshot)}`;
+    const how = ended?.why === 'expired' || !snapshot ? 'it reached its end date' : outcomeOf(snapshot);
     return {
       key: `${id} ${added_at}`,
       status: 'observed' as const,

@@ -6,12 +6,7 @@ import type { Requirements } from './requirements.ts';
 import type { Check, Snapshot } from './state.ts';
 
 const STATES = ['failing', 'pending', 'passed'] as const;
-const CONCLUSIONS: Record<string, Check['state']> = {
-  success: 'passed',
-  neutral: 'passed',
-  skipped: 'passed',
-  pending: 'pending',
-};
+const PASSING = ['success', 'neutral', 'skipped'];
 const LONGEST_LINK = 500;
 const UNREPORTED = 'not reported yet';
 const UNAPPROVED = 'waits for approval';
@@ -31,8 +26,8 @@ function linkOf(url: string | null | undefined): string | null {
   return new URL(url).href;
 }
 
-const stateOf = (conclusion: string) =>
-  (Object.hasOwn(CONCLUSIONS, conclusion) && CONCLUSIONS[conclusion]) || 'failing';
+const stateOf = (conclusion: string): Check['state'] =>
+  PASSING.includes(conclusion) ? 'passed' : conclusion === 'pending' ? 'pending' : 'failing';
 
 /**
  * Two workflows may each have a job called "build". One push starts both, though either job may wait
@@ -141,19 +136,14 @@ export function judge(
   // It is not a required check itself, but it may be why one has not reported.
   const isMissingOne = required.some(({ detail }) => detail === UNREPORTED);
   const unapproved = judgesAll || isMissingOne ? workflows.filter(isUnapprovedWorkflow).slice(0, 1) : [];
+  const others = pending.filter((check) => !awaitsApproval(check));
   return {
     result: resultOf(counts, doubt),
     judged: judgesAll ? 'reported' : 'required',
     doubt,
     counts,
-    checks: [
-      failing,
-      unapproved,
-      pending.filter(isHeldJob),
-      pending.filter((check) => !awaitsApproval(check)),
-      passed,
-    ]
-      // In an order of its own, since GitHub's can change between two checks.
+    checks: [failing, unapproved, pending.filter(isHeldJob), others, passed]
+      // They are sorted by name, since GitHub's order can change between two checks.
       .flatMap((checks) => checks.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name)))
       .map(({ name, state, detail, url }) => ({
         name: inert(name),

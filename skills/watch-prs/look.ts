@@ -27,24 +27,70 @@ const needing = (what: string) => (error: unknown) => {
   throw error instanceof Hidden ? new ServiceError(`${error.message} for ${what}`, 'access') : error;
 };
 
-export class Looker {
-  readonly #github: GitHub;
-  readonly #pages: Pages;
-  /** Read once a run, however many watches share the branch. */
-  readonly #requirements = new Map<string, Promise<Requirements>>();
+/** Gives the function that looks at one watch's pull request. */
+export function snapshotReader(github: GitHub, pages: Pages): (watch: Watch) => Promise<Snapshot> {
+  // They are read once a run, however many watches share the branch.
+  const requirements = new Map<string, Promise<Requirements>>();
 
-  constructor(github: GitHub, pages: Pages) {
-    this.#github = github;
-    this.#pages = pages;
+  async function readPull({ id, url }: Watch): Promise<replies.Pull> {
+    const { repository, number } = partsOf(url);
+    const remedy = github.isAnonymous
+      ? `Check its address or, if it is private, run ${SET_TOKEN}`
+      : 'Check its address, and that the token may read its repository';
+    const [pull] = await pages
+      .read(id, `/repos/${repository}/pulls/${number}`, replies.pull)
+      .catch(needing(`the pull request. ${remedy}`));
+    return pull as replies.Pull;
   }
 
-  async look(watch: Watch): Promise<Snapshot> {
-    if (!sitesOf(this.#github.api).includes(partsOf(watch.url).site))
+  function readRequirements(url: string, branch: string, maxAge: number): Promise<Requirements> {
+    const root = `/repos/${partsOf(url).repository}`;
+    const name = encodeURIComponent(branch);
+    const group = branchGroup(url, branch);
+    return requirements.getOrInsertComputed(`${root} ${name} ${maxAge}`, async () => {
+      const protection = await pages
+        .read(group, `${root}/branches/${name}`, replies.branch, maxAge)
+        .catch(unlessHidden);
+      const rules = await pages
+        .read(group, `${root}/rules/branches/${name}?per_page=${PAGE_SIZE}`, replies.rules, maxAge)
+        .catch((error) => (error instanceof Hidden && error.isNotInPlan ? [] : unlessHidden(error)));
+      return requirementsOf(protection?.[0], rules?.flat());
+    });
+  }
+
+  async function readVerdict({ id, url }: Watch, { head, base }: replies.Pull): Promise<Verdict> {
+    const commit = `/repos/${partsOf(url).repository}/commits/${head.sha}`;
+    // Suites are read before runs, so that a workflow that starts between the two reads is seen by one of them.
+    const suites = await pages
+      .read(id, `${commit}/check-suites?per_page=${PAGE_SIZE}`, replies.checkSuites)
+      .catch(unlessHidden);
+    const runs = await pages
+      .read(id, `${commit}/check-runs?filter=latest&per_page=${PAGE_SIZE}`, replies.checkRuns)
+      .catch(
+        needing('its check runs. A fine-grained token cannot read a private repository’s: use a classic one'),
+      );
+    const statuses = await pages
+      .read(id, `${commit}/status?per_page=${PAGE_SIZE}`, replies.combinedStatus)
+      .catch(needing('its commit statuses. Let the token read them'));
+    const judgeBy = async (maxAge: number) =>
+      judge(
+        runs.flatMap(({ check_runs }) => check_runs),
+        statuses.flatMap((page) => page.statuses),
+        await readRequirements(url, base.ref, maxAge),
+        suites?.flatMap(({ check_suites }) => check_suites) ?? [],
+      );
+    // On a small allowance, requirements are read once an hour, and again before a pass is believed.
+    const provisional = github.allowance ? await judgeBy(HOUR) : undefined;
+    return provisional && provisional.result !== 'passed' ? provisional : judgeBy(0);
+  }
+
+  return async (watch) => {
+    if (!sitesOf(github.api).includes(partsOf(watch.url).site))
       throw new ServiceError(
         'github.base_url now names another server. Put it back, or cancel the watch',
         'access',
       );
-    let pull = await this.#pull(watch);
+    let pull = await readPull(watch);
     for (let pushes = 0; pushes < MOST_PUSHES; pushes++) {
       if (pull.state === 'closed')
         return snapshotOf(watch, pull, {
@@ -52,80 +98,16 @@ export class Looker {
           checks: [],
           result: pull.merged ? 'merged' : 'closed',
         });
-      const verdict = await this.#verdict(watch, pull);
+      const verdict = await readVerdict(watch, pull);
       if (verdict.result !== 'passed') return snapshotOf(watch, pull, verdict);
       // A pass ends the watch, so it must not belong to a commit that was replaced while it was read.
       const { head, base } = pull;
-      pull = await this.#pull(watch);
+      pull = await readPull(watch);
       if (pull.state === 'open' && pull.head.sha === head.sha && pull.base.ref === base.ref)
         return snapshotOf(watch, pull, verdict);
     }
     throw new ServiceError('its head commit kept changing while it was read', 'passing');
-  }
-
-  async #pull({ id, url }: Watch): Promise<replies.Pull> {
-    const { repository, number } = partsOf(url);
-    const remedy = this.#github.isAnonymous
-      ? `Check its address or, if it is private, run ${SET_TOKEN}`
-      : 'Check its address, and that the token may read its repository';
-    const [pull] = await this.#pages
-      .read({ path: `/repos/${repository}/pulls/${number}`, schema: replies.pull, group: id })
-      .catch(needing(`the pull request. ${remedy}`));
-    return pull as replies.Pull;
-  }
-
-  async #verdict({ id: group, url }: Watch, { head, base }: replies.Pull): Promise<Verdict> {
-    const commit = `/repos/${partsOf(url).repository}/commits/${head.sha}`;
-    // Before the runs, so that a workflow that starts between the two reads is seen by one of them.
-    const suites = await this.#pages
-      .read({ path: `${commit}/check-suites?per_page=${PAGE_SIZE}`, schema: replies.checkSuites, group })
-      .catch(unlessHidden);
-    const runs = await this.#pages
-      .read({
-        path: `${commit}/check-runs?filter=latest&per_page=${PAGE_SIZE}`,
-        schema: replies.checkRuns,
-        group,
-      })
-      .catch(
-        needing('its check runs. A fine-grained token cannot read a private repository’s: use a classic one'),
-      );
-    const statuses = await this.#pages
-      .read({ path: `${commit}/status?per_page=${PAGE_SIZE}`, schema: replies.combinedStatus, group })
-      .catch(needing('its commit statuses. Let the token read them'));
-    const judgeBy = async (maxAge: number) =>
-      judge(
-        runs.flatMap(({ check_runs }) => check_runs),
-        statuses.flatMap((page) => page.statuses),
-        await this.#requirementsOf(url, base.ref, maxAge),
-        suites?.flatMap(({ check_suites }) => check_suites) ?? [],
-      );
-    // On a small allowance, requirements are read once an hour, and again before a pass is believed.
-    const provisional = this.#github.allowance ? await judgeBy(HOUR) : undefined;
-    return provisional && provisional.result !== 'passed' ? provisional : judgeBy(0);
-  }
-
-  #requirementsOf(url: string, branch: string, maxAge: number): Promise<Requirements> {
-    const { repository } = partsOf(url);
-    const name = encodeURIComponent(branch);
-    const read = async () => {
-      const from = { group: branchGroup(url, branch), maxAge };
-      const protection = await this.#pages
-        .read({ ...from, path: `/repos/${repository}/branches/${name}`, schema: replies.branch })
-        .catch(unlessHidden);
-      const rules = await this.#pages
-        .read({
-          ...from,
-          path: `/repos/${repository}/rules/branches/${name}?per_page=${PAGE_SIZE}`,
-          schema: replies.rules,
-        })
-        .catch((error) => (error instanceof Hidden && error.isNotInPlan ? [] : unlessHidden(error)));
-      return requirementsOf(protection?.[0], rules?.flat());
-    };
-    const key = `${repository} ${name} ${maxAge}`;
-    const reading = this.#requirements.get(key) ?? read();
-    this.#requirements.set(key, reading);
-    return reading;
-  }
+  };
 }
 
 function snapshotOf({ snapshot: last }: Watch, pull: replies.Pull, verdict: Verdict): Snapshot {

@@ -2,6 +2,7 @@ import { offerFacts } from '../../state/files/memory.ts';
 import { manageDeliveries, outbox } from '../../state/files/outbox.ts';
 import type { CommandContext } from '../_kit/command-context.ts';
 import { defineSkill } from '../_kit/manifest.ts';
+import type { Context } from '../_kit/skill.ts';
 import { recordWatchChecks, watches, watchesByOwner } from './state.ts';
 import { needsRun, TIME_LIMIT } from './timing.ts';
 
@@ -31,4 +32,5 @@ export const watchPrs = defineSkill({
   activityOption: { name: 'watch', help: 'only what concerns this watch, given its id or URL' },
 });
 
+export type Run = Context<typeof watchPrs>;
 export type Commanding = CommandContext<typeof watchPrs>;

@@ -18,16 +18,6 @@ type Page = z.output<typeof page>;
 /** Pages by their address, under the watch or branch that they are read for. */
 const copies = z.record(z.string(), z.record(z.string(), page));
 
-export interface Resource<Body> {
-  path: string;
-  /** It drops the fields that are not needed, and accepts its own output. */
-  schema: z.ZodMiniType<Body>;
-  /** Whose page it is. */
-  group: string;
-  /** A copy this young is used without asking. */
-  maxAge?: number;
-}
-
 const notGitHub = () =>
   new ServiceError('the answer was not one that GitHub gives. Check github.base_url', 'passing');
 
@@ -37,7 +27,7 @@ function nextOf(headers: Headers, url: string): string | undefined {
   return link && new URL(link, url).href;
 }
 
-function parseBody<Body>(text: string, schema: z.ZodMiniType<Body>): Body {
+function parseBody(text: string, schema: z.ZodMiniType): unknown {
   try {
     return schema.parse(JSON.parse(text));
   } catch {
@@ -45,65 +35,66 @@ function parseBody<Body>(text: string, schema: z.ZodMiniType<Body>): Body {
   }
 }
 
-export class Pages {
-  readonly #github: GitHub;
-  readonly #now: number;
-  readonly #path: string;
-  readonly #before: z.output<typeof copies>;
-  readonly #fresh: z.output<typeof copies> = {};
+function loadCopies(path: string): z.output<typeof copies> {
+  try {
+    return copies.parse(JSON.parse(String(readBytes(path))));
+  } catch {
+    // It is only a cache, so one that is missing or damaged is ignored.
+    return {};
+  }
+}
 
-  constructor(github: GitHub, home: string, now: number) {
-    this.#github = github;
-    this.#now = now;
-    this.#path = `${copyPath(home, `watch-prs ${github.api}`)}.json`;
-    try {
-      this.#before = copies.parse(JSON.parse(String(readBytes(this.#path))));
-    } catch {
-      // Missing or damaged, and either way only a cache.
-      this.#before = {};
+export function openPages(github: GitHub, home: string, now: number) {
+  const file = `${copyPath(home, `watch-prs ${github.api}`)}.json`;
+  const stored = loadCopies(file);
+  const fresh: typeof stored = {};
+
+  async function readPage(group: string, url: string, schema: z.ZodMiniType, maxAge: number): Promise<Page> {
+    // The whole address may hold a password.
+    const key = new URL(url).pathname + new URL(url).search;
+    const copy = fresh[group]?.[key] ?? stored[group]?.[key];
+    const body = copy && schema.safeParse(copy.body).data;
+    let current: Page | undefined = copy && body !== undefined ? { ...copy, body } : undefined;
+    if (!current || Math.abs(now - current.at) >= maxAge) {
+      // A full list's ETag stays the same when a further page appears.
+      const mayHaveGrown = Array.isArray(body) && body.length >= PAGE_SIZE && !current?.next;
+      const { status, headers, text } = await github.get(url, mayHaveGrown ? undefined : current?.etag);
+      const next = nextOf(headers, url);
+      current =
+        status === 304 && current
+          ? { ...current, next: next ?? current.next, at: now }
+          : { etag: headers.get('etag') ?? undefined, next, at: now, body: parseBody(text, schema) };
     }
+    fresh[group] = { ...fresh[group], [key]: current };
+    return current;
   }
 
-  /** The body of every page. */
-  async read<Body>(resource: Resource<Body>): Promise<Body[]> {
+  /**
+   * The body of every page. `schema` drops the fields that are not needed, and must accept its own output.
+   * A copy younger than `maxAge` is used without asking.
+   */
+  async function read<Body>(group: string, path: string, schema: z.ZodMiniType<Body>, maxAge = 0) {
     const bodies: Body[] = [];
-    for (let url: string | undefined = this.#github.api + resource.path; url;) {
+    for (let url: string | undefined = github.api + path; url;) {
       if (bodies.length === MOST_PAGES)
         throw new ServiceError(
           `it has more than the limit of ${MOST_PAGES * PAGE_SIZE} checks or rules`,
           'refused',
         );
-      const { body, next }: Page & { body: Body } = await this.#readPage(url, resource);
-      bodies.push(body);
+      const { body, next }: Page = await readPage(group, url, schema, maxAge);
+      bodies.push(body as Body);
       url = next;
     }
     return bodies;
   }
 
-  async #readPage<Body>(url: string, { schema, group, maxAge = 0 }: Resource<Body>) {
-    // Not the whole address, which may hold a password.
-    const key = new URL(url).pathname + new URL(url).search;
-    const copy = this.#fresh[group]?.[key] ?? this.#before[group]?.[key];
-    const body = copy && schema.safeParse(copy.body).data;
-    let current = copy && body !== undefined ? { ...copy, body: body as Body } : undefined;
-    if (!current || Math.abs(this.#now - current.at) >= maxAge) {
-      // A full list's ETag stays the same when a further page appears.
-      const mayHaveGrown = Array.isArray(body) && body.length >= PAGE_SIZE && !current?.next;
-      const { status, headers, text } = await this.#github.get(url, mayHaveGrown ? undefined : current?.etag);
-      const next = nextOf(headers, url);
-      current =
-        status === 304 && current
-          ? { ...current, next: next ?? current.next, at: this.#now }
-          : { etag: headers.get('etag') ?? undefined, next, at: this.#now, body: parseBody(text, schema) };
-    }
-    this.#fresh[group] ??= {};
-    this.#fresh[group][key] = current;
-    return current;
+  /** Keeps only these groups, and of those that were just read, only the pages that were. */
+  async function save(groups: ReadonlySet<string>): Promise<void> {
+    const kept = Object.entries({ ...stored, ...fresh }).filter(([group]) => groups.has(group));
+    await saveCopy(file, [{ path: file, content: JSON.stringify(Object.fromEntries(kept)) }]);
   }
 
-  /** Keeps only these groups, and of those that were just read, only the pages that were. */
-  async save(groups: ReadonlySet<string>): Promise<void> {
-    const kept = Object.entries({ ...this.#before, ...this.#fresh }).filter(([group]) => groups.has(group));
-    await saveCopy(this.#path, [{ path: this.#path, content: JSON.stringify(Object.fromEntries(kept)) }]);
-  }
+  return { read, save };
 }
+
+export type Pages = ReturnType<typeof openPages>;

@@ -1,11 +1,8 @@
-import { formatMoment } from '../../rules/local-time.ts';
 import { capitalised, count } from '../../rules/wording.ts';
 import type { Mark, Panel, PanelItem } from '../_kit/hooks.ts';
-import type { View } from './describe.ts';
-import { watchJson } from './describe.ts';
+import { type View, viewOf, watchJson, when } from './describe.ts';
 import type { Commanding } from './manifest.ts';
 import type { Watch } from './state.ts';
-import { watches } from './state.ts';
 
 const RESULT_MARKS: Record<string, Mark> = {
   pending: 'running',
@@ -16,19 +13,8 @@ const RESULT_MARKS: Record<string, Mark> = {
 };
 
 function itemOf(watch: Watch, view: View): PanelItem {
-  const {
-    id,
-    url,
-    name,
-    title,
-    status,
-    result,
-    summary,
-    blocker,
-    next_check_at: next,
-    ended,
-  } = watchJson(watch, view);
-  const at = (instant: string) => formatMoment(Date.parse(instant), view.zone);
+  const { id, url, status, ended } = watch;
+  const { name, title, result, summary, blocker, next_check_at: next } = watchJson(watch, view);
   const isSetAside = status === 'paused' || status === 'cancelled';
   return {
     mark: isSetAside ? 'paused' : blocker ? 'warning' : (RESULT_MARKS[result ?? ''] ?? 'unknown'),
@@ -37,27 +23,22 @@ function itemOf(watch: Watch, view: View): PanelItem {
     facts: [
       capitalised(status),
       blocker ?? summary ?? 'not checked yet',
-      next && `next check ${at(next)}`,
-      ended && at(ended.at),
+      next && `next check ${when(next, view)}`,
+      ended && when(ended.at, view),
     ],
     buttons: ended ? [] : [status === 'paused' ? ['resume', 'Resume'] : ['pause', 'Pause']],
     input: { id },
   };
 }
 
-export default async function panel({ state, now, zone }: Commanding): Promise<Panel> {
-  const file = await state.read(watches);
-  const items = (some: Watch[]) => some.map((watch) => itemOf(watch, { file, now, zone }));
-  const {
-    blocked = [],
-    finished = [],
-    others = [],
-  } = Object.groupBy(file.watches, ({ status, ended }) =>
-    ended ? 'finished' : status === 'blocked' ? status : 'others',
-  );
+export default async function panel(context: Commanding): Promise<Panel> {
+  const view = await viewOf(context);
+  const all = view.file.watches;
+  const items = (some: Watch[]) => some.map((watch) => itemOf(watch, view));
+  const blocked = all.filter(({ status }) => status === 'blocked');
   return {
-    items: items([...blocked, ...others]),
-    finished: items(finished.reverse()),
+    items: items([...blocked, ...all.filter(({ status, ended }) => !ended && status !== 'blocked')]),
+    finished: items(all.filter(({ ended }) => ended).reverse()),
     empty: 'No pull request is watched. Add one with `daybell watch add`.',
     concern:
       blocked.length > 0

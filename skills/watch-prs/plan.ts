@@ -6,9 +6,11 @@ import { parseUntil } from '../../rules/snooze.ts';
 import { quote, table } from '../../rules/wording.ts';
 import { apiOf, TOKEN } from '../_kit/github.ts';
 import { parseAddress } from './address.ts';
+import { unfinishedOn } from './find.ts';
 import type { Commanding } from './manifest.ts';
 import { openModel, type Payload } from './model/index.ts';
-import { TOPICS, type Watch } from './state.ts';
+import { TOPICS, type Watch, watches } from './state.ts';
+import { hasExpired } from './timing.ts';
 
 const USUAL_SPAN = '30d';
 const USUAL_TOPICS: Watch['notify'] = ['passing', 'failing'];
@@ -34,7 +36,7 @@ export function parseTopics(typed: string): Watch['notify'] {
     });
 }
 
-export async function readWish(context: Commanding, target: string, zone: string): Promise<Wish> {
+export async function readWish(context: Commanding, target: string): Promise<Wish> {
   const api = apiOf(context.settings);
   const words = target.split(/\s+/);
   const [url, rival] = new Set(words.flatMap((word) => parseAddress(word, api) ?? []));
@@ -46,25 +48,27 @@ export async function readWish(context: Commanding, target: string, zone: string
   if (words.length === 1) return { url };
 
   // The model never chooses the target: that is the one address in the sentence.
-  const dryRun = context.dryRun;
-  const asked = await openModel({ ...context, zone, dryRun })?.scope(target);
+  const asked = await openModel(context)?.scope(target);
   const why = asked ? asked.reason && `it gave no scope: ${asked.reason}` : 'none is set up';
   const { until, notify } = asked?.answer ?? {};
   return {
     url,
-    until: until && parseUntil(until, context.now, zone),
+    until: until && parseUntil(until, context.now, context.zone),
     notify,
     isInferred: true,
-    modelPayload: dryRun ? asked?.payload : undefined,
+    modelPayload: context.dryRun ? asked?.payload : undefined,
     warnings: why
       ? [`Only the address was taken from the sentence. The rest needs a model, and ${why}.`]
       : [],
   };
 }
 
-export function planOf(context: Commanding, { url, until, notify = USUAL_TOPICS }: Wish, zone: string) {
-  const { secrets, settings, clock } = context;
-  const end = until ?? parseUntil(USUAL_SPAN, clock(), zone);
+/** What the wish leaves open is kept from a watch that is already running. */
+export async function planOf({ state, secrets, settings, now, zone }: Commanding, wish: Wish) {
+  const earlier = unfinishedOn(await state.read(watches), wish.url);
+  const kept = earlier && !hasExpired(earlier, now) ? earlier : undefined;
+  const { url, notify = kept?.notify ?? USUAL_TOPICS } = wish;
+  const until = wish.until ?? kept?.until ?? parseUntil(USUAL_SPAN, now, zone);
   const occasions = [
     'the checks pass',
     ...(notify.includes('failing')
@@ -78,16 +82,16 @@ export function planOf(context: Commanding, { url, until, notify = USUAL_TOPICS 
   const summaries = settings.model ? '. The model gets its title and check names, to summarise a change' : '';
   return {
     url,
-    until: end,
+    until,
     notify,
     purpose: 'Tell you when the required checks pass on the latest commit, or when it needs you',
     cadence: `Every 5 minutes, and up to 60 while GitHub fails${slower}`,
     allowed_actions: `Read-only: read it on GitHub, and message you${summaries}`,
     notifies: `Once each time ${occasions.join(', ')}, or the watch ends`,
-    stops: `When the checks pass, it is merged or closed, you cancel, or on ${formatMoment(Date.parse(end), zone)}`,
+    stops: `When the checks pass, it is merged or closed, you cancel, or on ${formatMoment(Date.parse(until), zone)}`,
   };
 }
-export type Plan = ReturnType<typeof planOf>;
+export type Plan = Awaited<ReturnType<typeof planOf>>;
 
 export function planText({ url, purpose, cadence, allowed_actions, notifies, stops }: Plan): string {
   return table([

@@ -1,10 +1,14 @@
 // Looks at the watches that a run has taken, a few at a time, within GitHub's limits and its own.
+
 import { forEachConcurrently } from '../../rules/concurrency.ts';
 import { HOUR, MINUTE, SECOND } from '../../rules/time.ts';
+import { messageId, outbox, unsentTopics } from '../../state/files/outbox.ts';
 import type { GitHub } from '../_kit/github.ts';
 import { ServiceError } from '../_kit/service-error.ts';
 import { afterFailure, afterLook, afterWaiting, type Step } from './advance.ts';
-import { Looker } from './look.ts';
+import { snapshotReader } from './look.ts';
+import type { Run } from './manifest.ts';
+import { topicsOf } from './notices.ts';
 import type { Pages } from './pages.ts';
 import type { Watch } from './state.ts';
 import { CADENCE, LONGEST_WAIT } from './timing.ts';
@@ -22,32 +26,31 @@ function cadenceFor(watches: number, allowance = Infinity): number {
   return Math.min(Math.max(Math.ceil(affordable / CADENCE), 1) * CADENCE, LONGEST_WAIT);
 }
 
-export interface Round {
-  github: GitHub;
-  pages: Pages;
-  now: number;
-  clock(): number;
-  /** How many watches share the allowance. */
-  polled: number;
-  isLastResultUnsent(watch: Watch): boolean;
-}
-
-export async function poll(due: readonly Watch[], round: Round): Promise<Step[]> {
-  const { github, pages, now, clock, polled, isLastResultUnsent } = round;
-  const looker = new Looker(github, pages);
+/** `polled` is how many watches share GitHub's allowance. */
+export async function poll(
+  context: Run,
+  due: readonly Watch[],
+  polled: number,
+  github: GitHub,
+  pages: Pages,
+) {
+  const { state, skill, now, clock } = context;
+  const unsent = unsentTopics(await state.read(outbox));
+  const look = snapshotReader(github, pages);
   const check = async (watch: Watch): Promise<Step> => {
     const isSpent = github.requests >= MOST_REQUESTS || clock() - now > STARTS_WITHIN;
     if (isSpent) return afterWaiting(watch, now);
     try {
-      const snapshot = await looker.look(watch);
-      return afterLook(watch, snapshot, now, cadenceFor(polled, github.allowance), isLastResultUnsent(watch));
+      const snapshot = await look(watch);
+      const isLastResultUnsent = unsent.has(messageId(skill, topicsOf(watch.id).result));
+      return afterLook(watch, snapshot, now, cadenceFor(polled, github.allowance), isLastResultUnsent);
     } catch (error) {
       if (!(error instanceof ServiceError)) throw error;
       return afterFailure(watch, error, now);
     }
   };
 
-  // Longest unchecked first, so that a rate limit does not always fall on the same ones.
+  // The longest unchecked go first, so that a rate limit does not always fall on the same ones.
   const lastCheck = ({ checked_at }: Watch) => (checked_at ? Date.parse(checked_at) : 0);
   const waiting = due.toSorted((a, b) => lastCheck(a) - lastCheck(b));
   const steps = new Map<Watch, Step>();

@@ -1,7 +1,7 @@
 // Which checks a branch requires: the union of its protection and its rulesets.
 import type { Branch, Rule } from './replies.ts';
 
-export interface Requirement {
+interface Requirement {
   name: string;
   /** The only app that may report it. */
   app?: number;

@@ -5,19 +5,17 @@ import { formatMoment } from '../../rules/local-time.ts';
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import { claimHealth, newClaim } from '../../state/claims.ts';
-import { messageId, outbox, unsentTopics } from '../../state/files/outbox.ts';
 import { apiOf, GitHub, TOKEN } from '../_kit/github.ts';
-import type { Context, Finished } from '../_kit/skill.ts';
+import type { Finished } from '../_kit/skill.ts';
 import { afterExpiry, afterWaiting, type Step } from './advance.ts';
 import { eventsOf } from './events.ts';
 import { recordFinished } from './finished.ts';
 import { groupsOf } from './look.ts';
-import type { watchPrs } from './manifest.ts';
-import { topicsOf } from './notices.ts';
-import { Pages } from './pages.ts';
+import type { Run } from './manifest.ts';
+import { sendNotices } from './notices.ts';
+import { openPages } from './pages.ts';
 import { ENDS_WITHIN, poll } from './poll.ts';
 import { isPolled, type Watch, type Watches, watches, withWatches } from './state.ts';
-import { tell } from './tell.ts';
 import {
   after,
   CADENCE,
@@ -29,8 +27,6 @@ import {
   rateLimitFor,
   TIME_LIMIT,
 } from './timing.ts';
-
-type Run = Context<typeof watchPrs>;
 
 const isBeingChecked = ({ claim }: Watch) => !!claim && claimHealth(claim) === 'live';
 
@@ -52,9 +48,12 @@ async function take({ state, now, byHand }: Run, isAnonymous: boolean) {
       ...others.map((watch) => ({ ...watch, claim })),
     ]);
   });
-  const heldIn = (latest: Watches) =>
-    new Set(latest.watches.flatMap((watch) => (watch.claim?.id === claim.id ? watch.id : [])));
-  return { due, others, file, heldIn };
+  /** A step is void if the owner has paused, cancelled or changed its watch since it was taken. */
+  const stillHeld = (latest: Watches, steps: readonly Step[]) => {
+    const held = new Set(latest.watches.flatMap((watch) => (watch.claim?.id === claim.id ? watch.id : [])));
+    return steps.filter(({ watch }) => held.has(watch.id));
+  };
+  return { due, others, file, stillHeld };
 }
 
 function summaryOf(file: Watches, checked: number, failed: number, { now, zone }: Run): string {
@@ -72,45 +71,34 @@ function summaryOf(file: Watches, checked: number, failed: number, { now, zone }
 export async function run(context: Run): Promise<Finished> {
   const { state, home, now, clock, settings, secrets, dryRun } = context;
   const github = new GitHub(apiOf(settings), secrets.get(TOKEN), clock, now + ENDS_WITHIN);
-  const { due, others, file, heldIn } = await take(context, github.isAnonymous);
+  const { due, others, file, stillHeld } = await take(context, github.isAnonymous);
 
-  const pages = new Pages(github, home, now);
+  const pages = openPages(github, home, now);
   const polled = file.watches.filter(isPolled).length;
-  const unsent = unsentTopics(await state.read(outbox));
-  const isLastResultUnsent = ({ id }: Watch) => unsent.has(messageId(context.skill, topicsOf(id).result));
   const steps = [
-    ...(await poll(due, { github, pages, now, clock, polled, isLastResultUnsent })),
+    ...(await poll(context, due, polled, github, pages)),
     ...others.map((watch) => (hasExpired(watch, now) ? afterExpiry(watch, now) : afterWaiting(watch, now))),
   ];
-  const keptIn = (latest: Watches, among: readonly Step[] = steps) => {
-    const held = heldIn(latest);
-    return among.filter(({ watch }) => held.has(watch.id));
-  };
-  const stillWanted = async (among: readonly Step[]) => keptIn(await state.read(watches), among);
+  const stillWanted = async (among: readonly Step[]) => stillHeld(await state.read(watches), among);
 
-  const { notices, payloads, warnings } = await tell(context, steps, stillWanted);
+  const { notices, payloads, warnings } = await sendNotices(context, steps, stillWanted);
   const finished = (await stillWanted(steps)).flatMap(({ watch }) => (watch.ended ? watch : []));
   await recordFinished(context, finished).catch((error) =>
     warnings.add(`Not remembered: ${messageOf(error)}`),
   );
-  const { restFor, isAnonymous } = github;
-  const rate_limit =
-    restFor === undefined ? undefined : { until: iso(clock() + restFor), is_anonymous: isAnonymous };
-  const { before, after: saved } = await state.update(watches, (latest) => ({
-    ...withWatches(
-      latest,
-      keptIn(latest).map(({ watch }) => watch),
-    ),
-    rate_limit: rate_limit ?? latest.rate_limit,
-  }));
+  const { restFor, isAnonymous: is_anonymous } = github;
+  const limit = restFor === undefined ? undefined : { until: iso(clock() + restFor), is_anonymous };
+  const { before, after: saved } = await state.update(watches, (latest) => {
+    const changed = stillHeld(latest, steps).map(({ watch }) => watch);
+    return { ...withWatches(latest, changed), rate_limit: limit ?? latest.rate_limit };
+  });
   if (!dryRun && steps.length > 0)
     await pages.save(new Set(saved.watches.filter(({ ended }) => !ended).flatMap(groupsOf)));
 
-  const kept = keptIn(before);
+  const kept = stillHeld(before, steps);
   for (const event of eventsOf(kept, (watch) => nextCheck(watch, saved, now) - now)) context.record(event);
-  const [checked = 0, failed = 0] = ['looked', 'failed'].map(
-    (act) => kept.filter((step) => step.act === act).length,
-  );
+  const checked = kept.filter(({ act }) => act === 'looked').length;
+  const failed = kept.filter(({ act }) => act === 'failed').length;
   return {
     summary: summaryOf(saved, checked, failed, context),
     data: {

@@ -68,7 +68,7 @@ export type Watch = z.output<ReturnType<typeof watch>>;
 export type Snapshot = z.output<ReturnType<typeof snapshot>>;
 export type Check = z.output<ReturnType<typeof check>>;
 
-/** By count, not age, so that no wrong clock can erase one. */
+/** They are kept by count, not age, so that no wrong clock can erase one. */
 const FINISHED_KEPT = 50;
 
 export const watches = defineFile({
@@ -84,16 +84,12 @@ export const watches = defineFile({
   empty: { watches: [], rate_limit: null },
   // A watch that this home knows keeps its pause, its end, and what has been told of it.
   restore: (saved, present) => {
-    const unclaimed = saved.watches.map((watch) => ({ ...watch, claim: null }));
     const isWatchedAnew = ({ id, url, ended }: Watch) =>
       !ended && present.watches.some((other) => other.url === url && other.id !== id);
-    return {
-      ...present,
-      watches: union(
-        unclaimed.filter((watch) => !isWatchedAnew(watch)),
-        present.watches,
-      ),
-    };
+    const restored = saved.watches.flatMap((watch) =>
+      isWatchedAnew(watch) ? [] : { ...watch, claim: null },
+    );
+    return { ...present, watches: union<Watch>(restored, present.watches) };
   },
 });
 export type Watches = ValueOf<typeof watches>;

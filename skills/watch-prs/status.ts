@@ -9,14 +9,10 @@ export default async function blockedWatches({ state }: Commanding): Promise<Sta
   const blocked = file?.watches
     .filter(({ status }) => status === 'blocked')
     .map(({ id, trouble }) => ({ id, reason: trouble?.reason ?? 'unknown' }));
+  const json = { blocked_watches: blocked ?? null };
+  if (blocked?.length === 0) return { json };
   const [first, ...others] = blocked ?? [];
-  const named =
-    first && `${first.id}${others.length > 0 ? ` and ${others.length} more` : ''} (${oneLine(first.reason)})`;
-  return {
-    json: { blocked_watches: blocked ?? null },
-    line:
-      blocked?.length === 0
-        ? undefined
-        : `Blocked watches: ${named ?? 'unknown'}. See \`daybell watch list\``,
-  };
+  const more = others.length > 0 ? ` and ${others.length} more` : '';
+  const named = first ? `${first.id}${more} (${oneLine(first.reason)})` : 'unknown';
+  return { json, line: `Blocked watches: ${named}. See \`daybell watch list\`` };
 }

@@ -1,21 +1,18 @@
 // When a watch needs a run. Every tick asks, so this loads nothing heavy.
 
-import { backoff, HOUR, iso, MINUTE } from '../../rules/time.ts';
+import { HOUR, iso, MINUTE } from '../../rules/time.ts';
 import { LONGEST_RATE_LIMIT } from '../_kit/github.ts';
 import { isPolled, type Watch, type Watches } from './state.ts';
 
 export const CADENCE = 5 * MINUTE;
 export const LONGEST_WAIT = HOUR;
 /** How long checks may fail before the owner is told. */
-export const PATIENCE = HOUR;
+const PATIENCE = HOUR;
+export const TIME_LIMIT = 4 * MINUTE;
 
-/** From the start of the minute, because a tick comes a moment after it, and five minutes would become six. */
+/** It counts from the start of the minute, because a tick comes a moment after it, and five minutes would become six. */
 export function after(now: number, wait: number): string {
   return iso(Math.floor(now / MINUTE) * MINUTE + wait);
-}
-
-export function backOff(failures: number): number {
-  return backoff(failures, CADENCE, LONGEST_WAIT);
 }
 
 /** A time further off than any wait that is ever set was written under a wrong clock, and has come. */
@@ -54,5 +51,3 @@ export function hasFailedTooLong(watch: Watch, now: number): boolean {
 export function needsRun(watch: Watch, file: Watches, now: number): boolean {
   return isDue(watch, file, now) || hasExpired(watch, now) || hasFailedTooLong(watch, now);
 }
-
-export const TIME_LIMIT = 4 * MINUTE;

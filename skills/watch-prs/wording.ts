@@ -29,21 +29,19 @@ export function describeSnapshot(snapshot: Snapshot): string {
   if (result === 'merged') return `merged into ${branch}`;
   if (result === 'closed') return 'closed without being merged';
   const reservations = [
-    ...(result === 'failing' && snapshot.checks.some(isUnapprovedWorkflow)
-      ? ['a workflow waits for approval']
-      : []),
-    ...(doubt ? [doubt] : []),
-    ...(has_conflict ? [`it has a merge conflict with ${branch}`] : []),
-  ];
-  const but =
-    reservations.length > 0
-      ? `${result === 'failing' ? ', and' : ', but'} ${reservations.join(', and ')}`
-      : '';
-  return `${checksClause(snapshot)} on ${shortCommit(snapshot)}${but}`;
+    result === 'failing' && snapshot.checks.some(isUnapprovedWorkflow) && 'a workflow waits for approval',
+    doubt,
+    has_conflict && `it has a merge conflict with ${branch}`,
+  ].filter(Boolean);
+  const clause = `${checksClause(snapshot)} on ${shortCommit(snapshot)}`;
+  if (reservations.length === 0) return clause;
+  return `${clause}, ${result === 'failing' ? 'and' : 'but'} ${reservations.join(', and ')}`;
 }
 
-export function checkLine({ name, detail, url }: Check): string {
-  return `• ${name}: ${detail}${url ? ` ${url}` : ''}`;
+/** A line for each of these checks, and one for the rest of the `total`. */
+export function checkLines(checks: readonly Check[], total = checks.length): string[] {
+  const lines = checks.map(({ name, detail, url }) => `• ${name}: ${detail}${url ? ` ${url}` : ''}`);
+  return total > checks.length ? [...lines, `• and ${total - checks.length} more`] : lines;
 }
 
 export function failingIn({ checks }: Snapshot): Check[] {
@@ -62,22 +60,13 @@ function closingOf({ id, ended }: Watch, { result }: Snapshot): string {
 }
 
 export function resultNotice({ before, watch }: Step, snapshot: Snapshot): string {
-  const failing = failingIn(snapshot);
-  const more = snapshot.counts.failing - failing.length;
-  const changes = [
-    ...(before.trouble?.is_told ? [' can be read again'] : []),
-    ...(before.snapshot && before.snapshot.commit !== snapshot.commit && !watch.ended
-      ? [' has a new commit']
-      : []),
-  ];
+  const isPushed = before.snapshot && before.snapshot.commit !== snapshot.commit && !watch.ended;
+  const changes = [before.trouble?.is_told && ' can be read again', isPushed && ' has a new commit'];
+  const held = snapshot.checks.filter(isHeldJob).slice(0, LISTED);
   return [
-    `${named(watch)}${changes.join(' and')}: ${describeSnapshot(snapshot)}.`,
-    ...failing.map(checkLine),
-    ...(more > 0 ? [`• and ${more} more`] : []),
-    ...snapshot.checks
-      .filter(isHeldJob)
-      .slice(0, LISTED)
-      .map((check) => checkLine({ ...check, detail: 'waiting, and may need your approval' })),
+    `${named(watch)}${changes.filter(Boolean).join(' and')}: ${describeSnapshot(snapshot)}.`,
+    ...checkLines(failingIn(snapshot), snapshot.counts.failing),
+    ...checkLines(held.map((check) => ({ ...check, detail: 'waiting, and may need your approval' }))),
     watch.url,
     closingOf(watch, snapshot),
   ].join('\n');

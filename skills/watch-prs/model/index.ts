@@ -8,10 +8,8 @@ import { requireSecret } from '../../_kit/service-error.ts';
 import type { Context } from '../../_kit/skill.ts';
 import { PROVIDERS } from './providers.ts';
 import type { Question } from './question.ts';
-import { type Scope, scope } from './scope.ts';
+import { scope } from './scope.ts';
 import { type Change, summary } from './summary.ts';
-
-export type { Change, Scope };
 
 const MODEL_KEY = 'DAYBELL_MODEL_KEY';
 /** For all the questions of one run together, so that a slow model cannot hold up the plain messages. */
@@ -30,17 +28,13 @@ export type Asked<Answer> = { payload?: Payload } & (
   | { answer?: undefined; reason: string }
 );
 
-/** Neither question ever throws. In a dry run each gives its payload, and sends nothing. */
-export interface Model {
-  summarise(change: Change): Promise<Asked<string>>;
-  /** A proposal, for the owner to confirm. */
-  scope(sentence: string): Promise<Asked<Scope>>;
-}
-
 type Asker = Pick<Context, 'settings' | 'secrets' | 'clock' | 'zone' | 'dryRun'>;
 
-/** Undefined when no model is set up. Open it once for each run or command. */
-export function openModel({ settings, secrets, clock, zone, dryRun }: Asker): Model | undefined {
+/**
+ * Undefined when no model is set up. Open it once for each run or command. Neither question ever throws, and
+ * in a dry run each gives its payload and sends nothing.
+ */
+export function openModel({ settings, secrets, clock, zone, dryRun }: Asker) {
   if (!settings.model) return undefined;
   const provider = PROVIDERS[settings.model.provider];
   const { name, base_url: baseUrl = provider.baseUrl } = settings.model;
@@ -83,7 +77,7 @@ export function openModel({ settings, secrets, clock, zone, dryRun }: Asker): Mo
   }
 
   return {
-    summarise: (change) => ask(summary, change),
-    scope: (sentence) => ask(scope, { sentence, today: localDate(clock(), zone) }),
+    summarise: (change: Change) => ask(summary, change),
+    scope: (sentence: string) => ask(scope, { sentence, today: localDate(clock(), zone) }),
   };
 }

@@ -5,7 +5,7 @@ import type { ModelOptions } from '../../../state/config/services.ts';
 // Far more than an answer needs, since a model's hidden reasoning counts against it.
 const MOST_TOKENS = 2000;
 
-export interface Prompt {
+interface Prompt {
   instructions: string;
   /** JSON, so that outside text cannot pass for the instructions. */
   data: string;

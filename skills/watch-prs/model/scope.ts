@@ -11,7 +11,7 @@ const MEANINGS: Record<Watch['notify'][number], string> = {
   new_commit: 'a commit is pushed',
 };
 
-export interface Scope {
+interface Scope {
   /** As the owner typed it. */
   url: string;
   /** The last day to watch, if the sentence names one. */
