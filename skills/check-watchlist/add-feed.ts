@@ -9,12 +9,6 @@ import type { Commanding } from './manifest.ts';
 import { isPrivateUrl } from './private-url.ts';
 import type { FeedEntry } from './state.ts';
 
-export interface FeedRequest {
-  title: string;
-  secret?: string;
-  keyword?: string;
-}
-
 const digest = (text: string) => hash('sha256', text).slice(0, 8);
 
 function sourceOf(typed: string): FeedEntry['source'] {
@@ -28,11 +22,9 @@ function sourceOf(typed: string): FeedEntry['source'] {
 
 /** Reads the feed once, so that what it lists today is never told. */
 export async function prepareFeed(
-  context: Commanding,
-  asked: FeedRequest,
-): Promise<{ entry: FeedEntry; warnings: string[] }> {
-  const { title: typed, secret, keyword = null } = asked;
-  const { now } = context;
+  { now, home, secrets }: Commanding,
+  { title: typed, secret, keyword }: { title: string; secret?: string; keyword?: string },
+) {
   const source = secret ? { secret } : sourceOf(typed);
   const blank: FeedEntry = {
     id: `f${digest(JSON.stringify([source, keyword?.toLowerCase()]))}`,
@@ -40,15 +32,15 @@ export async function prepareFeed(
     added_at: iso(now),
     checked_at: iso(now),
     source,
-    keyword,
+    keyword: keyword ?? null,
     validators: {},
     seen: [],
   };
-  const check = await checkFeed(blank, typed || urlOf(source, context.secrets), now);
+  const check = await checkFeed(blank, typed || urlOf(source, secrets), now);
 
   const warnings = warningsOf(check);
   if (typed && 'secret' in source) {
-    await saveSecret(context.home, source.secret, new URL(typed).href);
+    await saveSecret(home, source.secret, new URL(typed).href);
     warnings.push(
       `The URL looks private, so it is kept in secrets.env as ${source.secret}, and is not backed up.`,
     );

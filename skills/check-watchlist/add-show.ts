@@ -5,10 +5,9 @@ import { findShow, seasonIn } from './find-show.ts';
 import type { Commanding } from './manifest.ts';
 import { isListedOn, releaseOf } from './release.ts';
 import { newShow } from './shows.ts';
-import type { ShowEntry } from './state.ts';
-import { endpointOf, Tvmaze } from './tvmaze.ts';
+import { openTvmaze } from './tvmaze.ts';
 
-export interface ShowRequest {
+interface ShowRequest {
   title: string;
   id?: number;
   season?: number;
@@ -17,29 +16,21 @@ export interface ShowRequest {
   expected?: string;
 }
 
-export async function prepareShow(
-  context: Commanding,
-  asked: ShowRequest,
-  canAsk: boolean,
-): Promise<{ entry: ShowEntry; warnings: string[] }> {
+export async function prepareShow(context: Commanding, asked: ShowRequest, canAsk: boolean) {
   const { title, platform = null, episodes = false } = asked;
-  const moment = { now: context.now, today: context.today };
-  const expected = asked.expected ? parseExpected(asked.expected, moment.today) : null;
+  const expected = asked.expected ? parseExpected(asked.expected, context.today) : null;
 
-  const tvmaze = new Tvmaze(endpointOf(context.options?.base_url));
+  const tvmaze = openTvmaze(context.options?.base_url);
   const listing = await tvmaze.listing(asked.id ?? (await findShow(tvmaze, title, canAsk)), episodes);
 
   const inTitle = seasonIn(title, listing);
   if (inTitle && asked.season && inTitle !== asked.season)
     throw new UsageError(`The title says season ${inTitle}, and --season says ${asked.season}. Give one.`);
-  const entry = newShow(
-    { season: asked.season ?? inTitle ?? null, platform, episodes, expected },
-    listing,
-    moment,
-  );
+  const season = asked.season ?? inTitle ?? null;
+  const entry = newShow({ season, platform, episodes, expected }, listing, context);
 
   const warnings: string[] = [];
-  const { channels } = releaseOf(entry, listing, moment);
+  const { channels } = releaseOf(entry, listing, context);
   if (platform && channels.length > 0 && !isListedOn(platform, channels))
     warnings.push(
       `TVmaze lists it on ${channels.join(' and ')}. It counts as out only once it is listed on ${quote(platform)}.`,

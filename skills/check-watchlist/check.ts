@@ -15,7 +15,7 @@ export interface Check<Kind extends Entry = Entry> {
   isGarbled?: boolean;
 }
 
-// Beyond the ones that a source still lists.
+// This many are remembered beyond the ones that a source still lists.
 const MOST_REMEMBERED = 2000;
 /** More news than this from one entry becomes a single line. */
 export const MOST_LINES = 3;

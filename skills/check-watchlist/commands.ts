@@ -4,17 +4,16 @@ import { oneLine, table } from '../../rules/wording.ts';
 import { wholeNumber } from '../../state/config/fields.ts';
 import { secret } from '../../state/config/services.ts';
 import { saveSecret } from '../../state/secrets-file.ts';
-import type { Audience } from '../_kit/command.ts';
-import { command } from '../_kit/command.ts';
+import { type Audience, command } from '../_kit/command.ts';
 import { findOne } from '../_kit/find.ts';
 import { withdrawFromBrief } from '../_kit/for-brief.ts';
 import { flag, InputError, option } from '../_kit/inputs.ts';
 import { ServiceError } from '../_kit/service-error.ts';
 import { prepareShow } from './add-show.ts';
 import { nameOf } from './check.ts';
-import { CREDIT, entryJson, standingOf } from './describe.ts';
 import type { Commanding } from './manifest.ts';
 import { type Entry, isShow, watchlist } from './state.ts';
+import { CREDIT, detailsOf, EMPTY, entryJson } from './wording.ts';
 
 const MOST_ENTRIES = 1000;
 const GENERATED_SECRET = /^DAYBELL_FEED_[\dA-F]{8}$/;
@@ -73,7 +72,7 @@ function refuseIfFull(entries: readonly Entry[]): void {
 const wishOf = (entry: Entry) =>
   isShow(entry) ? JSON.stringify([entry.platform, entry.episodes, entry.expected]) : '';
 
-export const addToWatchlist = command({
+const add = command({
   usage: 'watchlist add [title...]',
   summary: 'follow a show by its title, or an RSS or Atom feed by its URL',
   example: 'watchlist add Severance season 3 --platform "Apple TV" --episodes',
@@ -96,16 +95,13 @@ export const addToWatchlist = command({
     return {
       json: entryJson(entry),
       text: () =>
-        `${verb} ${nameOf(entry)} (${entry.id}): ${standingOf(entry)}${isShow(entry) ? `\n${CREDIT}` : ''}`,
+        `${verb} ${nameOf(entry)} (${entry.id}): ${detailsOf(entry)}${isShow(entry) ? `\n${CREDIT}` : ''}`,
       warnings,
     };
   },
 });
 
-const listed = (entries: readonly Entry[]) =>
-  table(entries.map((entry) => [entry.id, nameOf(entry), standingOf(entry)]));
-
-export const listWatchlist = command({
+const list = command({
   usage: 'watchlist list',
   isDefault: true,
   summary: 'list the shows and feeds that you follow',
@@ -114,13 +110,9 @@ export const listWatchlist = command({
   tool: { name: 'list_watchlist', isChatOnly: true, chat: { summary: 'shows and feeds' } },
   async run(context: Commanding) {
     const { entries } = await context.state.read(watchlist);
-    return {
-      json: entries.map(entryJson),
-      text: () =>
-        entries.length > 0
-          ? `${listed(entries)}${entries.some(isShow) ? `\n\n${CREDIT}` : ''}`
-          : 'The watchlist is empty. Add a show or a feed with `daybell watchlist add`.',
-    };
+    const rows = entries.map((entry) => [entry.id, nameOf(entry), detailsOf(entry)]);
+    const credit = entries.some(isShow) ? `\n\n${CREDIT}` : '';
+    return { json: entries.map(entryJson), text: () => (table(rows) || EMPTY) + credit };
   },
 });
 
@@ -136,7 +128,7 @@ function findEntry(entries: readonly Entry[], typed: string): Entry {
   });
 }
 
-export const removeFromWatchlist = command({
+const remove = command({
   usage: 'watchlist remove <entry...>',
   summary: 'stop following a show or feed, given its id or words from its title',
   example: 'watchlist remove severance',
@@ -166,4 +158,4 @@ export const removeFromWatchlist = command({
 });
 
 export const summary = 'follow shows and feeds';
-export default [listWatchlist, addToWatchlist, removeFromWatchlist];
+export default [list, add, remove];

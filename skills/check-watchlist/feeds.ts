@@ -20,7 +20,7 @@ const ACCEPT = 'application/rss+xml, application/atom+xml, application/xml;q=0.9
 const LONGEST_TITLE = 100;
 const LONGEST_LINK = 200;
 // Feeds date items by the day, or in the wrong zone.
-const DOUBT = 2 * DAY;
+const DATING_ERROR = 2 * DAY;
 
 export function urlOf(source: FeedEntry['source'], secrets: Secrets): string {
   if ('url' in source) return source.url;
@@ -56,21 +56,15 @@ function mentions({ title, summary }: Item, keyword: string): boolean {
 
 function newsOf(feed: FeedEntry, items: Recognition['fresh']): PendingItem[] {
   // A feed that starts to list more of its archive has nothing new.
-  const isPast = ({ published }: Item) => published < Date.parse(feed.added_at) - DOUBT;
+  const isPast = ({ published }: Item) => published < Date.parse(feed.added_at) - DATING_ERROR;
   const fresh = items
     .filter((item) => !isPast(item) && (!feed.keyword || mentions(item, feed.keyword)))
     .sort((a, b) => (b.published || 0) - (a.published || 0));
   const isMany = fresh.length > MOST_LINES;
   const more = isMany ? `, and ${fresh.length - 1} more` : '';
-  return fresh
-    .slice(0, isMany ? 1 : MOST_LINES)
-    .map((item) =>
-      newsItem(
-        feed,
-        item.key,
-        `${feed.title}: ${shortTitle(feed, item.title)}${more}${publicLink(feed, item)}`,
-      ),
-    );
+  const line = (item: Item) =>
+    `${feed.title}: ${shortTitle(feed, item.title)}${more}${publicLink(feed, item)}`;
+  return fresh.slice(0, isMany ? 1 : MOST_LINES).map((item) => newsItem(feed, item.key, line(item)));
 }
 
 export async function checkFeed(feed: FeedEntry, url: string, now: number): Promise<Check<FeedEntry>> {

@@ -6,13 +6,8 @@ import { fold } from '../../rules/words.ts';
 import type { Tvmaze } from './tvmaze.ts';
 import { channelsOf, type Show } from './tvmaze-replies.ts';
 
-interface Reading {
-  title: string;
-  season?: number;
-}
-
 /** "Babylon 5" is a title before it is a season, but "Babylon season 5" is only a season. */
-function readingsOf(typed: string): Reading[] {
+function readingsOf(typed: string): { title: string; season?: number }[] {
   const [, title, word, number] = /^(.+?)[\s,:(–—-]+(season\s*|series\s*|s)?(\d{1,2})\)?$/i.exec(typed) ?? [];
   const asSeason = title && Number(number) > 0 ? [{ title, season: Number(number) }] : [];
   return word && asSeason.length > 0 ? asSeason : [{ title: typed }, ...asSeason];

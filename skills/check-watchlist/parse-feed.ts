@@ -14,12 +14,6 @@ export interface Item {
   published: number;
 }
 
-export interface Feed {
-  title?: string;
-  items: Item[];
-  skipped: number;
-}
-
 type Fields = Partial<Record<'id' | 'title' | 'summary' | 'link' | 'enclosure' | 'date', string>>;
 
 const MOST_ITEMS = 10_000;
@@ -94,7 +88,7 @@ function parse(text: string): AnyFeed {
   }
 }
 
-export function readFeed(text: string): Feed {
+export function readFeed(text: string): { title?: string; items: Item[]; skipped: number } {
   const parsed = parse(text);
   // The parser accepts half a document, whose last item would be told again once it was whole.
   if (parsed.format !== 'json' && !/<\/(\w+:)?(rss|feed|rdf)\s*>/i.test(text))

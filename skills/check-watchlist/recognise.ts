@@ -18,7 +18,7 @@ interface Listing {
   isSingle: boolean;
 }
 
-// Bounds the work for a feed whose items are all alike.
+// This bounds the work for a feed whose items are all alike.
 const MOST_CANDIDATES = 8;
 // Counts such as "7 comments" and "Points: 12" change while the item stays the same.
 const COUNT = /\b\d{1,9} \p{Ll}+|(?<=\p{L}: )\d{1,9}(?![\d°]|[.,:]\d)/gu;
@@ -138,13 +138,8 @@ export function recognise(items: readonly Item[], seen: readonly string[], lastC
     oldKey: oldKeys.size > 0 ? oldKeysOf(item).find((key) => oldKeys.has(key)) : undefined,
   }));
   // An item may be listed twice.
-  const byName = new Map(
-    described.map((one) => [
-      recordOf(one.marks.id ? { ...one.marks, date: '', text: '' } : { ...one.marks, text: '' }),
-      one,
-    ]),
-  );
-  const listed = [...byName.values()];
+  const nameOf = (marks: Marks) => recordOf({ ...marks, date: marks.id ? '' : marks.date, text: '' });
+  const listed = [...new Map(described.map((one) => [nameOf(one.marks), one])).values()];
   const pairs = pairUp(
     listed.map(({ marks }) => marks),
     seen.filter((record) => !isOldKey(record)).map(parseRecord),
@@ -160,11 +155,7 @@ export function recognise(items: readonly Item[], seen: readonly string[], lastC
     .map(({ item, marks }) => ({ ...item, key: markOf(recordOf({ ...marks, id: '' }), 11) }));
 
   const replaced = new Set([...pairs.values().map(recordOf), ...listed.map(({ oldKey }) => oldKey)]);
-  return {
-    fresh,
-    seen: remember(
-      seen.filter((record) => !replaced.has(record)),
-      listed.map(({ marks }) => recordOf(marks)),
-    ),
-  };
+  const remaining = seen.filter((record) => !replaced.has(record));
+  const current = listed.map(({ marks }) => recordOf(marks));
+  return { fresh, seen: remember(remaining, current) };
 }

@@ -5,33 +5,31 @@ import { SECOND } from '../../rules/time.ts';
 import { count, firstThree } from '../../rules/wording.ts';
 import { faultOf } from '../_kit/service-error.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
-import { nameOf, warningsOf } from './check.ts';
+import { type Check, nameOf, warningsOf } from './check.ts';
 import { isDue } from './expected.ts';
 import type { checkWatchlist } from './manifest.ts';
-import { Saver } from './saver.ts';
+import { checkSaver } from './saver.ts';
 import { checkShow } from './shows.ts';
 import { type Entry, type FeedEntry, isShow, type ShowEntry, watchlist } from './state.ts';
-import { endpointOf, RateLimited, Tvmaze } from './tvmaze.ts';
+import { openTvmaze, RateLimited } from './tvmaze.ts';
+import { EMPTY } from './wording.ts';
 
 // No check starts later than this. The slowest takes a minute, and the run has three.
 const TIME_TO_START = 90 * SECOND;
 const FEEDS_AT_ONCE = 6;
 const FAULTS_BEFORE_GIVING_UP = 5;
 
-interface Failure {
-  entry: Entry;
-  error: unknown;
-}
-
 interface Round extends Context<typeof checkWatchlist> {
   today: string;
-  saver: Saver;
-  failures: Failure[];
+  save(before: Entry, check: Check): void;
+  failures: string[];
   hasTime(): boolean;
 }
 
+const failureOf = (entry: Entry, error: unknown) => `${nameOf(entry)} (${messageOf(error)})`;
+
 async function checkShows(shows: readonly ShowEntry[], round: Round): Promise<void> {
-  const tvmaze = new Tvmaze(endpointOf(round.options?.base_url));
+  const tvmaze = openTvmaze(round.options?.base_url);
   let faultsInARow = 0;
   const queue = [...shows];
   while (round.hasTime() && faultsInARow < FAULTS_BEFORE_GIVING_UP) {
@@ -39,10 +37,10 @@ async function checkShows(shows: readonly ShowEntry[], round: Round): Promise<vo
     const entry = faultsInARow > 0 ? queue.pop() : queue.shift();
     if (!entry) return;
     try {
-      round.saver.add(entry, checkShow(entry, await tvmaze.listing(entry.tvmaze_id, entry.episodes), round));
+      round.save(entry, checkShow(entry, await tvmaze.listing(entry.tvmaze_id, entry.episodes), round));
       faultsInARow = 0;
     } catch (error) {
-      round.failures.push({ entry, error });
+      round.failures.push(failureOf(entry, error));
       if (error instanceof RateLimited) return;
       if (faultOf(error) === 'passing') faultsInARow++;
     }
@@ -55,17 +53,12 @@ async function checkFeeds(feeds: readonly FeedEntry[], round: Round): Promise<vo
   const check = async (entry: FeedEntry) => {
     if (!round.hasTime()) return;
     try {
-      round.saver.add(entry, await checkFeed(entry, urlOf(entry.source, round.secrets), round.now));
+      round.save(entry, await checkFeed(entry, urlOf(entry.source, round.secrets), round.now));
     } catch (error) {
-      round.failures.push({ entry, error });
+      round.failures.push(failureOf(entry, error));
     }
   };
   await forEachConcurrently(feeds, check, FEEDS_AT_ONCE);
-}
-
-function failureText(failures: readonly Failure[]): string {
-  const named = failures.map(({ entry, error }) => `${nameOf(entry)} (${messageOf(error)})`);
-  return `Could not check ${firstThree(named)}; if this lasts, use \`daybell watchlist remove\`.`;
 }
 
 export async function run(context: Context<typeof checkWatchlist>): Promise<SkillResult> {
@@ -78,34 +71,24 @@ export async function run(context: Context<typeof checkWatchlist>): Promise<Skil
   const shows = inTurn.filter(isShow).filter((show) => isDue(show, today, zone));
   const feeds = inTurn.flatMap((entry) => (isShow(entry) ? [] : entry));
 
-  const saver = new Saver(state);
-  const round: Round = {
-    ...context,
-    today,
-    saver,
-    failures: [],
-    hasTime: () => clock() - now < TIME_TO_START,
-  };
+  const saver = checkSaver(state);
+  const hasTime = () => clock() - now < TIME_TO_START;
+  const round: Round = { ...context, today, save: saver.add, failures: [], hasTime };
   await Promise.all([checkShows(shows, round), checkFeeds(feeds, round)]);
-  await saver.flush();
-  if (round.failures.length > 0) throw new Error(failureText(round.failures));
+  const saved = await saver.flush();
+  if (round.failures.length > 0)
+    throw new Error(
+      `Could not check ${firstThree(round.failures)}; if this lasts, use \`daybell watchlist remove\`.`,
+    );
 
-  const { saved } = saver;
   const news = saved.flatMap((check) => check.news.map(({ text }) => text));
   const left = shows.length + feeds.length - saved.length;
   const outcome = `Checked ${saved.length} of ${count(entries.length, 'entry', 'entries')}: ${count(news.length, 'line')} for the brief.`;
+  const skipped = saved.reduce((sum, check) => sum + check.skipped, 0);
   return {
-    summary:
-      entries.length > 0
-        ? [outcome, ...news].join('\n')
-        : 'The watchlist is empty. Add a show or a feed with `daybell watchlist add`.',
+    summary: entries.length > 0 ? [outcome, ...news].join('\n') : EMPTY,
     wakeAgent: news.length > 0,
-    data: {
-      checked: saved.length,
-      left,
-      news,
-      skipped: saved.reduce((sum, { skipped }) => sum + skipped, 0),
-    },
+    data: { checked: saved.length, left, news, skipped },
     warnings: [
       ...saved.flatMap(warningsOf),
       ...(left > 0 ? [`${count(left, 'entry', 'entries')} left for the next run.`] : []),

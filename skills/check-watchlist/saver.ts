@@ -10,49 +10,44 @@ import { type Entry, watchlist } from './state.ts';
 
 const SAVE_WITHIN = SECOND;
 
-type Access = State<never, typeof watchlist | typeof briefPending>;
+export function checkSaver(state: State<never, typeof watchlist | typeof briefPending>) {
+  const saved: Check[] = [];
+  let waiting = new Map<string, Check & { before: Entry }>();
+  let timer: NodeJS.Timeout | undefined;
+  let saving = Promise.resolve();
 
-export class Saver {
-  readonly saved: Check[] = [];
-  readonly #state: Access;
-  #waiting = new Map<string, Check & { before: Entry }>();
-  #timer: NodeJS.Timeout | undefined;
-  #saving: Promise<void> = Promise.resolve();
-
-  constructor(state: Access) {
-    this.#state = state;
-  }
-
-  add(before: Entry, check: Check): void {
-    this.#waiting.set(before.id, { ...check, before });
-    // A failure stays in #saving, and the run's last flush throws it.
-    this.#timer ??= setTimeout(() => this.flush().catch(() => {}), SAVE_WITHIN);
-  }
-
-  flush(): Promise<void> {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    this.#saving = this.#saving.then(() => this.#save());
-    return this.#saving;
-  }
-
-  async #save(): Promise<void> {
-    const batch = this.#waiting;
+  async function save(): Promise<void> {
+    const batch = waiting;
     if (batch.size === 0) return;
-    this.#waiting = new Map();
+    waiting = new Map();
     // The owner may have removed or replaced an entry since it was read.
     const checkOf = (entry: Entry) => {
       const check = batch.get(entry.id);
       return check && isDeepStrictEqual(check.before, entry) ? check : undefined;
     };
-    const checks = (await this.#state.read(watchlist)).entries.flatMap((entry) => checkOf(entry) ?? []);
-    await queueForBrief(
-      this.#state,
-      checks.flatMap(({ news }) => news),
-    );
-    await this.#state.update(watchlist, ({ entries }) => ({
+    const checks = (await state.read(watchlist)).entries.flatMap((entry) => checkOf(entry) ?? []);
+    const news = checks.flatMap((check) => check.news);
+    await queueForBrief(state, news);
+    await state.update(watchlist, ({ entries }) => ({
       entries: entries.map((entry) => checkOf(entry)?.entry ?? entry),
     }));
-    this.saved.push(...checks);
+    saved.push(...checks);
   }
+
+  /** Resolves to all the checks that have been saved. */
+  async function flush(): Promise<Check[]> {
+    clearTimeout(timer);
+    timer = undefined;
+    saving = saving.then(save);
+    await saving;
+    return saved;
+  }
+
+  function add(before: Entry, check: Check): void {
+    waiting.set(before.id, { ...check, before });
+    // A failure stays in `saving`, and the run's last flush throws it.
+    timer ??= setTimeout(() => flush().catch(() => {}), SAVE_WITHIN);
+  }
+
+  return { add, flush };
 }

@@ -39,20 +39,13 @@ export function newShow(
 }
 
 function episodeNews(show: ShowEntry, fresh: readonly Episode[]): PendingItem[] {
-  // Under the show's own id, since a season and the whole show may both be followed.
-  const line = (about: string, text: string) =>
-    newsItem({ ...show, id: `${show.tvmaze_id}` }, about, `${text} ${credit(show)}`);
+  // It is filed under the show's own id, since a season and the whole show may both be followed.
+  const line = (episode: Episode, text: string) =>
+    newsItem({ ...show, id: `${show.tvmaze_id}` }, codeOf(episode), `${show.title}${text} ${credit(show)}`);
   const last = fresh.at(-1);
   if (last && fresh.length > MOST_LINES)
-    return [
-      line(codeOf(last), `${show.title}: ${count(fresh.length, 'new episode')}, up to ${codeOf(last)}.`),
-    ];
-  return fresh.map((episode) =>
-    line(
-      codeOf(episode),
-      `${show.title} ${codeOf(episode)}${episode.name ? ` "${episode.name}"` : ''} is out.`,
-    ),
-  );
+    return [line(last, `: ${count(fresh.length, 'new episode')}, up to ${codeOf(last)}.`)];
+  return fresh.map((one) => line(one, ` ${codeOf(one)}${one.name ? ` "${one.name}"` : ''} is out.`));
 }
 
 function releaseNews(show: ShowEntry, { channels }: Release): PendingItem {
@@ -84,12 +77,8 @@ export function checkShow(show: ShowEntry, listing: Listing, moment: Moment): Ch
   };
 
   const seen = new Set(show.seen);
-  const news = wasOut
-    ? episodeNews(
-        show,
-        aired.filter((episode) => !seen.has(codeOf(episode))),
-      )
-    : [];
+  const fresh = aired.filter((episode) => !seen.has(codeOf(episode)));
+  const news = wasOut ? episodeNews(show, fresh) : [];
   if (!wasOut && entry.verdict === 'released') news.push(releaseNews(show, release));
   if (entry.verdict === 'unknown' && entry.unknown_checks === UNKNOWN_CHECKS_BEFORE_TELLING)
     news.push(unknownNews(show, release));

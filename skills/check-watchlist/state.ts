@@ -53,10 +53,7 @@ export const watchlist = defineFile({
   schema: z.lazy(() => z.object({ entries: z.array(z.union([show(), feed()])) })),
   empty: { entries: [] },
   restore: (saved, present) => ({ entries: union(saved.entries, present.entries) }),
-  removable: (file, keep) => ({
-    ...file,
-    entries: file.entries.filter(({ id, added_at }) => keep(id, added_at)),
-  }),
+  removable: ({ entries }, keep) => ({ entries: entries.filter(({ id, added_at }) => keep(id, added_at)) }),
 });
 
 export const isShow = (entry: Entry): entry is ShowEntry => 'tvmaze_id' in entry;

@@ -4,7 +4,7 @@ import { SECOND } from '../../rules/time.ts';
 import { MIB } from '../../state/read-file.ts';
 import { isLoopback, jsonOf, request, statusError } from '../_kit/http.ts';
 import { ServiceError } from '../_kit/service-error.ts';
-import { type Listing, readListing, readMatches, type Show } from './tvmaze-replies.ts';
+import { readListing, readMatches } from './tvmaze-replies.ts';
 
 // TVmaze allows 20 calls in 10 seconds.
 const SPACING = SECOND / 2;
@@ -17,41 +17,17 @@ const REMEDY = 'Check check-watchlist.base_url in config.yaml';
 
 export class RateLimited extends ServiceError {}
 
-export interface Endpoint {
-  url: string;
-  spacing: number;
-}
+export function openTvmaze(
+  url = 'https://api.tvmaze.com',
+  spacing = isLoopback(new URL(url).hostname) ? 0 : SPACING,
+) {
+  let wait = 0;
 
-export function endpointOf(baseUrl = 'https://api.tvmaze.com'): Endpoint {
-  return { url: baseUrl, spacing: isLoopback(new URL(baseUrl).hostname) ? 0 : SPACING };
-}
-
-export class Tvmaze {
-  readonly #endpoint: Endpoint;
-  #wait = 0;
-
-  constructor(endpoint: Endpoint) {
-    this.#endpoint = endpoint;
-  }
-
-  search(title: string): Promise<Show[]> {
-    return this.#get(`/search/shows?q=${encodeURIComponent(title)}`, readMatches, REMEDY);
-  }
-
-  listing(id: number, withEpisodes: boolean): Promise<Listing> {
-    const path = `/shows/${id}?embed[]=seasons&embed[]=nextepisode${withEpisodes ? '&embed[]=episodes' : ''}`;
-    return this.#get(path, readListing, `TVmaze has no show ${id}: add it again by its title`);
-  }
-
-  async #get<Value>(
-    path: string,
-    read: (json: unknown) => Value | undefined,
-    ifMissing: string,
-  ): Promise<Value> {
+  async function get<Value>(path: string, read: (json: unknown) => Value | undefined, ifMissing: string) {
     for (let tries = 1; ; tries++) {
-      if (this.#wait > 0) await sleep(this.#wait);
-      this.#wait = this.#endpoint.spacing;
-      const reply = await request(this.#endpoint.url + path, LIMITS);
+      if (wait > 0) await sleep(wait);
+      wait = spacing;
+      const reply = await request(url + path, LIMITS);
       if (reply.ok) {
         const value = read(jsonOf(reply));
         if (value) return value;
@@ -62,7 +38,18 @@ export class Tvmaze {
       const pause = error.retryAfter ?? USUAL_PAUSE;
       if (tries === MOST_TRIES || pause > LONGEST_PAUSE)
         throw new RateLimited('TVmaze is limiting requests (429)', 'passing', pause);
-      this.#wait = Math.max(this.#wait, pause);
+      wait = Math.max(wait, pause);
     }
   }
+
+  return {
+    spacing,
+    search: (title: string) => get(`/search/shows?q=${encodeURIComponent(title)}`, readMatches, REMEDY),
+    listing(id: number, withEpisodes: boolean) {
+      const path = `/shows/${id}?embed[]=seasons&embed[]=nextepisode${withEpisodes ? '&embed[]=episodes' : ''}`;
+      return get(path, readListing, `TVmaze has no show ${id}: add it again by its title`);
+    },
+  };
 }
+
+export type Tvmaze = ReturnType<typeof openTvmaze>;

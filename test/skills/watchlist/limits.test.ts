@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import t from 'tap';
-import { endpointOf, Tvmaze } from '../../../skills/check-watchlist/tvmaze.ts';
+import { openTvmaze } from '../../../skills/check-watchlist/tvmaze.ts';
 import { answerWith } from '../../support/calendars.ts';
 import { run } from '../../support/commands.ts';
 import { DAYBELL, startNode, until } from '../../support/processes.ts';
@@ -44,8 +44,8 @@ t.test('a dry run changes nothing', async (t) => {
 
 t.test('requests are half a second apart, except on loopback', async (t) => {
   const w = await watching(t, 1);
-  t.equal(endpointOf(w.site.url).spacing, 0);
-  const tvmaze = new Tvmaze({ ...endpointOf(), url: w.site.url });
+  t.equal(openTvmaze(w.site.url).spacing, 0);
+  const tvmaze = openTvmaze(w.site.url, openTvmaze().spacing);
   const times = [];
   w.pages['/search/shows'] = (_, response) => response.end('[]', () => times.push(performance.now()));
   for (const title of ['a', 'b', 'c']) await tvmaze.search(title);

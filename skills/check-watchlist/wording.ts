@@ -4,6 +4,7 @@ import { quote } from '../../rules/wording.ts';
 import { credit } from './shows.ts';
 import { type Entry, isShow, type ShowEntry } from './state.ts';
 
+export const EMPTY = 'The watchlist is empty. Add a show or a feed with `daybell watchlist add`.';
 export const CREDIT = 'Show data is from TVmaze (https://www.tvmaze.com), under CC BY-SA.';
 
 function progressOf({ verdict, premiere, expected, platform }: ShowEntry): string {
@@ -15,7 +16,7 @@ function progressOf({ verdict, premiere, expected, platform }: ShowEntry): strin
   return `awaited${where}, ${date ? `premieres ${date}` : expected ? `expected ${expected.text}` : 'no date yet'}`;
 }
 
-export function standingOf(entry: Entry): string {
+export function detailsOf(entry: Entry): string {
   if (isShow(entry)) return `${progressOf(entry)}${entry.episodes ? '; each new episode' : ''}`;
   const { source, keyword } = entry;
   return `${'url' in source ? source.url : `feed in ${source.secret}`}${keyword ? `; only ${quote(keyword)}` : ''}`;
