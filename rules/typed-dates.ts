@@ -62,10 +62,10 @@ const HALF_A_YEAR = 183;
 const LEAP_YEAR = 2000;
 
 /** The first such day since `from`, if it comes soon. One further off could as well be the one just gone. */
-export function withYear(dayAndMonth: string, from: string): string | undefined {
+export function withYear(dayAndMonth: string, from: string, mostDays = HALF_A_YEAR): string | undefined {
   const [, month = 0, day = 0] = dateIn(`${dayAndMonth} ${LEAP_YEAR}`)?.split('-').map(Number) ?? [];
   const date = nextDayOfYear(month, day, from);
-  return date && daysBetween(from, date) <= HALF_A_YEAR ? date : undefined;
+  return date && daysBetween(from, date) <= mostDays ? date : undefined;
 }
 
 /** A whole date. Given `today`, it may also be "today", "tomorrow" or "yesterday". */

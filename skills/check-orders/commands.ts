@@ -6,22 +6,21 @@ import { command } from '../_kit/command.ts';
 import { findOne } from '../_kit/find.ts';
 import { withdrawFromBrief } from '../_kit/for-brief.ts';
 import { flag, option } from '../_kit/inputs.ts';
-import { judge, type Standing } from './judge.ts';
+import { type JudgedOrder, judge } from './judge.ts';
 import type { Commanding } from './manifest.ts';
 import { type Order, orders } from './state.ts';
 import { flagText, HOW_TO_CONFIGURE, nameOf } from './wording.ts';
 
-function remark({ order, status, flag }: Standing, now: number, zone: string): string {
-  const { snoozed_until, expected } = order;
-  if (isSnoozed(snoozed_until, now))
-    return `snoozed until ${formatMoment(Date.parse(snoozed_until ?? ''), zone)}`;
+const isOnItsWay = (status: JudgedOrder['status']) => status === 'ordered' || status === 'shipped';
+
+function remark({ order, status, flag }: JudgedOrder, { now, zone }: Commanding): string {
+  const { snoozed_until: until, expected } = order;
+  if (until && isSnoozed(until, now)) return `snoozed until ${formatMoment(Date.parse(until), zone)}`;
   if (flag) return `! ${flagText(order, flag)}`;
   return expected && isOnItsWay(status) ? `due ${formatDate(expected.on)}` : '';
 }
 
-const isOnItsWay = (status: Standing['status']) => status === 'ordered' || status === 'shipped';
-
-export const listOrders = command({
+const list = command({
   usage: 'orders list',
   isDefault: true,
   summary: 'list the orders that are flagged or on their way',
@@ -30,20 +29,13 @@ export const listOrders = command({
   input: z.object({ all: flag('the settled ones too') }),
   tool: { name: 'list_orders', isChatOnly: true, chat: { summary: 'open orders' } },
   async run(context: Commanding, { all }) {
-    const { now, zone } = context;
     const stored = await context.state.read(orders);
-    const shown = judge(stored, now, zone)
+    const shown = judge(stored, context.now, context.zone)
       .filter(({ status, flag }) => all || flag || isOnItsWay(status))
       .sort((a, b) => Number(!a.flag) - Number(!b.flag));
-    const row = (standing: Standing) => {
-      const { order, status } = standing;
-      return [
-        order.id,
-        status.replace('_', ' '),
-        nameOf(order),
-        order.total ?? '',
-        remark(standing, now, zone),
-      ];
+    const row = (judged: JudgedOrder) => {
+      const { order, status } = judged;
+      return [order.id, status.replace('_', ' '), nameOf(order), order.total ?? '', remark(judged, context)];
     };
     const none = context.options ? 'No open orders.' : HOW_TO_CONFIGURE;
     const isBehind = !stored.caught_up && stored.orders.length > 0;
@@ -61,7 +53,6 @@ export const listOrders = command({
   },
 });
 
-/** By its id, or by the shop's number for it. */
 function findOrder(known: readonly Order[], typed: string): Order {
   return findOne(typed.replace('#', ''), known, {
     what: 'order',
@@ -83,7 +74,7 @@ async function decide(context: Commanding, typed: string, decision: (order: Orde
   return order;
 }
 
-export const acknowledgeOrder = command({
+const acknowledge = command({
   usage: 'orders ack <id>',
   summary: 'settle an order, by its id or number; only a later cancellation or refund is raised',
   example: 'orders ack 3f9a21c4',
@@ -96,7 +87,7 @@ export const acknowledgeOrder = command({
   },
 });
 
-export const snoozeOrder = command({
+const snooze = command({
   usage: 'orders snooze <id>',
   summary: 'say nothing of an order for a while',
   example: 'orders snooze 3f9a21c4 --until 3d',
@@ -121,4 +112,4 @@ export const snoozeOrder = command({
 });
 
 export const summary = 'list, acknowledge and snooze orders found in your mail';
-export default [listOrders, acknowledgeOrder, snoozeOrder];
+export default [list, acknowledge, snooze];

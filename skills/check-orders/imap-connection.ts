@@ -59,15 +59,13 @@ export function connectionTo(options: ImapOptions, secrets: Secrets, timeLimit =
   client.on('error', () => {});
 
   async function ask<Answer>(exchange: (client: ImapFlow) => Promise<Answer>): Promise<Answer> {
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_, reject) => {
-      const text = `no answer within ${timeLimit / SECOND} seconds. Check host, port and security`;
-      timer = setTimeout(() => reject(new Error(text)), timeLimit);
-    });
+    const late = Promise.withResolvers<never>();
+    const text = `no answer within ${timeLimit / SECOND} seconds. Check host, port and security`;
+    const timer = setTimeout(() => late.reject(new Error(text)), timeLimit);
     const answer = exchange(client).catch((error) => {
       throw new Error(explain(error, options, new Set(client.capabilities.keys())));
     });
-    return Promise.race([answer, late]).finally(() => clearTimeout(timer));
+    return Promise.race([answer, late.promise]).finally(() => clearTimeout(timer));
   }
   return { ask, close: () => client.close() };
 }

@@ -12,7 +12,7 @@ import type { Orders } from './state.ts';
 // Twice the age of the oldest order that is flagged as never shipped. Older mail is not downloaded.
 const LOOK_BACK = 180 * DAY;
 const BATCH_MESSAGES = 500;
-// Small enough to arrive within the time limit at one megabit a second.
+// A batch is small enough to arrive within the time limit at one megabit a second.
 const BATCH_BYTES = 6 * MESSAGE_BYTES;
 
 type Span = [first: number, last: number];
@@ -24,7 +24,7 @@ function including(spans: readonly Span[], first: number, last: number): Span[] 
   return [...spans.filter((span) => !touches(span)), [Math.min(...ends), Math.max(...ends)]];
 }
 
-/** By UID. What was expunged meanwhile is absent. */
+/** The messages by UID. One that was expunged meanwhile is absent. */
 function fetchEach({ ask }: Connection, uids: readonly number[], query: FetchQueryObject) {
   return ask(async (client) => {
     const wanted = new Set(uids);

@@ -10,37 +10,35 @@ const SILENT_DAYS = 10;
 
 export type Flag = 'cancelled' | 'refunded' | 'part_refund' | 'undelivered' | 'overdue' | 'never_shipped';
 
-export interface Standing {
+export interface JudgedOrder {
   order: Order;
   status: Status | 'assumed_delivered';
-  /** Whether or not it is snoozed. */
+  /** A snoozed order keeps its flag. */
   flag: Flag | null;
 }
 
-export function judge({ orders, caught_up }: Orders, now: number, zone: string): Standing[] {
+export function judge({ orders, caught_up }: Orders, now: number, zone: string): JudgedOrder[] {
   const age = (date: string) => daysBetween(date, localDate(now, zone));
   // A snooze does not use up the days in which an order can be raised.
   const ageAfterSnooze = (instant: string, { snoozed_until }: Order) =>
     age(localDate(Math.max(Date.parse(instant), Date.parse(snoozed_until ?? instant)), zone));
 
-  const numberless = new Map<string, Order[]>();
-  for (const order of orders.filter(({ number }) => !number))
-    numberless.set(order.sender, [...(numberless.get(order.sender) ?? []), order]);
+  const numberless = Map.groupBy(
+    orders.values().filter(({ number }) => !number),
+    ({ sender }) => sender,
+  );
   /** Later mail from its shop, which names no order, may be about this one. */
   const mayBeSettled = ({ sender, status_at }: Order, ...stillOpen: Status[]) =>
     numberless
       .get(sender)
       ?.some((other) => other.status_at >= status_at && !stillOpen.includes(other.status));
 
-  function stand(order: Order): [Standing['status'], Flag?] {
+  function statusAndFlag(order: Order): [JudgedOrder['status'], Flag?] {
     const { status, expected, ordered_on, acknowledged } = order;
-    if (status === 'cancelled' || status === 'refunded') {
-      const isNews = acknowledged !== status && ageAfterSnooze(order.status_at, order) <= NEWS_DAYS;
+    if (status === 'cancelled' || status === 'refunded' || status === 'undelivered') {
+      const days = status === 'undelivered' ? OVERDUE_DAYS.to : NEWS_DAYS;
+      const isNews = acknowledged !== status && ageAfterSnooze(order.status_at, order) <= days;
       return isNews ? [status, status] : [status];
-    }
-    if (status === 'undelivered') {
-      const isOpen = acknowledged !== status && ageAfterSnooze(order.status_at, order) <= OVERDUE_DAYS.to;
-      return isOpen ? [status, status] : [status];
     }
     if (status === 'delivered') return [status];
     if (acknowledged) return ['assumed_delivered'];
@@ -63,7 +61,7 @@ export function judge({ orders, caught_up }: Orders, now: number, zone: string):
   }
 
   return orders.map((order) => {
-    const [status, flag] = stand(order);
+    const [status, flag] = statusAndFlag(order);
     const { part_refund_at, acknowledged } = order;
     const hasNewRefund =
       part_refund_at &&

@@ -1,6 +1,6 @@
 // What schema.org Order and ParcelDelivery markup says. Senders follow it loosely, so every field is optional.
 import * as z from 'zod/mini';
-import { parseDate } from '../../rules/typed-dates.ts';
+import { dateIn } from '../../rules/typed-dates.ts';
 import type { Page } from './html.ts';
 import type { Status } from './state.ts';
 
@@ -40,13 +40,7 @@ function textAt(node: unknown, ...paths: string[]): string | undefined {
   return paths.map((path) => String(scalar.safeParse(at(node, path)).data ?? '').trim()).find(Boolean);
 }
 
-function dateAt(node: unknown, ...paths: string[]): string | undefined {
-  try {
-    return parseDate(textAt(node, ...paths)?.slice(0, 10) ?? '');
-  } catch {
-    return undefined;
-  }
-}
+const dateAt = (node: unknown, ...paths: string[]) => dateIn(textAt(node, ...paths)?.slice(0, 10) ?? '');
 
 /** "https://schema.org/Order" is "Order". */
 const term = (name: unknown) => (typeof name === 'string' ? (name.split(/[/:]/).at(-1) ?? '') : '');

@@ -43,16 +43,13 @@ export function merge(stored: readonly Order[], found: readonly Order[]): Order[
   const keep = (order: Order, id = order.id) => {
     const known = byId.get(id);
     byId.set(id, known ? combine(known, order) : order);
-    for (const name of namesOf(order)) if (!idByName.has(name)) idByName.set(name, id);
+    for (const name of namesOf(order)) idByName.getOrInsert(name, id);
   };
   for (const order of stored) keep(order);
-  for (const order of found)
-    keep(
-      order,
-      namesOf(order)
-        .map((name) => idByName.get(name))
-        .find(Boolean),
-    );
+  for (const order of found) {
+    const knownIds = namesOf(order).flatMap((name) => idByName.get(name) ?? []);
+    keep(order, knownIds[0]);
+  }
   return [...byId.values()]
     .sort((a, b) => Date.parse(b.last_mail_at) - Date.parse(a.last_mail_at))
     .slice(0, MOST_ORDERS);

@@ -1,6 +1,4 @@
-// What a mail's English words say, for mail without markup. When in doubt, they say nothing.
-import { addDays } from '../../rules/time.ts';
-import { dateIn } from '../../rules/typed-dates.ts';
+import { dateIn, withYear } from '../../rules/typed-dates.ts';
 import type { Status } from './state.ts';
 
 // The most final first: "Refund for your cancelled order" is a refund.
@@ -112,18 +110,15 @@ export function totalIn(text: string): string | undefined {
 const ARRIVAL =
   /\b(?:(?:estimated|expected|scheduled|guaranteed|new) (?:delivery|arrival)(?: date)?|arriv(?:es|ing|e))(?: is)?(?: on| by| between)?[\s:]{1,6}([^\n]{3,60})/gi;
 
+const LONGEST_PROMISE_DAYS = 300;
+const DAY_AND_MONTH =
+  /^(?:[a-z]+\.?,? )?(?:[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? [a-z]{3,9})\b/i;
+
 function dateFrom(words: string, sentOn: string): string | undefined {
-  const dayAndMonth =
-    /^(?:[a-z]+\.?,? )?(?:[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? [a-z]{3,9})\b/i;
-  const year = Number(sentOn.slice(0, 4));
-  const yearless = dayAndMonth.exec(words)?.[0];
-  for (const text of [words, `${yearless} ${year}`, `${yearless} ${year + 1}`]) {
-    const date = dateIn(text);
-    if (!date) continue;
-    if (date >= sentOn && (text === words || date <= addDays(sentOn, 300))) return date;
-    if (text === words) return undefined;
-  }
-  return undefined;
+  const whole = dateIn(words);
+  if (whole) return whole >= sentOn ? whole : undefined;
+  const yearless = DAY_AND_MONTH.exec(words)?.[0];
+  return yearless && withYear(yearless, sentOn, LONGEST_PROMISE_DAYS);
 }
 
 /** The promised day or, of a span, its last. */

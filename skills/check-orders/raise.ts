@@ -10,7 +10,6 @@ import type { checkOrders } from './manifest.ts';
 import { orders } from './state.ts';
 import { flagText, nameOf } from './wording.ts';
 
-const SECTION = 'Orders';
 const MOST_LINES = 5;
 const MOST_REMEMBERED = 8;
 
@@ -18,26 +17,22 @@ export async function raiseFlags({ state, now, zone }: Context<typeof checkOrder
   const known = { ...(await state.read(orders)), caught_up: isCaughtUp };
   const fresh = judge(known, now, zone).flatMap(({ order, flag }) => {
     const key = [flag, order.snoozed_until].filter(Boolean).join(' after ');
-    return flag && !isSnoozed(order.snoozed_until, now) && !order.raised.includes(key)
-      ? { order, flag, key }
-      : [];
+    const isNews = flag && !isSnoozed(order.snoozed_until, now) && !order.raised.includes(key);
+    return isNews ? { order, flag, key } : [];
   });
   if (fresh.length === 0) return [];
 
-  const items = fresh.map(({ order, flag, key }) => ({
-    id: itemId('check-orders', order.id, key),
-    section: SECTION,
-    text: `${nameOf(order)} ${flagText(order, flag)} (${order.id})`,
-  }));
-  const rest = items.splice(MOST_LINES);
-  if (rest.length > 0) {
-    const text = `${count(rest.length, 'more order')} to look at: daybell orders`;
-    items.push({
-      id: itemId('check-orders', 'more', digest(rest.map(({ id }) => id))),
-      section: SECTION,
-      text,
-    });
-  }
+  const item = (subject: string, news: string, text: string) => ({
+    id: itemId('check-orders', subject, news),
+    section: 'Orders',
+    text,
+  });
+  const items = fresh.map(({ order, flag, key }) =>
+    item(order.id, key, `${nameOf(order)} ${flagText(order, flag)} (${order.id})`),
+  );
+  const rest = items.splice(MOST_LINES).map(({ id }) => id);
+  if (rest.length > 0)
+    items.push(item('more', digest(rest), `${count(rest.length, 'more order')} to look at: daybell orders`));
   await queueForBrief(state, items);
 
   const keys = new Map(fresh.map(({ order, key }) => [order.id, key]));

@@ -68,9 +68,7 @@ export async function readMail(bytes: Uint8Array, options: Options, zone: string
   const sent = Date.parse(mail.date ?? '');
   if (!from || !(sent > 0 && sent < LATEST_DATE)) throw new Error('A message needs a sender and a date.');
   const recipients = [...(mail.to ?? []), ...(mail.cc ?? [])].flatMap((entry) => entry.group ?? entry);
-  const isForOthers = recipients.some(({ address = '' }) =>
-    isListed(address.toLowerCase(), options.ignore_to),
-  );
+  const isForOthers = recipients.some(({ address = '' }) => isListed(address, options.ignore_to));
   if (isForOthers || isListed(from, options.ignore_from)) return [];
 
   const subject = short(mail.subject, 300) ?? '';

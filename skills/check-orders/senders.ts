@@ -12,10 +12,10 @@ export function senderOf(address: string): string {
 
 /** An entry is an address, or a domain, which takes in its subdomains. */
 export function isListed(address: string, entries: readonly string[]): boolean {
-  return entries.some((entry) => {
-    const name = entry.replace(/^@/, '');
-    return name.includes('@')
-      ? address === name
-      : address.endsWith(`@${name}`) || address.endsWith(`.${name}`);
-  });
+  const lower = address.toLowerCase();
+  return entries
+    .map((entry) => entry.replace(/^@/, ''))
+    .some((name) =>
+      name.includes('@') ? lower === name : lower.endsWith(`@${name}`) || lower.endsWith(`.${name}`),
+    );
 }
