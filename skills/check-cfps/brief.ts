@@ -1,15 +1,13 @@
 import { addDays } from '../../rules/time.ts';
 import type { SectionContext } from '../_kit/hooks.ts';
-import { callsOn, closingText, isLive, remarksOn, type Standing } from './calls.ts';
+import { callsOn, type DatedCall, isLive, remarksOn } from './calls.ts';
 import { cfpState } from './state.ts';
 
 const NOTICE_DAYS = 7;
 const MOST_UNDECIDED = 10;
 
-function lineOf(call: Standing, date: string): string {
-  const facts = [closingText(call, date), ...remarksOn(call)].join('; ');
-  return `${call.name} (${call.place}): ${facts} [${call.id}]`;
-}
+const lineOf = (call: DatedCall, date: string) =>
+  `${call.name} (${call.place}): ${remarksOn(call, date)} [${call.id}]`;
 
 export default async function linesOn(
   date: string,

@@ -9,7 +9,7 @@ const TRUSTED_DAYS = 7;
 export const HOW_TO_CONFIGURE =
   'Calls for papers are not set up. Add `check-cfps: { topics: [typescript], regions: [Europe] }` to config.yaml.';
 
-function standingOf({ id, listings, wanted, trip }: Call, decision: Decision | undefined, date: string) {
+function callOn({ id, listings, wanted, trip }: Call, decision: Decision | undefined, date: string) {
   const [first] = listings;
   const { city, country } = listings.find((listing) => listing.city || listing.country) ?? first;
   const deadlines = [...new Set(listings.map(({ deadline }) => deadline))].sort();
@@ -34,22 +34,22 @@ function standingOf({ id, listings, wanted, trip }: Call, decision: Decision | u
   };
 }
 
-export type Standing = ReturnType<typeof standingOf>;
+export type DatedCall = ReturnType<typeof callOn>;
 
 /** Soonest deadline first. */
-export function callsOn({ calls, decisions }: CfpState, date: string): Standing[] {
-  const order = ({ deadline, id }: Standing) => deadline + id;
+export function callsOn({ calls, decisions }: CfpState, date: string): DatedCall[] {
+  const order = ({ deadline, id }: DatedCall) => deadline + id;
   return calls
-    .map((call) => standingOf(call, decisions[call.id], date))
+    .map((call) => callOn(call, decisions[call.id], date))
     .sort((a, b) => (order(a) < order(b) ? -1 : 1));
 }
 
 /** Whether the owner may still want to send something. */
-export function isLive({ status, closed, cancelled, confirmed, wanted }: Standing): boolean {
+export function isLive({ status, closed, cancelled, confirmed, wanted }: DatedCall): boolean {
   return !closed && (status === 'approved' || (status === 'open' && wanted && confirmed && !cancelled));
 }
 
-export function closingText({ deadline, closed }: Standing, date: string): string {
+export function closingText({ deadline, closed }: DatedCall, date: string): string {
   const days = daysBetween(date, deadline);
   const day =
     ['today', 'tomorrow'][days] ?? formatDate(deadline, Math.abs(days) > 180 ? 'd LLL yyyy' : undefined);
@@ -63,12 +63,15 @@ function tripText({ zone, may_be_for_it }: NonNullable<Call['trip']>): string {
     : `⚠ clashes with your trip (${zone})`;
 }
 
-export function remarksOn({ status, closed, cancelled, confirmed, wanted, trip }: Standing): string[] {
-  return [
+export function remarksOn(call: DatedCall, date: string): string {
+  const { status, closed, cancelled, confirmed, wanted, trip } = call;
+  const remarks = [
+    closingText(call, date),
     status !== 'open' && status,
     status === 'open' && !wanted && 'outside your topics or regions',
     cancelled && '⚠ listed as cancelled',
     !closed && !confirmed && 'unconfirmed for over a week',
     trip && tripText(trip),
-  ].filter((remark) => typeof remark === 'string');
+  ];
+  return remarks.filter(Boolean).join('; ');
 }

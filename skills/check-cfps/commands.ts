@@ -3,24 +3,20 @@ import { formatDate } from '../../rules/local-time.ts';
 import { command } from '../_kit/command.ts';
 import { findOne } from '../_kit/find.ts';
 import { flag } from '../_kit/inputs.ts';
-import { callsOn, closingText, HOW_TO_CONFIGURE, isLive, remarksOn, type Standing } from './calls.ts';
+import { callsOn, closingText, type DatedCall, HOW_TO_CONFIGURE, isLive, remarksOn } from './calls.ts';
 import type { Commanding } from './manifest.ts';
 import { type CfpState, cfpState, type Decision } from './state.ts';
 
 const MOST_DECISIONS = 5000;
 
-function describe(call: Standing, today: string): string {
+function describe(call: DatedCall, today: string): string {
   const names = [call.name, ...call.other_names].join(' / ');
-  return [
-    `${call.id}  ${[closingText(call, today), ...remarksOn(call)].join('; ')}`,
-    `${names} (${call.place}), ${formatDate(call.starts, 'd LLL yyyy')}`,
-    call.url,
-  ]
-    .filter(Boolean)
-    .join('\n  ');
+  const heading = `${call.id}  ${remarksOn(call, today)}`;
+  const event = `${names} (${call.place}), ${formatDate(call.starts, 'd LLL yyyy')}`;
+  return [heading, event, call.url].filter(Boolean).join('\n  ');
 }
 
-export const listCalls = command({
+const list = command({
   usage: 'cfp list',
   isDefault: true,
   summary: 'list open and approved calls for papers, soonest deadline first',
@@ -50,7 +46,7 @@ function withDecision(stored: CfpState, ids: string[], decision: Decision, today
 // An id may be pasted from the brief with its brackets.
 const typedId = z.string().check(z.overwrite((id) => id.toLowerCase().replace(/[[\]]/g, '').trim()));
 
-function deciding(verb: string, summary: string, decision: Decision, done: string) {
+function decisionCommand(verb: string, summary: string, decision: Decision, done: string) {
   return command({
     usage: `cfp ${verb} <ids...>`,
     summary,
@@ -74,13 +70,13 @@ function deciding(verb: string, summary: string, decision: Decision, done: strin
 
 export const summary = 'list and decide on calls for papers';
 export default [
-  listCalls,
-  deciding(
+  list,
+  decisionCommand(
     'approve',
     'mean to submit; the brief reminds you even if the feeds drop the call',
     'approved',
     'Approved',
   ),
-  deciding('dismiss', 'hear no more of a call', 'dismissed', 'Dismissed'),
-  deciding('sent', 'record that you have submitted', 'sent', 'Marked as sent'),
+  decisionCommand('dismiss', 'hear no more of a call', 'dismissed', 'Dismissed'),
+  decisionCommand('sent', 'record that you have submitted', 'sent', 'Marked as sent'),
 ];

@@ -45,25 +45,18 @@ const OTHER_NAMES: Record<string, string[]> = {
 
 const keyOf = (name: string) => squashed(name.replace(/^the /i, '').replace('&', 'and'));
 
-function countriesByName(): Map<string, string> {
-  const namers = (['long', 'short'] as const).map(
-    (style) => new Intl.DisplayNames('en', { type: 'region', style }),
-  );
-  return new Map(
-    [...new Set([...AREAS.values()].flat())].flatMap((code) =>
-      [code, ...namers.map((namer) => namer.of(code) ?? code), ...(OTHER_NAMES[code] ?? [])].map(
-        (name) => [keyOf(name), code] as const,
-      ),
-    ),
-  );
-}
+const NAMERS = (['long', 'short'] as const).map(
+  (style) => new Intl.DisplayNames('en', { type: 'region', style }),
+);
 
-let countries: Map<string, string> | undefined;
+const COUNTRIES = new Map(
+  [...new Set([...AREAS.values()].flat())].flatMap((code) => {
+    const names = [code, ...NAMERS.map((namer) => namer.of(code) ?? code), ...(OTHER_NAMES[code] ?? [])];
+    return names.map((name) => [keyOf(name), code] as const);
+  }),
+);
 
-export function countryCode(name: string): string | undefined {
-  countries ??= countriesByName();
-  return countries.get(keyOf(name));
-}
+export const countryCode = (name: string) => COUNTRIES.get(keyOf(name));
 
 /** The countries that a continent's or a country's name stands for. */
 export function countriesOf(name: string): string[] | undefined {

@@ -4,7 +4,7 @@ import { dateOfWall } from '../../rules/time.ts';
 import { oneLine } from '../../rules/wording.ts';
 import type { Listing } from './state.ts';
 
-export type Entry = Omit<Listing, 'source' | 'confirmed_on'>;
+type Entry = Omit<Listing, 'source' | 'confirmed_on'>;
 /** Gives null for a conference that names no deadline. */
 export type EntrySchema = z.ZodMiniType<Entry | null>;
 

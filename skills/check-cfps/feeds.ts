@@ -29,27 +29,19 @@ export interface Reading {
 }
 
 function filesFor({ topics, base_url }: CfpOptions, today: string): FeedFile[] {
-  const at = (origin: string, path: string) => (base_url ?? origin) + path;
   const year = Number(today.slice(0, 4));
   const sources = new Set((topics.length > 0 ? topics : ['general']).map(sourceOfTopic));
+  const root = `${base_url ?? 'https://raw.githubusercontent.com'}/tech-conferences/conference-data/main/conferences`;
+  const ofTopics = [...sources].flatMap((source) =>
+    [year, year + 1].map((folder) => {
+      const url = `${root}/${folder}/${source.split('/')[1]}.json`;
+      return { source, url, schema: confsTechEntry, mayBeAbsent: true };
+    }),
+  );
+  const url = `${base_url ?? 'https://developers.events'}/all-cfps.json`;
   return [
-    {
-      source: 'developers.events',
-      url: at('https://developers.events', '/all-cfps.json'),
-      schema: developersEventsEntry,
-      mayBeAbsent: false,
-    },
-    ...[...sources].flatMap((source) =>
-      [year, year + 1].map((folder) => ({
-        source,
-        url: at(
-          'https://raw.githubusercontent.com',
-          `/tech-conferences/conference-data/main/conferences/${folder}/${source.split('/')[1]}.json`,
-        ),
-        schema: confsTechEntry,
-        mayBeAbsent: true,
-      })),
-    ),
+    { source: 'developers.events', url, schema: developersEventsEntry, mayBeAbsent: false },
+    ...ofTopics,
   ];
 }
 

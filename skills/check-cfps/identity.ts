@@ -29,15 +29,13 @@ const bareUrl = (url: string) =>
 const known = new WeakMap<Listing, Traits>();
 
 function traitsOf(listing: Listing): Traits {
-  const traits = known.get(listing) ?? {
+  return known.getOrInsertComputed(listing, () => ({
     name: squashed(withoutYear(listing.name)) || listing.name,
     city: squashed(listing.city.split(',')[0] || listing.country) || 'online',
     url: bareUrl(listing.url),
     site: bareUrl(listing.site),
     day: wallOf(listing.starts) / DAY,
-  };
-  known.set(listing, traits);
-  return traits;
+  }));
 }
 
 /** Equal for two listings of one name, city and start. */
@@ -65,7 +63,7 @@ export function pair<Candidate extends Listed>(
     const index = new Map<string, Map<number, Candidate>>();
     for (const candidate of [...free.keys()].reverse())
       for (const { mark, day } of marksOf(candidate, one, other))
-        index.set(mark, (index.get(mark) ?? new Map()).set(day, candidate));
+        index.getOrInsert(mark, new Map()).set(day, candidate);
 
     // Nearest first: 0, 1, -1, 2, -2…
     const shifts = Array.from({ length: 2 * reach + 1 }, (_, n) => (n % 2 ? (n + 1) / 2 : -n / 2));
@@ -85,15 +83,12 @@ export function pair<Candidate extends Listed>(
 /** Joins the sources' listings of each call. Within one source, different names are different calls. */
 export function joinListings(listings: readonly Listing[]): Listed[] {
   const joined: Listed[] = [];
-  for (const source of new Set(listings.map((listing) => listing.source))) {
-    const distinct = new Map<string, Listed>();
-    for (const listing of listings.filter((other) => other.source === source)) {
-      const repeated = distinct.get(fingerprint(listing));
-      if (repeated) repeated.listings.push(listing);
-      else distinct.set(fingerprint(listing), { listings: [listing] });
-    }
-    const pairs = pair([...distinct.values()], joined);
-    for (const listed of distinct.values()) {
+  for (const ofSource of Map.groupBy(listings, ({ source }) => source).values()) {
+    const distinct = [...Map.groupBy(ofSource, fingerprint).values()].map(
+      (same) => ({ listings: same }) as Listed,
+    );
+    const pairs = pair(distinct, joined);
+    for (const listed of distinct) {
       const match = pairs.get(listed);
       if (match) match.listings = [...match.listings, ...listed.listings];
       else joined.push(listed);

@@ -23,16 +23,10 @@ function freeId({ name, starts }: Listing, taken: Set<string>): string {
   return id;
 }
 
-function lastDeadline({ listings }: Listed): string {
-  return (
-    listings
-      .map(({ deadline }) => deadline)
-      .sort()
-      .at(-1) ?? ''
-  );
-}
+const lastDeadline = ({ listings }: Listed) =>
+  listings.reduce((last, { deadline }) => (deadline > last ? deadline : last), '');
 
-/** By count and not by age, so that a wrong clock erases nothing. A decided call always stays. */
+/** Calls are kept by count and not by age, so that a wrong clock erases nothing. A decided call always stays. */
 function retained(calls: Call[], decisions: CfpState['decisions']): Call[] {
   const undecided = calls.filter(({ id }) => !decisions[id]);
   const latestFirst = undecided.sort((a, b) => lastDeadline(b).localeCompare(lastDeadline(a)));

@@ -2,7 +2,7 @@ import { countriesOf, countryCode } from './countries.ts';
 import type { Listing } from './state.ts';
 import { wordsOf } from './words.ts';
 
-export interface Place {
+interface Place {
   code?: string;
   words: string;
 }

@@ -2,9 +2,7 @@ import { plainWords } from '../../rules/words.ts';
 
 export const wordsOf = (text: string) => plainWords(text).join(' ');
 
-export function squashed(text: string): string {
-  return wordsOf(text).replaceAll(' ', '');
-}
+export const squashed = (text: string) => plainWords(text).join('');
 
 /** One feed writes "JavaLand 2027" or "JavaLand '27" where the other writes "JavaLand". */
 export function withoutYear(name: string): string {
