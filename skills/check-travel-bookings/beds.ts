@@ -31,9 +31,7 @@ export function bedsIn(events: readonly { event: CalendarEvent; kind: Kind }[], 
     if (kind === 'cruise') beds.openAfter.add(firstNight(event));
     if (kind !== 'check-in' && kind !== 'check-out') continue;
 
-    const hotel = `${tripItNumber(event)} ${hotelOf(event)}`;
-    const open = checkIns.get(hotel) ?? [];
-    checkIns.set(hotel, open);
+    const open = checkIns.getOrInsert(`${tripItNumber(event)} ${hotelOf(event)}`, []);
     if (kind === 'check-in') open.push(event);
     else {
       const checkIn = open.pop();

@@ -3,29 +3,24 @@ import { UsageError } from '../../rules/errors.ts';
 import { formatMoment } from '../../rules/local-time.ts';
 import { parseUntil, UNTIL_HELP, USUAL_SNOOZE } from '../../rules/snooze.ts';
 import { table } from '../../rules/wording.ts';
-import { taskTz } from '../../state/files/task-tz.ts';
-import { itineraryOf } from '../../state/itinerary.ts';
 import { command } from '../_kit/command.ts';
 import { findOne } from '../_kit/find.ts';
 import { withdrawFromBrief } from '../_kit/for-brief.ts';
 import { flag, option } from '../_kit/inputs.ts';
 import { together } from './gaps.ts';
-import { takeLook, whyIdle } from './look.ts';
+import { readTrips, whyIdle } from './itinerary.ts';
 import type { Commanding } from './manifest.ts';
-import { type Standing, standingsOf, tripJson } from './standing.ts';
 import { type Decision, REMEMBERED_TRIPS, travelBookings } from './state.ts';
+import { type TrackedTrip, tripJson } from './tracked-trips.ts';
 import { gapText, rangeText } from './wording.ts';
 
 /** Reads the itinerary afresh, so that the answer is not last night's. */
-async function lookNow(context: Commanding) {
-  const { now, zone } = context;
-  const { home } = itineraryOf(context.settings, await context.state.read(taskTz));
-  const { trips, skipped, stale } = await takeLook({ ...context, dryRun: true }, { here: zone, home });
-  const standings = standingsOf(trips, await context.state.read(travelBookings), now);
-  return { standings, zone, skipped, stale: stale.map(({ text }) => text) };
+async function readNow(context: Commanding) {
+  const { trips, skipped, stale } = await readTrips({ ...context, dryRun: true });
+  return { trips, skipped, stale: stale.map(({ text }) => text) };
 }
 
-export const listTrips = command({
+const list = command({
   usage: 'trips list',
   isDefault: true,
   summary: 'read the itinerary now, and list the trips ahead with what they lack',
@@ -35,17 +30,17 @@ export const listTrips = command({
   async run(context: Commanding) {
     const idle = whyIdle(context);
     if (idle) return { json: [], text: () => idle };
-    const { standings, zone, skipped, stale } = await lookNow(context);
-    const verdict = ({ status, gap, open, decision }: Standing) => {
+    const { trips, skipped, stale } = await readNow(context);
+    const verdict = ({ status, gap, open, decision }: TrackedTrip) => {
       const shown = open ?? gap;
       if (!shown) return 'no gap found';
       if (status !== 'snoozed') return `${gapText(shown)}${open ? '' : ' (resolved)'}`;
-      return `${gapText(shown)} (snoozed until ${formatMoment(Date.parse(decision?.snoozed_until ?? ''), zone)})`;
+      return `${gapText(shown)} (snoozed until ${formatMoment(Date.parse(decision?.snoozed_until ?? ''), context.zone)})`;
     };
-    const row = (trip: Standing) => [trip.id, rangeText(trip.first, trip.last), trip.title, verdict(trip)];
+    const row = (trip: TrackedTrip) => [trip.id, rangeText(trip.first, trip.last), trip.title, verdict(trip)];
     return {
-      json: standings.map(tripJson),
-      text: () => table(standings.map(row)) || 'No trips ahead.',
+      json: trips.map(tripJson),
+      text: () => table(trips.map(row)) || 'No trips ahead.',
       warnings: skipped,
       failures: stale,
     };
@@ -55,21 +50,21 @@ export const listTrips = command({
 async function findTrip(context: Commanding, typed: string) {
   const idle = whyIdle(context);
   if (idle) throw new UsageError(idle);
-  const { standings, zone, skipped, stale } = await lookNow(context);
-  const trip = findOne(typed, standings, {
+  const { trips, skipped, stale } = await readNow(context);
+  const trip = findOne(typed, trips, {
     what: 'trip ahead',
     remedy: 'See `daybell trips`.',
     idOf: ({ id }) => id,
   });
-  return { trip, zone, warnings: [...stale, ...skipped] };
+  return { trip, warnings: [...stale, ...skipped] };
 }
 
 async function decide(
-  context: Commanding,
-  { id, key, first }: Standing,
+  { state }: Commanding,
+  { id, key, first }: TrackedTrip,
   change: (before?: Decision) => Partial<Decision>,
-): Promise<void> {
-  await context.state.update(travelBookings, (stored) => {
+) {
+  await state.update(travelBookings, (stored) => {
     const before = stored.decisions.find((decision) => decision.id === id);
     const others = stored.decisions.filter((decision) => decision !== before);
     const decisions = [...others, { ...before, id, key, first, ...change(before) }];
@@ -77,9 +72,7 @@ async function decide(
   });
 }
 
-const withdraw = ({ state, skill }: Commanding, { id }: Standing) => withdrawFromBrief(state, skill, id);
-
-export const snoozeTrip = command({
+const snooze = command({
   usage: 'trips snooze <id>',
   summary: 'keep a trip out of the brief for a while',
   example: 'trips snooze lisbon-2027-03 --until 2027-02-15',
@@ -96,19 +89,19 @@ export const snoozeTrip = command({
     },
   },
   async run(context: Commanding, input) {
-    const { trip, zone, warnings } = await findTrip(context, input.id);
-    const until = parseUntil(input.until ?? USUAL_SNOOZE, context.now, zone);
+    const { trip, warnings } = await findTrip(context, input.id);
+    const until = parseUntil(input.until ?? USUAL_SNOOZE, context.now, context.zone);
     await decide(context, trip, () => ({ snoozed_until: until }));
-    await withdraw(context, trip);
+    await withdrawFromBrief(context.state, context.skill, trip.id);
     return {
       json: { id: trip.id, snoozed_until: until },
-      text: () => `Snoozed ${trip.id} until ${formatMoment(Date.parse(until), zone)}.`,
+      text: () => `Snoozed ${trip.id} until ${formatMoment(Date.parse(until), context.zone)}.`,
       warnings,
     };
   },
 });
 
-export const resolveTrip = command({
+const resolve = command({
   usage: 'trips resolve <id>',
   summary: 'silence the gaps that a trip has now, for good',
   example: 'trips resolve lisbon-2027-03',
@@ -132,10 +125,10 @@ export const resolveTrip = command({
       resolved: together(gap, before?.resolved),
       snoozed_until: undefined,
     }));
-    await withdraw(context, trip);
+    await withdrawFromBrief(context.state, context.skill, trip.id);
     return answer(`Resolved ${id}: ${gapText(gap)}. A new gap will still be raised.`);
   },
 });
 
 export const summary = 'list, snooze and resolve trips with gaps in their bookings';
-export default [listTrips, snoozeTrip, resolveTrip];
+export default [list, snooze, resolve];

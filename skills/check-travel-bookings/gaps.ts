@@ -43,7 +43,7 @@ export function gapOf(trip: Trip, beds: Beds): Gap | undefined {
   }
 
   const stops = stopsOf(trip, hasBed);
-  // A night on a ferry or a bus needs no bed. A hire car that is kept for days is none.
+  // A night on a ferry or a bus needs no bed. A hire car that is kept for days is not such a ride.
   const rides = trip.others
     .filter(({ allDay, start, end }) => !allDay && end - start > 4 * HOUR && end - start < DAY)
     .map((event) => ({ from: startClock(event).earliest, to: endClock(event).latest }));

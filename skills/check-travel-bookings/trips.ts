@@ -45,15 +45,6 @@ function joinNested(trips: readonly Trip[]): Trip[] {
   return joined;
 }
 
-function byDay(trips: readonly Trip[]): Map<number, Trip[]> {
-  const days = new Map<number, Trip[]>();
-  for (const trip of trips) {
-    for (const day of nightsBetween(trip.first, trip.last + DAY))
-      if (!days.get(day)?.push(trip)) days.set(day, [trip]);
-  }
-  return days;
-}
-
 function dayOf(event: CalendarEvent): number {
   const { earliest, latest } = startClock(event);
   return startOfDay((earliest + latest) / 2);
@@ -86,7 +77,9 @@ export function tripsIn(events: readonly { event: CalendarEvent; kind: Kind }[],
   ]);
   const trips = [...new Set([...dated, ...planned.flatMap((event) => linkedTrip(event) ?? [])])];
 
-  const onDay = byDay(trips);
+  const onDay = new Map<number, Trip[]>();
+  for (const trip of trips)
+    for (const day of nightsBetween(trip.first, trip.last + DAY)) onDay.getOrInsert(day, []).push(trip);
   const tripsFor = (event: CalendarEvent): Trip[] => {
     const linked = linkedTrip(event);
     if (linked) return [linked];

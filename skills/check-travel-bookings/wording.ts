@@ -1,8 +1,8 @@
 import { formatDate } from '../../rules/local-time.ts';
 import { addDays } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
-import type { Standing } from './standing.ts';
 import type { Gap } from './state.ts';
+import type { TrackedTrip } from './tracked-trips.ts';
 
 const MOST_RANGES = 3;
 
@@ -26,6 +26,6 @@ export function gapText({ kind, nights }: Gap): string {
   return `no hotel for ${count(nights.length, 'night')}, ${nightsText(nights)}`;
 }
 
-export function gapLine({ id, title, first, last }: Standing, gap: Gap): string {
+export function gapLine({ id, title, first, last }: TrackedTrip, gap: Gap): string {
   return `${title} (${rangeText(first, last)}): ${gapText(gap)} · ${id}`;
 }

@@ -3,16 +3,18 @@
 import { localDate } from '../../rules/local-time.ts';
 import { addDays, dateOfWall } from '../../rules/time.ts';
 import { oneLine, shortened } from '../../rules/wording.ts';
+import { taskTz } from '../../state/files/task-tz.ts';
+import { itineraryOf } from '../../state/itinerary.ts';
 import { daysFrom } from '../_kit/calendar/event.ts';
 import { digest } from '../_kit/digest.ts';
 import { readItinerary } from '../_kit/itinerary/read.ts';
 import type { Context } from '../_kit/skill.ts';
-import type { Reader } from '../_kit/sources.ts';
 import { bedsIn } from './beds.ts';
 import { fromNight, gapOf } from './gaps.ts';
 import { kindOf } from './kinds.ts';
-import type { checkTravelBookings } from './manifest.ts';
-import type { Gap } from './state.ts';
+import type { Commanding, checkTravelBookings } from './manifest.ts';
+import { travelBookings } from './state.ts';
+import { trackTrips } from './tracked-trips.ts';
 import { tripsIn } from './trips.ts';
 
 const DAYS_AHEAD = 365;
@@ -22,27 +24,8 @@ const MOST_EVENTS = 5000;
 const MOST_TRIPS = 1000;
 const LONGEST_TITLE = 60;
 
-export interface FoundTrip {
-  key: string;
-  title: string;
-  first: string;
-  last: string;
-  /** From tonight on. */
-  gap?: Gap;
-}
-
-export interface Look {
-  trips: FoundTrip[];
-  /** Entries that were skipped. */
-  skipped: string[];
-  /** Feeds for which an older copy stood in. `cause` does not mention the copy. */
-  stale: { text: string; cause: string }[];
-}
-
-type Configured = Pick<Context<typeof checkTravelBookings>, 'settings' | 'options'>;
-
 /** Why there is nothing to check, with the remedy. */
-export function whyIdle({ settings, options }: Configured): string | undefined {
+export function whyIdle({ settings, options }: Pick<Commanding, 'settings' | 'options'>): string | undefined {
   if (!settings.travel.itinerary?.length)
     return 'There is no itinerary to check. Set travel.itinerary in config.yaml to a calendar of your trips.';
   return options
@@ -55,13 +38,11 @@ function shortTitle(title: string): string {
 }
 
 /** Throws when any calendar could not be read, since the booking that seems to be missing may be in it. */
-export async function takeLook(
-  context: Reader & Configured,
-  zones: { here: string; home: string },
-): Promise<Look> {
-  const { settings, now } = context;
-  const today = localDate(now, zones.here);
-  const day = daysFrom(addDays(today, -MARGIN), zones.home, DAYS_AHEAD + 2 * MARGIN);
+export async function readTrips(context: Commanding | Context<typeof checkTravelBookings>) {
+  const { settings, state, now, zone } = context;
+  const { home } = itineraryOf(settings, await state.read(taskTz));
+  const today = localDate(now, zone);
+  const day = daysFrom(addDays(today, -MARGIN), home, DAYS_AHEAD + 2 * MARGIN);
   const { events, problems } = await readItinerary(context, settings.travel.itinerary ?? [], {
     day,
     isWanted: (event) => kindOf(event) !== undefined,
@@ -80,7 +61,7 @@ export async function takeLook(
     })
     .sort((a, b) => a.event.start - b.event.start);
   const horizon = addDays(today, DAYS_AHEAD);
-  const trips = tripsIn(sorted, { zone: zones.home, places: context.options?.home_places ?? [] }).filter(
+  const trips = tripsIn(sorted, { zone: home, places: context.options?.home_places ?? [] }).filter(
     ({ first, last }) => dateOfWall(last) >= today && dateOfWall(first) <= horizon,
   );
   if (trips.length > MOST_TRIPS) {
@@ -90,15 +71,18 @@ export async function takeLook(
   }
 
   const beds = bedsIn(sorted, day.walls);
+  const found = trips.map((trip) => ({
+    key: digest(`${trip.event.uid || `${trip.event.title} ${trip.first}`} ${trip.event.slot ?? ''}`),
+    title: shortTitle(trip.event.title),
+    first: dateOfWall(trip.first),
+    last: dateOfWall(trip.last),
+    gap: fromNight(gapOf(trip, beds), today),
+  }));
   return {
-    trips: trips.map((trip) => ({
-      key: digest(`${trip.event.uid || `${trip.event.title} ${trip.first}`} ${trip.event.slot ?? ''}`),
-      title: shortTitle(trip.event.title),
-      first: dateOfWall(trip.first),
-      last: dateOfWall(trip.last),
-      gap: fromNight(gapOf(trip, beds), today),
-    })),
+    // The state is read after the download, in which time the owner may have snoozed a trip.
+    trips: trackTrips(found, await state.read(travelBookings), now),
     skipped: problems.flatMap(({ extent, text }) => (extent === 'part' ? text : [])),
+    /** The feeds for which an older copy stood in. `cause` does not mention the copy. */
     stale: problems.flatMap(({ text, service }) => (service ? { text, cause: service.cause } : [])),
   };
 }

@@ -4,13 +4,21 @@ import { formatDate } from '../../rules/local-time.ts';
 import { isSnoozed } from '../../rules/snooze.ts';
 import { plainWords } from '../../rules/words.ts';
 import { beyond } from './gaps.ts';
-import type { FoundTrip } from './look.ts';
 import type { Decision, Gap, Seen, TravelBookings } from './state.ts';
 
 const FILLER = new Set(['trip', 'flight', 'train', 'to', 'the', 'in', 'your']);
 const MOST_WORDS = 3;
 
-export interface Standing extends FoundTrip {
+interface FoundTrip {
+  key: string;
+  title: string;
+  first: string;
+  last: string;
+  /** It leaves out the nights that are past. */
+  gap?: Gap;
+}
+
+export interface TrackedTrip extends FoundTrip {
   id: string;
   status: 'ok' | 'open' | 'snoozed' | 'resolved';
   /** The part of the gap that the owner has not resolved. */
@@ -35,15 +43,14 @@ function withIds(trips: readonly FoundTrip[], known: readonly Seen[]): (FoundTri
     ids.set(trip, id);
     taken.add(id);
   };
-
-  // The first day tells apart trips to which a careless feed gave one UID.
-  for (const nameOf of [
-    ({ key, first }: Seen | FoundTrip) => key + first,
-    ({ key }: Seen | FoundTrip) => key,
-  ]) {
+  const giveKnownIds = (nameOf: (trip: Seen | FoundTrip) => string) => {
     const byName = new Map(known.map((record) => [nameOf(record), record.id]));
     for (const trip of trips) give(trip, byName.get(nameOf(trip)));
-  }
+  };
+
+  // The first day tells apart trips to which a careless feed gave one UID.
+  giveKnownIds(({ key, first }) => key + first);
+  giveKnownIds(({ key }) => key);
   for (const trip of trips.filter((one) => !ids.has(one))) {
     const slug = slugOf(trip);
     for (let tries = 1; !ids.has(trip); tries++) {
@@ -55,11 +62,11 @@ function withIds(trips: readonly FoundTrip[], known: readonly Seen[]): (FoundTri
   return trips.map((trip) => ({ ...trip, id: ids.get(trip) as string }));
 }
 
-export function standingsOf(
+export function trackTrips(
   trips: readonly FoundTrip[],
   { seen, decisions }: TravelBookings,
   now: number,
-): Standing[] {
+): TrackedTrip[] {
   const told = new Map(seen.map((record) => [record.id, record.told]));
   const decided = new Map(decisions.map((decision) => [decision.id, decision]));
   return withIds(trips, [...decisions, ...seen]).map((trip) => {
@@ -71,7 +78,7 @@ export function standingsOf(
   });
 }
 
-export function tripJson({ id, title, first, last, status, gap, open, decision }: Standing) {
+export function tripJson({ id, title, first, last, status, gap, open, decision }: TrackedTrip) {
   const shown = open ?? gap;
   return {
     id,

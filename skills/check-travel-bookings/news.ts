@@ -1,15 +1,15 @@
 // When a gap is worth a line in the brief.
 import { daysBetween } from '../../rules/time.ts';
 import { beyond, fromNight } from './gaps.ts';
-import type { Standing } from './standing.ts';
 import type { Gap, Seen } from './state.ts';
+import type { TrackedTrip } from './tracked-trips.ts';
 
 // A gap is told again when its trip is this many days away, but never on two days running.
 const REMIND_AT = [30, 7, 2];
 const SHORTEST_PAUSE = 2;
 
 /** `day` is that of the brief. Gives the gap to tell, if any, and what to remember. */
-export function tellingOf(trip: Standing, day: string): { tell?: Gap; told?: Seen['told'] } {
+export function newsOf(trip: TrackedTrip, day: string): { tell?: Gap; told?: Seen['told'] } {
   const { told, decision, status, first } = trip;
   const gap = fromNight(trip.open, day);
   // With nothing remembered, a gap is news when it comes back or its snooze ends.
