@@ -1,4 +1,5 @@
 // Every request that can be made of Tessie. All are GETs of stored data, so none wakes a car.
+
 import * as z from 'zod/mini';
 import { SECOND } from '../../rules/time.ts';
 import { MIB } from '../../state/read-file.ts';
@@ -6,10 +7,11 @@ import type { Span } from '../_kit/calendar/event.ts';
 import { type HttpRequest, jsonOf, type Reply, request } from '../_kit/http.ts';
 import { ServiceError } from '../_kit/service-error.ts';
 import { Failure } from './failure.ts';
+import type { TessieOptions } from './options.ts';
 
 const REQUEST_TIME = 15 * SECOND;
 
-/** Only letters and digits, so that one cannot lead to another path. */
+/** A VIN is only letters and digits, so that it cannot lead to another path. */
 export const vinField = z
   .string()
   .check(z.regex(/^[A-Z0-9]{6,32}$/i))
@@ -57,3 +59,12 @@ export function openTessie(baseUrl: string, token: string, timeLeft: () => numbe
 }
 
 export type Tessie = ReturnType<typeof openTessie>;
+
+/** What every check of one run shares. */
+export interface FleetCheck {
+  tessie: Tessie;
+  options: TessieOptions;
+  now: number;
+  /** Milliseconds until reading stops, and whatever is still undecided stays unknown. */
+  timeLeft(): number;
+}

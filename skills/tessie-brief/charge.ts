@@ -1,9 +1,9 @@
 // Whether a vehicle will leave with enough charge for the rest of the day.
 import { HOUR } from '../../rules/time.ts';
+import type { FleetCheck } from './api.ts';
 import type { Drive } from './drives.ts';
 import { readCapacity, readConsumption } from './measurements.ts';
 import type { Observation } from './observe.ts';
-import type { Reading } from './reading.ts';
 import { planTrip } from './route.ts';
 import { MOST_DRIVES, type Verdict } from './summary.ts';
 
@@ -12,7 +12,7 @@ const withoutNoise = (value: number) => Number(value.toFixed(6));
 
 /** Charging that has stopped may never start again, so only charging that is going on counts. */
 function departurePercent(
-  { options, now }: Reading,
+  { options, now }: FleetCheck,
   { charge }: Observation,
   capacity: number,
   departure: number,
@@ -28,7 +28,7 @@ function departurePercent(
 }
 
 export async function checkCharge(
-  reading: Reading,
+  check: FleetCheck,
   car: Observation,
   drives: readonly Drive[],
 ): Promise<Verdict> {
@@ -37,15 +37,15 @@ export async function checkCharge(
   if (drives.length === 0) return 'clear';
 
   const [trip, capacity, consumption] = await Promise.all([
-    planTrip(reading, drives, car.spot),
-    readCapacity(reading, car.vin),
-    readConsumption(reading, car.vin),
+    planTrip(check, drives, car.spot),
+    readCapacity(check, car.vin),
+    readConsumption(check, car.vin),
   ]);
   if (!trip || !capacity || !consumption) return 'unknown';
-  const leavesWith = departurePercent(reading, car, capacity, trip.departure);
+  const leavesWith = departurePercent(check, car, capacity, trip.departure);
   if (leavesWith === undefined) return 'unknown';
 
-  const { cold_buffer_fraction: cold, highway_buffer_fraction: highway, reserve_percent } = reading.options;
+  const { cold_buffer_fraction: cold, highway_buffer_fraction: highway, reserve_percent } = check.options;
   const needed = trip.km * consumption * (1 + cold + highway) + (capacity * reserve_percent) / 100;
   const shortfall = Math.ceil(withoutNoise((needed - (capacity * leavesWith) / 100) * 10)) / 10;
   if (shortfall <= 0) return 'clear';

@@ -12,7 +12,9 @@ import { CHECK_NAMES } from './wording.ts';
 const FRESH = 'from the last 30 minutes (18 hours while the car sleeps)';
 
 /** A VIN cannot be checked against the summary, and may not be shown. */
-function strangers(named: readonly (string | undefined)[], aliases: readonly string[]): string[] {
+function unknownVehicles(options: TessieOptions, aliases: readonly string[]): string[] {
+  const rules = [...options.event_vehicles, ...options.person_vehicles];
+  const named = [options.default_vehicle, ...rules.map(({ vehicle }) => vehicle)];
   const known = new Set([...aliases, 'none'].map((alias) => alias.toLowerCase()));
   return [...new Set(named)].flatMap((name) =>
     name && !known.has(name.toLowerCase()) && !/[a-z\d]{17}/i.test(name)
@@ -29,17 +31,11 @@ const NEEDS: Record<Kind, (options: TessieOptions, aliases: readonly string[]) =
     `It needs a position and charge state ${FRESH}, a daily limit of 50-100%, and stored samples since ` +
       'yesterday evening, with its place, odometer and charge unchanged across any gap over 15 minutes.',
   ],
-  insufficient_charge: (
-    { default_vehicle, event_vehicles, person_vehicles, osrm, charge_rate_kw },
-    aliases,
-  ) => [
-    ...strangers(
-      [default_vehicle, ...[...event_vehicles, ...person_vehicles].map(({ vehicle }) => vehicle)],
-      aliases,
-    ),
-    !default_vehicle && 'Set tessie.default_vehicle, for events that name no vehicle or driver.',
-    !osrm && 'Set tessie.osrm.base_url, or put a line like "Distance: 40 km" in each event.',
-    !charge_rate_kw && 'Set tessie.charge_rate_kw if the car reports no power while it charges.',
+  insufficient_charge: (options, aliases) => [
+    ...unknownVehicles(options, aliases),
+    !options.default_vehicle && 'Set tessie.default_vehicle, for events that name no vehicle or driver.',
+    !options.osrm && 'Set tessie.osrm.base_url, or put a line like "Distance: 40 km" in each event.',
+    !options.charge_rate_kw && 'Set tessie.charge_rate_kw if the car reports no power while it charges.',
     'It needs at least one calendar and all of them readable, a known vehicle and a distance or coordinates ' +
       `for each event with a place, no drive under way, a state ${FRESH}, a measured capacity from the last ` +
       '90 days, and a drive in the last 30.',
@@ -56,20 +52,16 @@ export default async function explainUnknowns(
   { skill, options: tessie }: Commanding,
   dryRun?: Finished,
 ): Promise<Probe[]> {
-  if (!dryRun) return [];
+  if (!dryRun || !tessie) return [];
   const { vehicles, home_timezone } = dryRun.data as Data;
+  const all = vehicles.map(({ alias }) => alias);
   return KINDS.flatMap((kind) => {
-    const aliases = vehicles
-      .filter(({ unknown_checks }) => unknown_checks.includes(kind))
-      .map(({ alias }) => alias);
-    if (!tessie || aliases.length === 0) return [];
+    const aliases = vehicles.flatMap(({ alias, unknown_checks }) =>
+      unknown_checks.includes(kind) ? alias : [],
+    );
+    if (aliases.length === 0) return [];
     const lacksZone = !home_timezone && (kind === 'overnight_unplugged' || kind === 'insufficient_charge');
-    const needs = lacksZone
-      ? ['Set home_zone in config.yaml.']
-      : NEEDS[kind](
-          tessie,
-          vehicles.map(({ alias }) => alias),
-        ).filter(Boolean);
+    const needs = lacksZone ? ['Set home_zone in config.yaml.'] : NEEDS[kind](tessie, all).filter(Boolean);
     const note = `The check of ${CHECK_NAMES[kind]} is unknown for ${firstThree(aliases)}. ${needs.join(' ')}`;
     return { check: skill, isNote: true, run: async () => note };
   });

@@ -1,17 +1,18 @@
 // Today's remaining drives, from the calendars, by vehicle.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { localDate } from '../../rules/local-time.ts';
 import { SECOND } from '../../rules/time.ts';
 import type { Spot } from '../../rules/whereabouts.ts';
+import { fold } from '../../rules/words.ts';
 import type { Agenda } from '../_kit/calendar/agenda.ts';
 import { type CalendarEvent, daysFrom } from '../_kit/calendar/event.ts';
 import { readOwnerDay } from '../_kit/owner-sources.ts';
 import type { Reader } from '../_kit/sources.ts';
-import type { Vin } from './api.ts';
+import type { FleetCheck, Vin } from './api.ts';
 import { hasPhysicalPlace, kilometresOf, type Notes, notesOf } from './event-notes.ts';
-import { nameKey, type Vehicle } from './fleet.ts';
+import type { Vehicle } from './fleet.ts';
 import type { TessieOptions } from './options.ts';
-import type { Reading } from './reading.ts';
 
 const CALENDAR_PATIENCE = 35 * SECOND;
 const NO_VEHICLE = 'none';
@@ -20,7 +21,7 @@ const NO_VEHICLE = 'none';
 export interface Drive {
   vin: Vin;
   start: number;
-  /** Or it may be: an all-day event has no time of departure. */
+  /** An all-day event counts too, since it has no time of departure. */
   isUnderWay: boolean;
   statedKm?: number;
   spot?: Spot;
@@ -33,27 +34,25 @@ function agreed<Value>(values: readonly Value[]): Value | undefined {
 
 /** What names the event's vehicle: the event, else its driver, else the default. */
 function vehicleNames({ uid, title }: CalendarEvent, notes: Notes, options: TessieOptions) {
-  const listed = options.event_vehicles.filter(
-    ({ event }) => event === uid || nameKey(event) === nameKey(title),
-  );
+  const listed = options.event_vehicles.filter(({ event }) => event === uid || fold(event) === fold(title));
   const byEvent = [...notes.vehicle, ...listed.map(({ vehicle }) => vehicle)];
   if (byEvent.length > 0) return byEvent;
   if (notes.driver.length === 0) return [options.default_vehicle];
   return notes.driver.flatMap((name) => {
-    const theirs = options.person_vehicles.filter(({ driver }) => nameKey(driver) === nameKey(name));
+    const theirs = options.person_vehicles.filter(({ driver }) => fold(driver) === fold(name));
     return theirs.length > 0 ? theirs.map(({ vehicle }) => vehicle) : [undefined];
   });
 }
 
 function findVehicle(fleet: readonly Vehicle[], typed = ''): Vin | typeof NO_VEHICLE | undefined {
-  const key = nameKey(typed);
-  const named = fleet.filter(({ vin, name }) => key !== '' && [vin, name].map(nameKey).includes(key));
+  const key = fold(typed);
+  const named = fleet.filter(({ vin, name }) => key !== '' && [vin, name].map(fold).includes(key));
   return named.length === 0 && key === NO_VEHICLE ? NO_VEHICLE : agreed(named)?.vin;
 }
 
 function lengthOf({ place, travel }: CalendarEvent, notes: Notes, { places }: TessieOptions) {
   if (notes.distance.length > 0) return { statedKm: agreed(notes.distance.map(kilometresOf)) };
-  return { spot: travel?.spot ?? agreed(places.filter(({ name }) => nameKey(name) === nameKey(place))) };
+  return { spot: travel?.spot ?? agreed(places.filter(({ name }) => fold(name) === fold(place))) };
 }
 
 /** Undefined if the calendars take too long. It saves no copy of any. */
@@ -69,7 +68,7 @@ async function readAgenda(reader: Reader, zone: string, patience: number): Promi
 /** In order of time. Undefined when a drive could be missing, or could be any vehicle's. */
 export async function readDrives(
   reader: Reader,
-  { options, now, timeLeft }: Reading,
+  { options, now, timeLeft }: FleetCheck,
   fleet: readonly Vehicle[],
   zone: string,
 ): Promise<Drive[] | undefined> {

@@ -1,5 +1,7 @@
 // The account's vehicles, and the names under which they may be shown.
+
 import * as z from 'zod/mini';
+import { fold } from '../../rules/words.ts';
 import { type Tessie, type Vin, vinField } from './api.ts';
 import { Failure } from './failure.ts';
 import { isSafeAlias, MOST_VEHICLES } from './summary.ts';
@@ -25,20 +27,15 @@ const listing = z.object({
   ),
 });
 
-/** Names that a reader would take for the same have the same key. */
-export function nameKey(text: string): string {
-  return text.normalize('NFKC').replace(/\s+/g, ' ').trim().toUpperCase().toLowerCase();
-}
-
 function withAliases(vehicles: readonly Omit<Vehicle, 'alias'>[], vinKeys: readonly string[]): Vehicle[] {
-  const keys = vehicles.map(({ name }) => nameKey(name));
+  const keys = vehicles.map(({ name }) => fold(name));
   const isOrdinary = (key: string) =>
     key !== '' && keys.indexOf(key) === keys.lastIndexOf(key) && !vinKeys.some((vin) => key.includes(vin));
   const reserved = new Set(keys.filter(isOrdinary));
 
   let number = 0;
   return vehicles.map((vehicle) => {
-    if (reserved.has(nameKey(vehicle.name))) {
+    if (reserved.has(fold(vehicle.name))) {
       if (!isSafeAlias(vehicle.name)) throw new Failure('unsafeName');
       return { ...vehicle, alias: vehicle.name };
     }
@@ -51,7 +48,7 @@ function withAliases(vehicles: readonly Omit<Vehicle, 'alias'>[], vinKeys: reado
 /** In VIN order. */
 export async function readFleet(tessie: Tessie): Promise<Vehicle[]> {
   const listed = listing.safeParse(await tessie.vehicles()).data?.results;
-  const vinKeys = listed?.map(({ vin }) => nameKey(vin)) ?? [];
+  const vinKeys = listed?.map(({ vin }) => fold(vin)) ?? [];
   if (!listed || new Set(vinKeys).size < listed.length) throw new Failure('noFleet');
 
   const current = listed

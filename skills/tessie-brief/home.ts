@@ -1,9 +1,10 @@
 // Whether a vehicle is at home.
+
 import * as z from 'zod/mini';
 import type { Spot } from '../../rules/whereabouts.ts';
-import { nameKey } from './fleet.ts';
+import { fold } from '../../rules/words.ts';
+import type { FleetCheck } from './api.ts';
 import { coordinates, type Observation } from './observe.ts';
-import type { Reading } from './reading.ts';
 
 const EARTH_RADIUS_METRES = 6_371_000;
 const RADIANS = Math.PI / 180;
@@ -20,7 +21,7 @@ export function isWithin(metres: number, a: Spot, b: Spot): boolean {
 
 /** Where home is, if the vehicle is there now. */
 export async function homeOf(
-  { tessie, options }: Reading,
+  { tessie, options }: FleetCheck,
   { vin, spot }: Observation,
 ): Promise<Spot | 'away' | 'unknown'> {
   const { home, home_radius_metres: radius, home_saved_locations: labels } = options;
@@ -30,8 +31,8 @@ export async function homeOf(
   // This answer has no timestamp, so it counts only where it agrees with the fresh state.
   const location = locationSchema.safeParse(await tessie.location(vin)).data;
   if (!location || !isWithin(radius, location, spot)) return 'unknown';
-  const label = nameKey(location.saved_location ?? '');
-  if ((labels ?? ['Home']).map(nameKey).includes(label)) return spot;
+  const label = fold(location.saved_location ?? '');
+  if ((labels ?? ['Home']).map(fold).includes(label)) return spot;
   // Unless the owner has named home, it may be this very place under another label or none.
   return labels?.length ? 'away' : 'unknown';
 }

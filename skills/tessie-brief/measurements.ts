@@ -2,8 +2,7 @@
 import * as z from 'zod/mini';
 import { DAY, SECOND } from '../../rules/time.ts';
 import type { Span } from '../_kit/calendar/event.ts';
-import type { Vin } from './api.ts';
-import type { Reading } from './reading.ts';
+import type { FleetCheck, Vin } from './api.ts';
 
 const CAPACITY_LIFE = 90 * DAY;
 const CONSUMPTION_LIFE = 30 * DAY;
@@ -26,7 +25,7 @@ const drivesSchema = z.object({
 const isDuring = ({ from, to }: Span, seconds: number) => seconds * SECOND >= from && seconds * SECOND <= to;
 
 /** The latest measurement, in kWh. */
-export async function readCapacity({ tessie, now }: Reading, vin: Vin): Promise<number | undefined> {
+export async function readCapacity({ tessie, now }: FleetCheck, vin: Vin): Promise<number | undefined> {
   const span = { from: now - CAPACITY_LIFE, to: now };
   const rows = healthSchema.safeParse(await tessie.batteryHealth(vin, span)).data?.results ?? [];
   const recent = rows.filter(({ timestamp, capacity }) => capacity !== null && isDuring(span, timestamp));
@@ -34,7 +33,7 @@ export async function readCapacity({ tessie, now }: Reading, vin: Vin): Promise<
 }
 
 /** In kWh/km, with each drive weighted by its length. */
-export async function readConsumption({ tessie, now }: Reading, vin: Vin): Promise<number | undefined> {
+export async function readConsumption({ tessie, now }: FleetCheck, vin: Vin): Promise<number | undefined> {
   const span = { from: now - CONSUMPTION_LIFE, to: now };
   const rows = drivesSchema.safeParse(await tessie.drives(vin, span)).data?.results ?? [];
   const total = { km: 0, kwh: 0 };

@@ -32,29 +32,29 @@ export function isParked({ shift_state, speed }: z.output<typeof motion>): boole
   return (shift_state ?? 'P') === 'P' && !speed;
 }
 
-const ifSound = <Field extends z.ZodMiniType>(field: Field) => z.catch(z.optional(field), undefined);
+export const ifValid = <Field extends z.ZodMiniType>(field: Field) => z.catch(z.optional(field), undefined);
 
 const chargeSchema = z.object({
   timestamp: z.number(),
-  battery_level: ifSound(percent),
-  charge_limit_soc: ifSound(whole(50, 100)),
-  charging_state: ifSound(chargingState),
-  charger_power: ifSound(z.number().check(z.positive(), z.lte(1000))),
-  not_enough_power_to_heat: ifSound(z.boolean()),
+  battery_level: ifValid(percent),
+  charge_limit_soc: ifValid(whole(50, 100)),
+  charging_state: ifValid(chargingState),
+  charger_power: ifValid(z.number().check(z.positive(), z.lte(1000))),
+  not_enough_power_to_heat: ifValid(z.boolean()),
 });
 const stateSchema = z.object({
   vin: z.optional(z.string()),
-  state: ifSound(z.string()),
-  charge_state: ifSound(chargeSchema),
-  drive_state: ifSound(
+  state: ifValid(z.string()),
+  charge_state: ifValid(chargeSchema),
+  drive_state: ifValid(
     z.extend(motion, {
       timestamp: z.number(),
-      latitude: ifSound(coordinates.latitude),
-      longitude: ifSound(coordinates.longitude),
+      latitude: ifValid(coordinates.latitude),
+      longitude: ifValid(coordinates.longitude),
     }),
   ),
 });
-const tireStatus = ifSound(z.enum(['low', 'normal']));
+const tireStatus = ifValid(z.enum(['low', 'normal']));
 const tiresSchema = z.object({
   timestamp: z.number(),
   front_left_status: tireStatus,

@@ -2,9 +2,9 @@
 import { localDate, whenClocksReach } from '../../rules/local-time.ts';
 import { addDays, HOUR, SECOND } from '../../rules/time.ts';
 import type { Span } from '../_kit/calendar/event.ts';
+import type { FleetCheck } from './api.ts';
 import { homeOf } from './home.ts';
 import type { Observation } from './observe.ts';
-import type { Reading } from './reading.ts';
 import { isAccountedFor, readSamples, type Sample } from './samples.ts';
 import { MOST_SAMPLES, type Verdict } from './summary.ts';
 
@@ -37,8 +37,8 @@ function unpluggedStay(samples: readonly Sample[]) {
   return found;
 }
 
-export async function checkOvernight(reading: Reading, car: Observation, zone: string): Promise<Verdict> {
-  const { options, now } = reading;
+export async function checkOvernight(check: FleetCheck, car: Observation, zone: string): Promise<Verdict> {
+  const { options, now } = check;
   const { charging_state: charging, battery_level: battery, charge_limit_soc } = car.charge ?? {};
   const limit = options.daily_limit_percent ?? charge_limit_soc;
   if (charging === undefined) return 'unknown';
@@ -46,18 +46,17 @@ export async function checkOvernight(reading: Reading, car: Observation, zone: s
   if (battery === undefined || limit === undefined) return 'unknown';
   if (battery >= limit) return 'clear';
 
-  const home = await homeOf(reading, car);
+  const home = await homeOf(check, car);
   if (typeof home === 'string') return home === 'away' ? 'clear' : 'unknown';
 
   const night = nightBefore(now, zone, options.evening_hour);
-  const samples = await readSamples(reading, car, night, home);
+  const samples = await readSamples(check, car, night, home);
   if (!samples) return 'unknown';
   const stay = unpluggedStay(samples);
   if (!stay) {
     const start: Sample = { at: night.from, doing: 'unseen' };
-    return samples.every((sample, index) => isAccountedFor(samples[index - 1] ?? start, sample))
-      ? 'clear'
-      : 'unknown';
+    const isAllSeen = samples.every((sample, index) => isAccountedFor(samples[index - 1] ?? start, sample));
+    return isAllSeen ? 'clear' : 'unknown';
   }
   return {
     kind: 'overnight_unplugged',

@@ -3,9 +3,8 @@ import * as z from 'zod/mini';
 import { SECOND } from '../../rules/time.ts';
 import type { Spot } from '../../rules/whereabouts.ts';
 import { jsonOf } from '../_kit/http.ts';
-import { getInTime } from './api.ts';
+import { type FleetCheck, getInTime } from './api.ts';
 import type { Drive } from './drives.ts';
-import type { Reading } from './reading.ts';
 
 // Without a limit, OSRM moves a place that is off its map to the nearest road that is on it.
 const NEAREST_ROAD_METRES = 1000;
@@ -16,12 +15,7 @@ const routeSchema = z.object({
   routes: z.array(z.object({ distance: amount, duration: amount })),
 });
 
-export interface Trip {
-  km: number;
-  departure: number;
-}
-
-async function readLeg({ options, timeLeft }: Reading, from?: Spot, to?: Spot) {
+async function readLeg({ options, timeLeft }: FleetCheck, from?: Spot, to?: Spot) {
   if (!options.osrm || !from || !to) return undefined;
   const points = [from, to].map(
     ({ latitude, longitude }) => `${longitude.toFixed(6)},${latitude.toFixed(6)}`,
@@ -37,21 +31,17 @@ async function readLeg({ options, timeLeft }: Reading, from?: Spot, to?: Spot) {
  * A stated distance is all the driving for its event. The other events are visited in turn, from where
  * the vehicle is, and then it goes home.
  */
-export async function planTrip(
-  reading: Reading,
-  drives: readonly Drive[],
-  origin?: Spot,
-): Promise<Trip | undefined> {
+export async function planTrip(check: FleetCheck, drives: readonly Drive[], origin?: Spot) {
   const trip = { km: 0, departure: Infinity };
   let place = origin;
   for (const { start, statedKm, spot } of drives) {
-    const leg = statedKm === undefined ? await readLeg(reading, place, spot) : { km: statedKm, duration: 0 };
+    const leg = statedKm === undefined ? await readLeg(check, place, spot) : { km: statedKm, duration: 0 };
     if (!leg) return undefined;
     trip.km += leg.km;
     trip.departure = Math.min(trip.departure, start - leg.duration);
     place = spot ?? place;
   }
   if (place === origin) return trip;
-  const back = await readLeg(reading, place, reading.options.home ?? origin);
+  const back = await readLeg(check, place, check.options.home ?? origin);
   return back && { ...trip, km: trip.km + back.km };
 }

@@ -11,7 +11,7 @@ import { Failure } from './failure.ts';
 import { readFleet } from './fleet.ts';
 import type { tessieBrief } from './manifest.ts';
 import type { TessieOptions } from './options.ts';
-import { summarySchema, type VehicleSummary, withLines } from './summary.ts';
+import { summarySchema, withLines } from './summary.ts';
 import { linesOf, NOT_CONFIGURED, reportOf } from './wording.ts';
 
 type OwnContext = Context<typeof tessieBrief>;
@@ -19,17 +19,13 @@ type OwnContext = Context<typeof tessieBrief>;
 // The rest of the time limit is for the second look at the fleet.
 const READING_TIME = 90 * SECOND;
 
-/** Never the machine's zone, which may be a traveller's. */
+/** It is never the machine's zone, which may be a traveller's. */
 async function homeZone({ settings, state }: OwnContext): Promise<string | null> {
   const { home_tz } = await state.read(taskTz);
   return settings.home_zone ?? home_tz;
 }
 
-async function readVehicles(
-  context: OwnContext,
-  options: TessieOptions,
-  zone: string | null,
-): Promise<VehicleSummary[]> {
+async function readVehicles(context: OwnContext, options: TessieOptions, zone: string | null) {
   const { home, now, clock, secrets } = context;
   const readPolicy = () => readBytes(homePaths(home).config);
   const policy = readPolicy();
@@ -66,11 +62,9 @@ async function summarise(context: OwnContext): Promise<SkillResult> {
   return { summary: options ? reportOf(data) : NOT_CONFIGURED, data };
 }
 
-export async function run(context: OwnContext): Promise<SkillResult> {
-  try {
-    return await summarise(context);
-  } catch (error) {
+export function run(context: OwnContext): Promise<SkillResult> {
+  return summarise(context).catch((error) => {
     // Any other error could quote what it was working on.
     throw error instanceof Failure ? error : new Failure('internal');
-  }
+  });
 }

@@ -3,9 +3,9 @@ import * as z from 'zod/mini';
 import { HOUR, MINUTE, SECOND } from '../../rules/time.ts';
 import type { Spot } from '../../rules/whereabouts.ts';
 import type { Span } from '../_kit/calendar/event.ts';
+import type { FleetCheck } from './api.ts';
 import { isWithin } from './home.ts';
-import { chargingState, coordinates, isParked, motion, type Observation } from './observe.ts';
-import type { Reading } from './reading.ts';
+import { chargingState, coordinates, ifValid, isParked, motion, type Observation } from './observe.ts';
 import { MOST_SAMPLES } from './summary.ts';
 
 const LONGEST_GAP = 15 * MINUTE;
@@ -17,8 +17,8 @@ const row = z.extend(motion, {
   ...coordinates,
   timestamp: z.number(),
   charging_state: chargingState,
-  battery_level: z.catch(z.optional(z.number()), undefined),
-  odometer: z.catch(z.optional(z.number()), undefined),
+  battery_level: ifValid(z.number()),
+  odometer: ifValid(z.number()),
 });
 const blankRow = z.object({ state: z.enum(['asleep', 'offline']) });
 // The rows are counted before any is parsed.
@@ -65,7 +65,7 @@ function samplesOf(answer: unknown, span: Span, home: Spot, radius: number): Sam
 
 /** For a vehicle that is unplugged at home now. They reach to the end of the night. */
 export async function readSamples(
-  { tessie, options }: Reading,
+  { tessie, options }: FleetCheck,
   { vin, charge, parked }: Observation,
   night: Span,
   home: Spot,

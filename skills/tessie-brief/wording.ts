@@ -44,12 +44,10 @@ export function linesOf({ vehicles, home_timezone }: Summary): string[] {
 
 /** For a run by hand. It says what was found and what was not, never that all is well. */
 export function reportOf({ checked_vehicles, vehicles, lines }: Data): string {
-  const unknown = vehicles
-    .filter(({ unknown_checks }) => unknown_checks.length > 0)
-    .map(
-      ({ alias, unknown_checks }) =>
-        `${alias}: unknown: ${unknown_checks.map((kind) => CHECK_NAMES[kind]).join(', ')}.`,
-    );
+  const unknown = vehicles.flatMap(({ alias, unknown_checks }) => {
+    const names = unknown_checks.map((kind) => CHECK_NAMES[kind]).join(', ');
+    return names ? `${alias}: unknown: ${names}.` : [];
+  });
   return [
     `Read ${count(checked_vehicles, 'vehicle')}. The check is partial: Tessie does not say which firmware alerts are open.`,
     ...lines,
