@@ -1,7 +1,7 @@
 // Finds the entries that a newer one repeats, and gives their times to that one.
 import { IMPORTANCES, importanceOf } from './importance.ts';
 import type { DatedEntry, Entry, Mention } from './log.ts';
-import { readingsOf, wordingOf } from './words.ts';
+import { readingsOf, wordingOf } from './readings.ts';
 
 interface Repeats {
   removed: Set<Entry>;

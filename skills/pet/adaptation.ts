@@ -6,7 +6,7 @@ type Cause = Adaptation['drift'][number]['cause'];
 type Part = keyof Adaptation['moments'];
 
 /** The owner's activity in one source, as instants. */
-export interface Seen {
+export interface Activity {
   source: keyof Adaptation['counted'];
   instants: readonly number[];
 }
@@ -25,7 +25,7 @@ const TEMPERS = [
 ];
 const ACTIVITY_PER_CHECK_IN = 10;
 const MOMENTS_TO_TELL = 5;
-// By count, not age, so that no wrong clock can make it count anything again.
+// The limit goes by count and not by age, so that no wrong clock can make it count anything again.
 const REMEMBERED_HOURS = 500;
 
 export function personalityOf({ check_ins, activity, moments }: Adaptation): string {
@@ -38,28 +38,15 @@ export function personalityOf({ check_ins, activity, moments }: Adaptation): str
 function withDrift(adaptation: Adaptation, cause: Cause, now: number): Adaptation {
   const personality = personalityOf(adaptation);
   if (cause !== 'reset' && adaptation.drift.at(-1)?.personality === personality) return adaptation;
-  return {
-    ...adaptation,
-    drift: [...adaptation.drift, { at: iso(now), cause, personality }].slice(-MOST_DRIFT),
-  };
+  const drift = [...adaptation.drift, { at: iso(now), cause, personality }];
+  return { ...adaptation, drift: drift.slice(-MOST_DRIFT) };
 }
 
 export function freshAdaptation(pet: string, cause: 'hatched' | 'reset', now: number): Adaptation {
   const none = { floor: iso(now), hours: {} };
   const moments = { morning: 0, afternoon: 0, evening: 0, night: 0 };
-  return withDrift(
-    {
-      pet,
-      bonded_at: iso(now),
-      check_ins: 0,
-      activity: 0,
-      moments,
-      counted: { log: none, messages: none },
-      drift: [],
-    },
-    cause,
-    now,
-  );
+  const counts = { check_ins: 0, activity: 0, moments, counted: { log: none, messages: none } };
+  return withDrift({ pet, bonded_at: iso(now), ...counts, drift: [] }, cause, now);
 }
 
 function partOfDay(instant: number, zone: string): Part {
@@ -72,21 +59,20 @@ function partOfDay(instant: number, zone: string): Part {
 export function adapt(
   before: Adaptation,
   cause: 'check-in' | 'sync',
-  { source, instants }: Seen,
+  { source, instants }: Activity,
   now: number,
   zone: string,
 ): Adaptation {
   const { floor, hours } = before.counted[source];
   const earliest = Date.parse(floor);
-  const totals = new Map<number, number>();
-  for (const instant of instants) {
-    const hour = Math.floor(instant / HOUR) * HOUR;
-    if (instant >= earliest && instant <= now) totals.set(hour, (totals.get(hour) ?? 0) + 1);
-  }
+  const byHour = Map.groupBy(
+    instants.filter((instant) => instant >= earliest && instant <= now),
+    (instant) => Math.floor(instant / HOUR) * HOUR,
+  );
 
   const after = structuredClone(before);
   const counted = { ...hours };
-  for (const [hour, total] of totals) {
+  for (const [hour, { length: total }] of byHour) {
     const fresh = total - (counted[iso(hour)] ?? 0);
     if (fresh <= 0) continue;
     counted[iso(hour)] = total;

@@ -4,9 +4,9 @@ import { writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { codeOf, decode, MIB, readBytes, UsageError } from '../_kit/api.ts';
-import type { Pet } from './keeping.ts';
 import { natureOf } from './species.ts';
 import { adaptationSchema, identitySchema } from './state.ts';
+import type { Pet } from './stored-pet.ts';
 
 export const BUNDLE_VERSION = 1;
 const FORMAT = 'daybell-pet';

@@ -10,9 +10,9 @@ import {
   resolveSource,
   SECOND,
 } from '../_kit/api.ts';
-import type { Seen } from './adaptation.ts';
-import type { PetContext } from './keeping.ts';
+import type { Activity } from './adaptation.ts';
 import type { Adaptation } from './state.ts';
+import type { PetContext } from './stored-pet.ts';
 
 const LARGEST_FILE = 32 * MIB;
 const CELLS_TRIED = 4;
@@ -64,7 +64,7 @@ function readMessages(path: string, zone: string): { instants: number[]; warning
 export function ownerActivity(
   { home, zone, options }: PetContext,
   { counted }: Adaptation,
-): Seen & { warnings: string[] } {
+): Activity & { warnings: string[] } {
   if (options?.messages_file)
     return { source: 'messages', ...readMessages(resolveSource(home, options.messages_file), zone) };
   const byHand = readActivity(home, { since: Date.parse(counted.log.floor) }).filter(

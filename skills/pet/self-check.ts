@@ -2,11 +2,11 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { HOUR, iso } from '../_kit/api.ts';
-import { adapt, freshAdaptation, type Seen } from './adaptation.ts';
+import { type Activity, adapt, freshAdaptation } from './adaptation.ts';
 import { pack, unpack } from './bundle.ts';
-import type { Pet } from './keeping.ts';
 import { natureOf, TIERS } from './species.ts';
 import { adaptationFile, identityFile, setOrWipeIdentity } from './state.ts';
+import type { Pet } from './stored-pet.ts';
 
 const SAMPLES = 4000;
 const TOLERANCE_PERCENT = 2;
@@ -35,7 +35,7 @@ export function selfCheck(found: Pet | undefined, now: number): { rule: string; 
   const { identity } = pet;
   const drawn = Array.from({ length: SAMPLES }, (_, index) => natureOf(sampleSalt(index)).tier);
   const blank = freshAdaptation(pet.adaptation.pet, 'reset', now - HOUR);
-  const seen: Seen = { source: 'log', instants: [now, now - 1, now] };
+  const seen: Activity = { source: 'log', instants: [now, now - 1, now] };
   const sync = (from: typeof blank) => adapt(from, 'sync', seen, now, 'UTC');
   const bundle = pack(pet);
   const rules = {

@@ -10,15 +10,9 @@ export const TIERS = [
 
 export type Species = (typeof TIERS)[number]['species'][number];
 
-export interface Nature {
-  id: string;
-  species: Species;
-  tier: string;
-}
-
 const TICKETS = TIERS.flatMap((tier) => Array.from({ length: tier.percent }, () => tier));
 
-export function natureOf(salt: string): Nature {
+export function natureOf(salt: string): { id: string; species: Species; tier: string } {
   const digest = hash('sha256', Buffer.from(salt, 'hex'), 'buffer');
   const draw = <Item>(items: readonly Item[], offset: number) =>
     items[digest.readUIntBE(offset, 6) % items.length] as Item;

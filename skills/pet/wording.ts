@@ -2,9 +2,9 @@ import { count, DAY } from '../_kit/api.ts';
 import { personalityOf } from './adaptation.ts';
 import { ART } from './art.ts';
 import { BUNDLE_VERSION } from './bundle.ts';
-import type { Pet } from './keeping.ts';
 import { natureOf } from './species.ts';
 import { adaptationFile, identityFile } from './state.ts';
+import type { Pet } from './stored-pet.ts';
 
 const WIDTH = 50;
 
@@ -30,13 +30,8 @@ export function describe({ identity, adaptation }: Pet, now: number) {
   };
 }
 
-export function card({
-  species,
-  tier,
-  bond_days,
-  check_ins,
-  personality,
-}: ReturnType<typeof describe>): string {
+export function card(facts: ReturnType<typeof describe>): string {
+  const { species, tier, bond_days, check_ins, personality } = facts;
   const art = ART[species].split('\n');
   const margin = ' '.repeat((WIDTH - Math.max(...art.map((line) => line.length))) / 2);
   const panels = [

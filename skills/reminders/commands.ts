@@ -5,9 +5,9 @@ import { iso } from '../../rules/time.ts';
 import { table } from '../../rules/wording.ts';
 import { command } from '../_kit/command.ts';
 import { digest } from '../_kit/digest.ts';
-import { findOne, type Search } from '../_kit/find.ts';
+import { findOne } from '../_kit/find.ts';
 import { described } from '../_kit/inputs.ts';
-import { isWaiting } from './due.ts';
+import { waitingIn } from './due.ts';
 import type { Commanding } from './manifest.ts';
 import { MOST_REMINDERS, type Reminder, reminders } from './state.ts';
 import { formatDue } from './wording.ts';
@@ -26,14 +26,15 @@ const words = (missing: string) =>
     missing,
   );
 
-const shown = ({ id, text, due_at, zone, created_at }: Reminder) => ({ id, text, due_at, zone, created_at });
+const reminderJson = ({ id, text, due_at, zone, created_at }: Reminder) => ({
+  id,
+  text,
+  due_at,
+  zone,
+  created_at,
+});
 
-const waitingIn = (file: { reminders: Reminder[] }, now: number) =>
-  file.reminders
-    .filter((reminder) => isWaiting(reminder, now))
-    .sort((a, b) => Date.parse(a.due_at) - Date.parse(b.due_at));
-
-export const addReminder = command({
+const addReminder = command({
   usage: 'remind <text...>',
   summary: 'set a reminder, in the zone where you are',
   example: 'remind "tomorrow 9am call the dentist"',
@@ -56,7 +57,7 @@ export const addReminder = command({
     const { now, zone } = context;
     const { readReminder } = await import('./sentence.ts');
     const { at, text, note } = readReminder(context.secrets.redact(input.text), now, zone);
-    // Named by its content, so that asking twice sets it once.
+    // The id comes from the content, so that asking twice sets it once.
     const reminder = {
       id: digest(at, text).slice(0, 8),
       text,
@@ -79,23 +80,22 @@ export const addReminder = command({
     const lines = [set, note, !seesAll && 'It will be sent to the owner.'];
     const doubt = asker ? undefined : await context.whyHalted();
     const warnings = doubt ? [`It is sent only if Daybell is running then. ${doubt}`] : [];
-    return { json: shown(reminder), text: () => lines.filter(Boolean).join('\n'), warnings };
+    return { json: reminderJson(reminder), text: () => lines.filter(Boolean).join('\n'), warnings };
   },
 });
 
-export const listReminders = command({
+const listReminders = command({
   usage: 'reminders list',
   isDefault: true,
   summary: 'list the reminders that are waiting, soonest first',
   example: 'reminders',
   whenConfigIsBroken: 'warn',
   tool: { name: 'list_reminders', chat: { summary: 'those that are waiting' } },
-  async run(context: Commanding) {
-    const { now, zone } = context;
-    const waiting = waitingIn(await context.state.read(reminders), now);
+  async run({ state, now, zone }: Commanding) {
+    const waiting = waitingIn(await state.read(reminders), now);
     const rows = () => waiting.map(({ id, due_at, text }) => [id, formatDue(Date.parse(due_at), zone), text]);
     return {
-      json: waiting.map(shown),
+      json: waiting.map(reminderJson),
       text: () =>
         waiting.length > 0
           ? table([['Id', `Due (${zone})`, 'Reminder'], ...rows()])
@@ -104,14 +104,7 @@ export const listReminders = command({
   },
 });
 
-const BY_WORDS: Search<Reminder> = {
-  what: 'waiting reminder',
-  remedy: 'See `daybell reminders list`.',
-  idOf: ({ id }) => id,
-  textOf: ({ text }) => text,
-};
-
-export const cancelReminder = command({
+const cancelReminder = command({
   usage: 'reminders cancel <id...>',
   summary: 'cancel a reminder, given its id or words from its text',
   example: 'reminders cancel dentist',
@@ -120,14 +113,22 @@ export const cancelReminder = command({
   input: z.object({ id: words('Give its id, or words from its text.') }),
   tool: { name: 'cancel_reminder', quotes: 'list_reminders', chat: { summary: 'cancel one' } },
   async run(context: Commanding, input) {
-    const { now } = context;
-    const chosenIn = (file: { reminders: Reminder[] }) => findOne(input.id, waitingIn(file, now), BY_WORDS);
+    const chosenIn = (file: { reminders: Reminder[] }) =>
+      findOne(input.id, waitingIn(file, context.now), {
+        what: 'waiting reminder',
+        remedy: 'See `daybell reminders list`.',
+        idOf: ({ id }) => id,
+        textOf: ({ text }) => text,
+      });
     const { before } = await context.state.update(reminders, (file) => {
       const chosen = chosenIn(file);
       return { reminders: file.reminders.filter((reminder) => reminder !== chosen) };
     });
     const cancelled = chosenIn(before);
-    return { json: shown(cancelled), text: () => `Cancelled reminder ${cancelled.id}: ${cancelled.text}` };
+    return {
+      json: reminderJson(cancelled),
+      text: () => `Cancelled reminder ${cancelled.id}: ${cancelled.text}`,
+    };
   },
 });
 

@@ -1,4 +1,4 @@
-// Whether a reminder is owed, on a clock that may be wrong.
+// Decides whether a reminder is owed, on a clock that may be wrong.
 import { DAY, HOUR, SECOND } from '../../rules/time.ts';
 import type { Reminder } from './state.ts';
 
@@ -7,9 +7,16 @@ export const CLOCK_SLACK = HOUR;
 const DOUBTFUL_DELAY = 30 * DAY;
 const NEXT_TICK = 30 * SECOND;
 
-/** Not sent yet, or sent under a clock that has since proved to be ahead. */
-export function isWaiting({ sent_at, created_at }: Reminder, now: number): boolean {
+/** It has not been sent yet, or was sent under a clock that has since proved to be ahead. */
+function isWaiting({ sent_at, created_at }: Reminder, now: number): boolean {
   return !sent_at || (now >= Date.parse(created_at) && now < Date.parse(sent_at) - CLOCK_SLACK);
+}
+
+/** The soonest comes first. */
+export function waitingIn({ reminders }: { reminders: Reminder[] }, now: number): Reminder[] {
+  return reminders
+    .filter((reminder) => isWaiting(reminder, now))
+    .sort((a, b) => Date.parse(a.due_at) - Date.parse(b.due_at));
 }
 
 /** One that seems very overdue is held until a later tick tells the same time. */

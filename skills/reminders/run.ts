@@ -1,22 +1,20 @@
 import { iso } from '../../rules/time.ts';
 import { count } from '../../rules/wording.ts';
 import type { Context, SkillResult } from '../_kit/skill.ts';
-import { CLOCK_SLACK, nextStep } from './due.ts';
+import { CLOCK_SLACK, nextStep, waitingIn } from './due.ts';
 import type { remindersSkill } from './manifest.ts';
 import { MOST_REMINDERS, type Reminder, reminders } from './state.ts';
 import { reminderText } from './wording.ts';
 
-/** The same for two runs that overlap, and new when a reminder is owed again. */
+/** The key is the same for two runs that overlap, and new when a reminder is owed again. */
 const keyOf = ({ id, created_at, sent_at }: Reminder) => [id, created_at, sent_at].filter(Boolean).join('/');
 
 export async function run({ state, now, zone, send }: Context<typeof remindersSkill>): Promise<SkillResult> {
-  const all = (await state.read(reminders)).reminders;
-  const due = all
-    .filter((reminder) => nextStep(reminder, now) === 'send')
-    .sort((a, b) => Date.parse(a.due_at) - Date.parse(b.due_at));
-  const held = all.filter((reminder) => nextStep(reminder, now) === 'hold').length;
+  const waiting = waitingIn(await state.read(reminders), now);
+  const due = waiting.filter((reminder) => nextStep(reminder, now) === 'send');
+  const held = waiting.filter((reminder) => nextStep(reminder, now) === 'hold').length;
 
-  // Timely, since the owner chose the hour.
+  // Quiet hours do not hold a reminder, since the owner chose the hour.
   for (const reminder of due) {
     const text = reminderText(reminder, now, zone);
     await send({ key: keyOf(reminder), text, urgency: 'timely', subject: reminder.id });

@@ -5,7 +5,7 @@ import { oneLine, quote } from '../../rules/wording.ts';
 import { findMentions, type Mention, masked } from './mentions.ts';
 import { type Due, resolve } from './resolve.ts';
 import { REMIND_ME } from './spellings.ts';
-import { REPEATS, unreadWords } from './unread.ts';
+import { REPEATS, unreadWords } from './unread-words.ts';
 
 const EXAMPLE = 'Write it like "tomorrow 9am call the dentist" or "in 20 minutes tea".';
 const QUOTE_IT = 'Words in "double quotes" are never read as a time.';
@@ -42,7 +42,7 @@ function without(sentence: string, chosen: readonly Mention[]): string {
   }, sentence);
 }
 
-function tidy(rest: string): string {
+function reminderTextIn(rest: string): string {
   const text = rest.replace(PREAMBLE, '').replace(/[ ,:;–—-]+$/, '');
   return /^(?:"[^"]*"|“[^”]*”)$/.test(text) ? text.slice(1, -1).trim() : text;
 }
@@ -61,7 +61,7 @@ export function readReminder(typed: string, now: number, zone: string): Due & { 
   const unread = unreadWords(open, chosen, without(open, chosen));
   if (unread) throw new UsageError(`${quote(unread)} could not be read as a time. ${EXAMPLE} ${QUOTE_IT}`);
   const due = resolve(chosen, now, zone);
-  const text = tidy(without(sentence, chosen));
+  const text = reminderTextIn(without(sentence, chosen));
   if (!/[^ .!?]/.test(text)) throw new UsageError(`That says when, but not what. ${EXAMPLE}`);
   return { ...due, text };
 }

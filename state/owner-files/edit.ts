@@ -26,10 +26,6 @@ const BUSY_FOR = 400;
 /** When this process last changed each file, which is no sign of another program. */
 const ownChanges = new Map<string, number | undefined>();
 
-function changedAt(path: string): number | undefined {
-  return statSync(path, { throwIfNoEntry: false })?.ctimeMs;
-}
-
 function busyTimeLeft(path: string, stats: Stats | undefined): number {
   if (!stats || stats.ctimeMs === ownChanges.get(path)) return 0;
   return BUSY_FOR - Math.abs(Date.now() - stats.ctimeMs);
@@ -47,7 +43,8 @@ async function retrying(attempt: () => Promise<void>): Promise<void> {
   }
 }
 
-function writing<Result>(path: string, act: () => Result): Result {
+/** A file that has gone is a conflict, so the edit is redone. Any other failure names the file. */
+function onFile<Result>(path: string, act: () => Result): Result {
   try {
     return act();
   } catch (error) {
@@ -94,29 +91,30 @@ async function reconcile(write: Write): Promise<boolean> {
   }
   if (edit.after === null) return true;
   const current = (await readCurrent()) ?? NOTHING;
-  if (!late && current.equals(left)) ownChanges.set(write.realPath, changedAt(path));
+  if (!late && current.equals(left))
+    ownChanges.set(write.realPath, statSync(path, { throwIfNoEntry: false })?.ctimeMs);
   return standsIn(current);
 }
 
-/** `unheld` has the files that no other program was found to hold open. */
-async function writeAll(edits: readonly Edit[], unheld: Set<string>): Promise<void> {
+/** `knownClosed` has the files that no other program was found to hold open. */
+async function writeAll(edits: readonly Edit[], knownClosed: Set<string>): Promise<void> {
   using cleanUp = new DisposableStack();
-  const writes = edits.map((edit) => writing(edit.path, () => cleanUp.use(new Write(edit))));
+  const writes = edits.map((edit) => onFile(edit.path, () => cleanUp.use(new Write(edit))));
   const busyUntil = writes.map(({ realPath, stats }) => performance.now() + busyTimeLeft(realPath, stats));
   for (const write of writes) {
-    if (write.displaces && !unheld.has(write.realPath)) {
+    if (write.displaces && !knownClosed.has(write.realPath)) {
       if (isOpenForWriting(write.realPath)) throw new Conflict(write.edit.path, 'holds it open for writing');
-      unheld.add(write.realPath);
+      knownClosed.add(write.realPath);
     }
-    writing(write.edit.path, () => write.stage());
+    onFile(write.edit.path, () => write.stage());
   }
-  for (const write of writes) writing(write.edit.path, () => write.check());
+  for (const write of writes) onFile(write.edit.path, () => write.check());
 
   const made: Write[] = [];
   let failure: unknown;
   try {
     for (const write of writes) {
-      writing(write.edit.path, () => write.commit());
+      onFile(write.edit.path, () => write.commit());
       made.push(write);
     }
   } catch (error) {
@@ -134,17 +132,17 @@ async function writeAll(edits: readonly Edit[], unheld: Set<string>): Promise<vo
  */
 export async function editFiles(lockPath: string, plan: () => readonly Edit[]): Promise<void> {
   const folder = realPathOf(dirname(lockPath));
-  writing(lockPath, () => mkdirSync(folder, PRIVATE_FOLDER));
+  onFile(lockPath, () => mkdirSync(folder, PRIVATE_FOLDER));
   const release = await acquire(lockPath).catch((error) => {
     throw writeFailure(lockPath, error);
   });
-  const unheld = new Set<string>();
+  const knownClosed = new Set<string>();
   await retrying(async () => {
     const { writes = [], removals = [] } = Object.groupBy(plan(), ({ after }) =>
       after ? 'writes' : 'removals',
     );
-    await writeAll(writes, unheld);
-    const outcomes = await Promise.allSettled(removals.map((removal) => writeAll([removal], unheld)));
+    await writeAll(writes, knownClosed);
+    const outcomes = await Promise.allSettled(removals.map((removal) => writeAll([removal], knownClosed)));
     for (const outcome of outcomes)
       if (outcome.status === 'rejected' && !(outcome.reason instanceof Conflict)) throw outcome.reason;
   }).finally(release);

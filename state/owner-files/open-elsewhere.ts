@@ -9,7 +9,7 @@ function orNothing<Result>(look: () => Result): Result | undefined {
   }
 }
 
-/** Whether a program has the file open for writing. Only Linux says. */
+/** Whether a program has the file open for writing. Only Linux can tell, so elsewhere it is false. */
 export function isOpenForWriting(realPath: string): boolean {
   const processes = orNothing(() => readdirSync('/proc'))?.filter((name) => /^\d+$/.test(name)) ?? [];
   return processes.some((id) =>

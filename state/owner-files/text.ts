@@ -29,7 +29,7 @@ function toUtf8(text: string): Buffer {
   );
 }
 
-/** Without its byte-order mark. */
+/** The text has no byte-order mark, which `toBytes` puts back. */
 export function toText(bytes: Buffer = Buffer.alloc(0)): string {
   const marked = getBOMEncoding(bytes);
   if (marked === 'utf-16le' || marked === 'utf-16be') return decode(bytes);

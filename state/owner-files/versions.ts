@@ -6,7 +6,7 @@ function linesOf(bytes: Buffer): string[] {
   return bytes.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-/** The same for a last line that has since been given its line break, in UTF-16 too. */
+/** Ignores line breaks, in UTF-16 too, since a last line may since have been given one. */
 function keyOf(line: string): string {
   return line.replace(/[\0\r\n]/g, '');
 }

@@ -100,7 +100,7 @@ export class Write implements Disposable {
     return this.stats !== undefined && !this.#appended;
   }
 
-  /** This is the fence: a writer that wakes after its lock was taken over has nothing to rename. */
+  /** A writer that wakes after its lock was taken over then has nothing to rename, and so does no harm. */
   #removeOtherStaged(): void {
     const folder = dirname(this.realPath);
     mkdirSync(folder, PRIVATE_FOLDER);
@@ -185,7 +185,7 @@ export class Write implements Disposable {
   }
 
   #replace(after: Buffer): void {
-    // Without O_CREAT, since a writer that has been fenced out must not make the file again.
+    // There is no O_CREAT, since a writer whose lock was taken over must not make the staged file again.
     const staged = openSync(this.#staged, constants.O_WRONLY | constants.O_APPEND);
     try {
       let synced = after;

@@ -55,16 +55,17 @@ async function change({ state }: PetContext, identity: Identity, how: (current: 
   };
 }
 
-export async function look(context: PetContext, { identity, adaptation }: Pet, cause: 'check-in' | 'sync') {
+export async function countActivity(
+  context: PetContext,
+  { identity, adaptation }: Pet,
+  cause: 'check-in' | 'sync',
+) {
   const seen = ownerActivity(context, adaptation);
   const { before, after } = await change(context, identity, (current) =>
     adapt(current, cause, seen, context.now, context.zone),
   );
-  return {
-    pet: { identity, adaptation: after },
-    counted: after.activity - before.activity,
-    warnings: seen.warnings,
-  };
+  const counted = after.activity - before.activity;
+  return { pet: { identity, adaptation: after }, counted, warnings: seen.warnings };
 }
 
 export async function reset(context: PetContext): Promise<Pet> {

@@ -1,4 +1,4 @@
-// chrono-node passes over what it does not know. These find such words when they would change the time.
+// chrono-node passes over what it does not know. These patterns find such words when they would change the time.
 import { distance } from 'fastest-levenshtein';
 import { MONTH, MONTHS, WEEKDAY, WEEKDAYS } from '../../rules/date-names.ts';
 import { findZone, zoneOfCity } from '../../rules/zone-names.ts';
