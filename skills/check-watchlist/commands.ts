@@ -147,9 +147,11 @@ const remove = command({
       return { entries: entries.filter((entry) => entry !== chosen) };
     });
     const removed = findEntry(before.entries, typed);
-    const subjectOf = (entry: Entry) => (isShow(entry) ? `${entry.tvmaze_id}` : entry.id);
-    if (!after.entries.some((entry) => subjectOf(entry) === subjectOf(removed)))
-      await withdrawFromBrief(context.state, context.skill, subjectOf(removed));
+    // A season's release is filed under its own id, and its episodes under the show's.
+    const subjectsOf = (entry: Entry) => (isShow(entry) ? [entry.id, `${entry.tvmaze_id}`] : [entry.id]);
+    const followed = new Set(after.entries.flatMap(subjectsOf));
+    for (const subject of new Set(subjectsOf(removed)).difference(followed))
+      await withdrawFromBrief(context.state, context.skill, subject);
     const { secret = '' } = sourceOf(removed);
     if (GENERATED_SECRET.test(secret) && !after.entries.some((entry) => sourceOf(entry).secret === secret))
       await saveSecret(context.home, secret, null);

@@ -25,6 +25,15 @@ t.test('a season is told once, on its day, and then costs no request', async (t)
   t.same(w.site.requests, []);
 });
 
+t.test('removing a season takes its waiting news out of the brief, and leaves the show’s', async (t) => {
+  const w = await makeWatcher(t, [show(1, 'Ferry', [season(1, '2027-01-10')])]);
+  await w.add('Ferry');
+  await w.add('Ferry season 1');
+  await w.run('2027-01-10');
+  await w.remove('1s1');
+  t.same(await w.told(), [`Ferry is out on Netflix. ${LINK}`]);
+});
+
 t.test('a foreign premiere is no release, and is reported once as unknown', async (t) => {
   const ferry = show(1, 'Ferry', [season(1, '2027-01-05', 'BBC iPlayer')]);
   const w = await makeWatcher(t, [ferry]);
