@@ -23,8 +23,10 @@ function freeId({ name, starts }: Listing, taken: Set<string>): string {
   return id;
 }
 
-const lastDeadline = ({ listings }: Listed) =>
-  listings.reduce((last, { deadline }) => (deadline > last ? deadline : last), '');
+function lastDeadline({ listings }: Listed): string {
+  const deadlines = listings.map(({ deadline }) => deadline);
+  return deadlines.sort().at(-1) ?? '';
+}
 
 /** Calls are kept by count and not by age, so that a wrong clock erases nothing. A decided call always stays. */
 function retained(calls: Call[], decisions: CfpState['decisions']): Call[] {
