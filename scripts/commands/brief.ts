@@ -15,8 +15,8 @@ import { Store } from '../../state/store.ts';
 import { SKILLS } from '../runner/built-in.ts';
 import { contextFor } from '../runner/command-context.ts';
 import { ask, findSkill } from '../runner/manifests.ts';
-import { outlookOf } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';
+import { timetableOf } from '../runner/timetable.ts';
 
 const BRIEF = 'morning-brief';
 
@@ -64,7 +64,7 @@ export const brief = command({
     const today = localDate(now, here);
     const date = parseDateAhead(asked.day ?? 'today', today);
     const skill = findSkill(session, BRIEF);
-    const next = (await outlookOf(session, [skill])).skills[0]?.next;
+    const next = (await timetableOf(session, [skill])).skills[0]?.next;
     // Another day's brief is written where the owner will be that morning.
     const morning = occurrenceOn(date, skill.schedule as DailySchedule, here).dueAt;
     const zone = date === today ? here : await session.zone(morning);

@@ -2,8 +2,8 @@ import { describeSchedule } from '../../rules/schedule.ts';
 import { table } from '../../rules/wording.ts';
 import { command } from '../../skills/_kit/command.ts';
 import { livenessOf } from '../runner/liveness.ts';
-import { describeLast, describeNext, outlookJson, outlookOf } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';
+import { describeLast, describeNext, timetableJson, timetableOf } from '../runner/timetable.ts';
 import { newSkill } from './new-skill.ts';
 
 export const listSkills = command({
@@ -12,9 +12,9 @@ export const listSkills = command({
   summary: 'list the built-in skills, your own and your commands, and what is wrong with any',
   whenConfigIsBroken: 'warn',
   async run(session: Session) {
-    const outlook = await outlookOf(session);
-    const liveness = await livenessOf(session, outlook);
-    const working = outlook.skills
+    const timetable = await timetableOf(session);
+    const liveness = await livenessOf(session, timetable);
+    const working = timetable.skills
       .filter(({ skill }) => !skill.fault)
       .sort((a, b) => Number(!!a.skill.own) - Number(!!b.skill.own))
       .map((entry) => {
@@ -22,13 +22,20 @@ export const listSkills = command({
         const kind = own ?? 'built-in';
         const when = schedule ? describeSchedule(schedule) : null;
         return {
-          json: { name, kind, source: source ?? null, schedule: when, problem: null, ...outlookJson(entry) },
+          json: {
+            name,
+            kind,
+            source: source ?? null,
+            schedule: when,
+            problem: null,
+            ...timetableJson(entry),
+          },
           row: [
             name,
             kind,
             when ?? (own ? 'by hand' : 'when needed'),
-            describeLast(entry.record, outlook),
-            entry.next ? describeNext(entry.next, outlook, liveness) : '',
+            describeLast(entry.record, timetable),
+            entry.next ? describeNext(entry.next, timetable, liveness) : '',
           ],
           failure: own && entry.record.last?.outcome !== 'ok' && entry.record.last?.detail,
         };

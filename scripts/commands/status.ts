@@ -9,17 +9,23 @@ import { health } from '../../state/files/health.ts';
 import { outbox } from '../../state/files/outbox.ts';
 import { callHooks } from '../runner/hooks.ts';
 import { LIVENESS_WORDS, type Liveness, livenessOf } from '../runner/liveness.ts';
-import { describeLast, describeNext, type Outlook, outlookJson, outlookOf } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';
+import {
+  describeLast,
+  describeNext,
+  type Timetable,
+  timetableJson,
+  timetableOf,
+} from '../runner/timetable.ts';
 
-function runsTable(outlook: Outlook, liveness: Liveness): string {
-  const rows = outlook.skills.map(({ skill, record, verdict, next }) => [
+function runsTable(timetable: Timetable, liveness: Liveness): string {
+  const rows = timetable.skills.map(({ skill, record, verdict, next }) => [
     skill.name,
-    describeLast(record, outlook),
+    describeLast(record, timetable),
     verdict?.standing === 'running'
       ? 'running now'
       : next
-        ? describeNext(next, outlook, liveness)
+        ? describeNext(next, timetable, liveness)
         : skill.fault
           ? 'broken'
           : 'when needed',
@@ -28,8 +34,8 @@ function runsTable(outlook: Outlook, liveness: Liveness): string {
 }
 
 /** For anyone but the owner. Problems, messages and even the names of skills tell of private things. */
-function plainStatus(outlook: Outlook, { state, willRun }: Liveness): Answer {
-  const { now, zone } = outlook;
+function plainStatus(timetable: Timetable, { state, willRun }: Liveness): Answer {
+  const { now, zone } = timetable;
   const isRunning = state === 'working';
   const rows = [
     ['Now', formatMoment(now, zone)],
@@ -68,10 +74,10 @@ export const status = command({
   },
   async run(session: Session, _, audience) {
     const { asOwner: state, settings, home } = session;
-    const outlook = await outlookOf(session);
-    const { now, zone, source } = outlook;
-    const liveness = await livenessOf(session, outlook);
-    if (!audience.seesAll) return plainStatus(outlook, liveness);
+    const timetable = await timetableOf(session);
+    const { now, zone, source } = timetable;
+    const liveness = await livenessOf(session, timetable);
+    if (!audience.seesAll) return plainStatus(timetable, liveness);
     const silenced = await state.read(dismissals);
     const waiting = undelivered(await state.read(outbox), { settings, now, zone });
     const queued = waiting.filter(({ status }) => status === 'pending');
@@ -104,7 +110,7 @@ export const status = command({
           ['Home', home],
         ]),
         '',
-        runsTable(outlook, liveness),
+        runsTable(timetable, liveness),
         '',
         `Queued: ${count(queued.length, 'message')}${held > 0 ? `, ${held} held for quiet hours` : ''}`,
         ...(failed.length > 0 ? [`Not delivered: ${failedCounts}. See \`daybell outbox\``] : []),
@@ -118,10 +124,10 @@ export const status = command({
       zone,
       zone_source: source,
       zone_reason: ZONE_REASONS[source],
-      home_zone: outlook.itinerary.home,
+      home_zone: timetable.itinerary.home,
       now: iso(now),
       home,
-      skills: outlook.skills.map(outlookJson),
+      skills: timetable.skills.map(timetableJson),
       queued,
       undelivered: failed,
       problems,

@@ -5,11 +5,16 @@ import type { Outcome, RunRecord } from '../../rules/run-record.ts';
 import { describeSchedule, isDaily } from '../../rules/schedule.ts';
 import { ZONE_REASONS } from '../../rules/whereabouts.ts';
 import { command } from '../../skills/_kit/command.ts';
-import type { Liveness } from '../runner/liveness.ts';
-import { livenessOf } from '../runner/liveness.ts';
+import { type Liveness, livenessOf } from '../runner/liveness.ts';
 import { findSkill } from '../runner/manifests.ts';
-import { describeNext, type Outlook, outlookJson, outlookOf, type SkillOutlook } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';
+import {
+  describeNext,
+  type SkillTimetable,
+  type Timetable,
+  timetableJson,
+  timetableOf,
+} from '../runner/timetable.ts';
 
 const ENDINGS: Record<Outcome, string> = {
   ok: 'succeeded',
@@ -52,12 +57,12 @@ function explainStanding(
 }
 
 function explain(
-  { skill, record, verdict, next }: SkillOutlook,
-  outlook: Outlook,
+  { skill, record, verdict, next }: SkillTimetable,
+  timetable: Timetable,
   liveness: Liveness,
 ): string[] {
   const { name, schedule, runsWhen, fault } = skill;
-  const { zone, source } = outlook;
+  const { zone, source } = timetable;
   const { last } = record;
   const lastRun = last
     ? `Its last run ${ENDINGS[last.outcome]} on ${formatMoment(Date.parse(last.at), zone)}${last.detail ? `: ${last.detail}` : '.'}`
@@ -70,7 +75,7 @@ function explain(
     `${name} runs ${describeSchedule(schedule)}. Times are in ${zone} (${ZONE_REASONS[source]}).`,
     `The run for ${isDaily(schedule) ? formatDate(id) : formatMoment(dueAt, zone)} ${explainStanding(verdict, record, zone, skill.own)}`,
     ...(verdict.standing === 'done' && last?.outcome === 'ok' ? [] : [lastRun]),
-    ...(verdict.standing === 'due' ? [] : [`Next run: ${describeNext(next, outlook, liveness)}.`]),
+    ...(verdict.standing === 'due' ? [] : [`Next run: ${describeNext(next, timetable, liveness)}.`]),
   ];
 }
 
@@ -82,14 +87,14 @@ export const why = command({
   input: z.object({ skill: z.string() }),
   async run(session: Session, input) {
     const wanted = findSkill(session, input.skill);
-    const outlook = await outlookOf(session);
-    const own = outlook.skills.find(({ skill }) => skill === wanted) as SkillOutlook;
-    const explanation = explain(own, outlook, await livenessOf(session, outlook)).join('\n');
+    const timetable = await timetableOf(session);
+    const own = timetable.skills.find(({ skill }) => skill === wanted) as SkillTimetable;
+    const explanation = explain(own, timetable, await livenessOf(session, timetable)).join('\n');
     return {
       json: {
-        ...outlookJson(own),
+        ...timetableJson(own),
         occurrence: own.verdict?.occurrence.id ?? null,
-        zone: outlook.zone,
+        zone: timetable.zone,
         explanation,
       },
       text: () => explanation,

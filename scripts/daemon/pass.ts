@@ -7,12 +7,12 @@ import type { Message } from '../../state/files/outbox.ts';
 import { stopSignal } from '../commands/stop-signal.ts';
 import { inChildProcess } from '../runner/child-process.ts';
 import { findSkill } from '../runner/manifests.ts';
-import { describeNext, outlookJson, outlookOf } from '../runner/outlook.ts';
 import { print, warn, warnOfBrokenConfig } from '../runner/output.ts';
 import { failuresIn } from '../runner/reports.ts';
 import { Runner } from '../runner/runner.ts';
 import { openSession, type Session } from '../runner/session.ts';
 import { deliveredIn, tick } from '../runner/tick.ts';
+import { describeNext, timetableJson, timetableOf } from '../runner/timetable.ts';
 import { CHAT_IS_WANTED, PASS_HAS_STARTED, type PassOptions } from './protocol.ts';
 
 type Show = (event: object, text: string) => void;
@@ -27,13 +27,13 @@ async function showGreeting(session: Session, delivered: readonly Message[], sho
       show({ event: 'preview', text }, `Today's brief, as it stands:\n\n${text}\n`);
     for (const failure of failuresIn([preview])) warn(failure);
   }
-  const outlook = await outlookOf(session);
-  const { zone, source, skills } = outlook;
+  const timetable = await timetableOf(session);
+  const { zone, source, skills } = timetable;
   const rows = skills.flatMap(({ skill, next }) =>
-    next ? [[`  ${skill.name}`, describeNext(next, outlook)]] : [],
+    next ? [[`  ${skill.name}`, describeNext(next, timetable)]] : [],
   );
   show(
-    { event: 'running', home: session.home, zone, skills: skills.map(outlookJson) },
+    { event: 'running', home: session.home, zone, skills: skills.map(timetableJson) },
     `Next runs, in ${zone} (${ZONE_REASONS[source]}):\n${table(rows)}\n\nDaybell is running in ${session.home}. Ctrl-C stops it.\n`,
   );
 }

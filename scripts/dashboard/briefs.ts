@@ -7,8 +7,8 @@ import { inboxOf } from '../../state/files/inbox.ts';
 import { type Message, messageId } from '../../state/files/outbox.ts';
 import { runCommand } from '../commands/catalogue.ts';
 import { findSkill } from '../runner/manifests.ts';
-import { outlookOf } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';
+import { timetableOf } from '../runner/timetable.ts';
 import { type Reading, reading } from './readings.ts';
 
 export interface Brief {
@@ -40,7 +40,7 @@ export function readBriefs(session: Session): Promise<[Reading<Brief>, Reading<B
   const preview = async (day: string): Promise<Brief> => {
     const { json } = await runCommand(session, 'brief', { day, withSteps: false });
     const { text, zone, date } = json as Brief & { date: string };
-    const next = (await outlookOf(session, [findSkill(session, morningBrief.name)])).skills[0]?.next;
+    const next = (await timetableOf(session, [findSkill(session, morningBrief.name)])).skills[0]?.next;
     return { text, zone, isMissed: !!next && next.occurrence > date };
   };
   return Promise.all([

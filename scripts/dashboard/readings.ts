@@ -11,8 +11,8 @@ import type { StateFile } from '../../state/state-file.ts';
 import { runCommand } from '../commands/catalogue.ts';
 import { callHook } from '../runner/hooks.ts';
 import { livenessOf } from '../runner/liveness.ts';
-import { outlookOf } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';
+import { timetableOf } from '../runner/timetable.ts';
 import { readTimeline } from './timeline/timeline.ts';
 
 const LATEST_MESSAGES = '5';
@@ -63,19 +63,19 @@ export async function readOverview(session: Session) {
     waiting: await ask<Undelivered[]>('outbox list'),
     latest: await ask<Message[]>('inbox', { last: LATEST_MESSAGES }),
   });
-  const readOutlook = async () => {
-    const found = await outlookOf(session);
+  const readTimetable = async () => {
+    const found = await timetableOf(session);
     return { ...found, liveness: await livenessOf(session, found) };
   };
-  const outlook = await reading(session, readOutlook, [runs]);
+  const timetable = await reading(session, readTimetable, [runs]);
   const now = session.clock();
   return {
     now,
     zone: (await reading(session, () => session.zone(now))).value ?? 'UTC',
     configError: session.configError,
     damaged: session.store.damaged,
-    outlook,
-    isHalted: outlook.value?.liveness.willRun === false,
+    timetable,
+    isHalted: timetable.value?.liveness.willRun === false,
     timeline: await reading(session, () => readTimeline(session), [runs]),
     health: await answerOf<Health>('status', health, dismissals),
     deliveries: await reading(session, deliveries, [outbox]),

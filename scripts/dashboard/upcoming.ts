@@ -8,9 +8,9 @@ import { placeOf } from './views/timeline.ts';
 const MOST_SHOWN = 4;
 
 /** Each is shown on the clock of the place where the owner will then be. */
-export function upcoming({ now, zone, outlook, timeline, panels }: Overview) {
-  if (!outlook.value) return [];
-  const { skills, itinerary } = outlook.value;
+export function upcoming({ now, zone, timetable, timeline, panels }: Overview) {
+  if (!timetable.value) return [];
+  const { skills, itinerary } = timetable.value;
   const moves = timeline.value?.zone_changes.filter(({ at }) => Date.parse(at) > now) ?? [];
   const events = [
     ...skills.flatMap(({ skill, next, verdict }) =>

@@ -36,13 +36,13 @@ function counted(
 }
 
 function concernsIn(overview: Overview): Concern[] {
-  const { outlook, health, deliveries, panels, timeline } = overview;
+  const { timetable, health, deliveries, panels, timeline } = overview;
   // The heartbeat raises a failure later, or never if the brief names it. Its owner may have dismissed it.
   const raised = [
     ...(health.value?.problems.map(({ id }) => id) ?? []),
     ...(health.value?.dismissed.map(({ problem }) => problem) ?? []),
   ];
-  const failing = outlook.value?.skills.filter(
+  const failing = timetable.value?.skills.filter(
     ({ skill, record }) =>
       (skill.fault || isFailure(record.last?.outcome)) &&
       !raised.some((id) => id.endsWith(`:${skill.name}`)) &&
@@ -105,10 +105,10 @@ function headlineOf(
 }
 
 export function verdictOn(overview: Overview): Verdict {
-  const { outlook } = overview;
+  const { timetable } = overview;
   const concerns = concernsIn(overview);
   const hasFaults = concerns.some(({ shape }) => shape !== 'due');
-  return outlook.fault === undefined
-    ? { ...headlineOf(overview, outlook.value.liveness, hasFaults), concerns }
-    : { shape: 'unknown', headline: UNKNOWN, explanation: outlook.fault, concerns };
+  return timetable.fault === undefined
+    ? { ...headlineOf(overview, timetable.value.liveness, hasFaults), concerns }
+    : { shape: 'unknown', headline: UNKNOWN, explanation: timetable.fault, concerns };
 }

@@ -5,8 +5,8 @@ import { count, table } from '../../rules/wording.ts';
 import { command } from '../../skills/_kit/command.ts';
 import { flag } from '../../skills/_kit/inputs.ts';
 import { livenessOf } from '../runner/liveness.ts';
-import { outlookOf } from '../runner/outlook.ts';
 import type { Session } from '../runner/session.ts';
+import { timetableOf } from '../runner/timetable.ts';
 import { checkChannels, checkPing } from './delivery.ts';
 import { checkSecrets, checkTiers } from './home.ts';
 import { checkScheduler, checkService } from './service.ts';
@@ -19,10 +19,10 @@ export const doctor = command({
   example: 'doctor --send',
   input: z.object({ send: flag('also send a test message on each channel') }),
   async run(session: Session, { send = false }) {
-    const outlook = await outlookOf(session);
-    const { now, zone } = outlook;
+    const timetable = await timetableOf(session);
+    const { now, zone } = timetable;
     const reader = { ...session, now, dryRun: true };
-    const liveness = await livenessOf(session, outlook);
+    const liveness = await livenessOf(session, timetable);
     const checked = await Promise.all([
       checkSecrets(session),
       checkCalendars(reader, zone),

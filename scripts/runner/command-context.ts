@@ -11,10 +11,10 @@ import type { Store } from '../../state/store.ts';
 import { OWNER } from './access.ts';
 import { livenessOf } from './liveness.ts';
 import { findSkill } from './manifests.ts';
-import { outlookOf } from './outlook.ts';
 import { failuresIn, warningsIn } from './reports.ts';
 import type { Runner } from './runner.ts';
 import type { Session } from './session.ts';
+import { timetableOf } from './timetable.ts';
 
 function stateFor(store: Store, skill: Skill): CommandContext['state'] {
   const own = accessOf(skill);
@@ -52,7 +52,7 @@ export async function contextFor(session: Session, name: string): Promise<Comman
     runIfWanted: () => thenDeliver(async (runner) => (await runner.runIfWanted(name))?.sent.length),
     preview: async () => (await newRunner({ ...session, mode: 'preview' })).runNow(skill, 'manual'),
     async whyHalted() {
-      const { willRun, reason } = await livenessOf(session, await outlookOf(session));
+      const { willRun, reason } = await livenessOf(session, await timetableOf(session));
       return willRun ? undefined : reason;
     },
   };

@@ -4,8 +4,8 @@ import { formatMoment, formatSpan } from '../../rules/local-time.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { findDaemons } from '../../state/daemons/find.ts';
 import { ask } from './manifests.ts';
-import type { Outlook, SkillOutlook } from './outlook.ts';
 import type { Session } from './session.ts';
+import type { SkillTimetable, Timetable } from './timetable.ts';
 
 // Cron and the daemon both make a pass every minute.
 const OVERDUE_AFTER = 2 * MINUTE;
@@ -34,7 +34,7 @@ export interface Liveness {
 const running = (state: Liveness['state'], reason: string): Liveness => ({ state, reason, willRun: true });
 const halted = (state: Liveness['state'], reason: string): Liveness => ({ state, reason, willRun: false });
 
-function dueSince({ skill, record, verdict }: SkillOutlook, { now, itinerary }: Outlook): number {
+function dueSince({ skill, record, verdict }: SkillTimetable, { now, itinerary }: Timetable): number {
   if (!skill.schedule || verdict?.standing !== 'due') return now;
   const { attempt, last, since } = record;
   // A run that was cut short has been owed all along.
@@ -43,12 +43,12 @@ function dueSince({ skill, record, verdict }: SkillOutlook, { now, itinerary }: 
 }
 
 /** Names a run that a pass should have made by now, if there is one. */
-async function overdueRun(session: Session, outlook: Outlook): Promise<string | undefined> {
-  const { now, zone, skills } = outlook;
+async function overdueRun(session: Session, timetable: Timetable): Promise<string | undefined> {
+  const { now, zone, skills } = timetable;
   const deadline = now - OVERDUE_AFTER;
   // The heartbeat is listed first, but any other run means more to the owner.
-  const late = skills.findLast((entry) => dueSince(entry, outlook) < deadline);
-  if (late) return `${late.skill.name} has been due since ${formatMoment(dueSince(late, outlook), zone)}`;
+  const late = skills.findLast((entry) => dueSince(entry, timetable) < deadline);
+  if (late) return `${late.skill.name} has been due since ${formatMoment(dueSince(late, timetable), zone)}`;
 
   const earlier = { ...session, clock: () => deadline };
   for (const { skill, record } of skills) {
@@ -58,8 +58,8 @@ async function overdueRun(session: Session, outlook: Outlook): Promise<string | 
   return undefined;
 }
 
-/** `outlook` must hold every skill. */
-export async function livenessOf(session: Session, outlook: Outlook): Promise<Liveness> {
+/** `timetable` must hold every skill. */
+export async function livenessOf(session: Session, timetable: Timetable): Promise<Liveness> {
   const known = findDaemons(session.home);
   const present = known.filter(({ health }) => health !== 'killed');
   const hasDaemon = present.some(({ health, fault }) => health === 'live' && !fault);
@@ -73,19 +73,19 @@ export async function livenessOf(session: Session, outlook: Outlook): Promise<Li
     return halted('failing', ailing.fault ?? silence);
   }
 
-  const { last, attempt } = outlook.skills.find(({ skill }) => skill.name === 'heartbeat')?.record ?? {};
-  const isBusy = hasDaemon || outlook.skills.some(({ record }) => record.attempt?.claim);
+  const { last, attempt } = timetable.skills.find(({ skill }) => skill.name === 'heartbeat')?.record ?? {};
+  const isBusy = hasDaemon || timetable.skills.some(({ record }) => record.attempt?.claim);
   if (!last) {
     return isBusy
       ? running('catching-up', 'The first heartbeat has not finished yet.')
       : halted('not-started', `No heartbeat has run yet. ${START}`);
   }
-  const age = outlook.now - Date.parse(last.at);
+  const age = timetable.now - Date.parse(last.at);
   if (age < -MINUTE)
     return running('unknown', 'The last heartbeat is dated later than now. Check this machine’s clock.');
 
   const heartbeat = `The last heartbeat was ${age < MINUTE ? 'just now' : `${formatSpan(age)} ago`}`;
-  const overdue = await overdueRun(session, outlook);
+  const overdue = await overdueRun(session, timetable);
   if (overdue && !isBusy) {
     const remedy = `If cron runs Daybell, check it with \`daybell doctor\`. Otherwise run \`daybell start\` or \`daybell service install\`.`;
     return halted('overdue', `${heartbeat}, and ${overdue}. ${remedy}`);

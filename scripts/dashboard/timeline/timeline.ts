@@ -7,8 +7,8 @@ import { DAY, HOUR, iso } from '../../../rules/time.ts';
 import { type Stay, whereabouts, ZONE_REASONS } from '../../../rules/whereabouts.ts';
 import { readActivity } from '../../../state/activity.ts';
 import { ask } from '../../runner/manifests.ts';
-import { type Outlook, outlookOf } from '../../runner/outlook.ts';
 import type { Session } from '../../runner/session.ts';
+import { type Timetable, timetableOf } from '../../runner/timetable.ts';
 import { type Cell, startOf } from './cell.ts';
 import { type Day, dateAt, daysAround, trackOf } from './days.ts';
 import { eachRun } from './each-run.ts';
@@ -50,7 +50,7 @@ export interface Timeline {
 function zoneChanges(
   track: readonly Stay[],
   days: readonly Day[],
-  { now, itinerary }: Outlook,
+  { now, itinerary }: Timetable,
 ): ZoneChange[] {
   return track.slice(1).flatMap(({ zone, from: at }, index) => {
     const date = dateAt(days, at);
@@ -64,8 +64,8 @@ function zoneChanges(
 }
 
 export async function readTimeline(session: Session): Promise<Timeline> {
-  const outlook = await outlookOf(session);
-  const { now, itinerary } = outlook;
+  const timetable = await timetableOf(session);
+  const { now, itinerary } = timetable;
   const log = readActivity(session.home, { since: now - REACH, until: now + 1 });
   const logOf = Map.groupBy(log, ({ skill }) => skill);
   const track = trackOf(log, itinerary, now, now + REACH);
@@ -80,7 +80,7 @@ export async function readTimeline(session: Session): Promise<Timeline> {
     zone: beat.zone,
   }));
 
-  const rows = outlook.skills.flatMap(({ skill: { name, schedule }, record }): Row | [] => {
+  const rows = timetable.skills.flatMap(({ skill: { name, schedule }, record }): Row | [] => {
     if (!schedule) return [];
     const expected = simulate(schedule, undefined, travelled, { from: start, to: now + 1 });
     const planned = [...until(end, forecast(schedule, record, itinerary, now))];
@@ -109,5 +109,5 @@ export async function readTimeline(session: Session): Promise<Timeline> {
       rows.push({ skill: name, runs: fault ? BROKEN : runsWhen, scheduled: false, cells });
   }
 
-  return { today, dates, zone_changes: zoneChanges(track, days, outlook), rows };
+  return { today, dates, zone_changes: zoneChanges(track, days, timetable), rows };
 }

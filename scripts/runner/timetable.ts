@@ -11,20 +11,20 @@ import { closeLeftovers } from './leftovers.ts';
 import type { Liveness } from './liveness.ts';
 import type { Session } from './session.ts';
 
-export interface SkillOutlook {
+export interface SkillTimetable {
   skill: Skill;
   record: RunRecord;
   verdict?: Verdict;
   next?: PlannedRun;
 }
 
-export interface Outlook extends Whereabouts {
+export interface Timetable extends Whereabouts {
   now: number;
   itinerary: Itinerary;
-  skills: SkillOutlook[];
+  skills: SkillTimetable[];
 }
 
-export async function outlookOf(session: Session, wanted = session.skills): Promise<Outlook> {
+export async function timetableOf(session: Session, wanted = session.skills): Promise<Timetable> {
   const now = session.clock();
   const itinerary = await session.itinerary();
   const place = whereabouts(itinerary, now);
@@ -43,7 +43,7 @@ export async function outlookOf(session: Session, wanted = session.skills): Prom
   return { ...place, now, itinerary, skills };
 }
 
-export function describeNext(next: PlannedRun, { now, zone }: Outlook, liveness?: Liveness): string {
+export function describeNext(next: PlannedRun, { now, zone }: Timetable, liveness?: Liveness): string {
   if (liveness?.state === 'stopped') return 'none while Daybell is stopped';
   const when =
     next.at <= now
@@ -52,11 +52,11 @@ export function describeNext(next: PlannedRun, { now, zone }: Outlook, liveness?
   return liveness?.willRun === false ? `${when}, if Daybell is started` : when;
 }
 
-export function describeLast({ last }: RunRecord, { zone }: Outlook): string {
+export function describeLast({ last }: RunRecord, { zone }: Timetable): string {
   return last ? `${formatMoment(Date.parse(last.at), zone)} ${last.outcome}` : 'never';
 }
 
-export function outlookJson({ skill, record, verdict, next }: SkillOutlook) {
+export function timetableJson({ skill, record, verdict, next }: SkillTimetable) {
   return {
     skill: skill.name,
     standing: verdict?.standing ?? null,
