@@ -8,7 +8,7 @@ import { claimHealth, newClaim } from '../../state/claims.ts';
 import type { State } from '../../state/contract.ts';
 import { type OwedReply, type SessionState, sessionState } from '../../state/files/session-state.ts';
 import { withShortWaits } from './http.ts';
-import { faultOf, waitAskedBy } from './service-error.ts';
+import { ServiceError, waitAskedBy } from './service-error.ts';
 import { type Post, plainPost } from './telegram.ts';
 
 // Longer than a command may run, or one part take to send.
@@ -67,7 +67,9 @@ export async function sendReply(courier: Courier, claimed: OwedReply): Promise<b
       await withShortWaits(1, () => courier.post(post));
     } catch (error) {
       const now = courier.clock();
-      const isKept = faultOf(error) === 'passing' && !reply.is_stranger && now < Date.parse(reply.at) + DAY;
+      // A fault on this machine, such as an unmounted secrets.env, is no refusal by Telegram.
+      const isRefused = error instanceof ServiceError && error.fault !== 'passing';
+      const isKept = !isRefused && !reply.is_stranger && now < Date.parse(reply.at) + DAY;
       const wait = waitAskedBy(error);
       const released = { ...reply, claim: null, retry_at: wait ? iso(now + wait) : null };
       await changeIfHeld(courier, reply, (file) =>

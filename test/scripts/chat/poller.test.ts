@@ -77,7 +77,7 @@ t.test('a reply that cannot be sent is reported once, unless it was a stranger�
   t.match(state(), { owed: { length: 0 }, lost: { length: 0 } });
 });
 
-t.test('a lost reply’s reason that is a whole sentence gets no second full stop', async (t) => {
+t.test('a reply stays owed for a day while the token cannot be read', async (t) => {
   const { bot, world, start, state, time } = await makeChat(t);
   const stop = start();
   bot.fail(...failing(1, { retryAfter: 600 }));
@@ -86,6 +86,8 @@ t.test('a lost reply’s reason that is a whole sentence gets no second full sto
   await stop();
   rmSync(join(world.path, 'secrets.env'));
   symlinkSync('missing', join(world.path, 'secrets.env'));
+  await beat(world, time.now + HOUR);
+  t.match(state().owed, { length: 1, 0: { parts: ['Added 1: Buy milk'] } });
   await beat(world, time.now + 2 * DAY);
   t.match((await world.texts('heartbeat')).join('\n'), /• \/task from .*remove the link\.$/m);
 });
