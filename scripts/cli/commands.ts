@@ -2,8 +2,7 @@
 
 import type { Command } from '../../skills/_kit/command.ts';
 import type { Invocation } from '../commands/invocation.ts';
-import type { Catalogue } from '../commands/load.ts';
-import { firstWord, loadCommands } from '../commands/load.ts';
+import { type Catalogue, firstWord, loadCommands } from '../commands/load.ts';
 import type { Program } from '../commands/program.ts';
 import type { Session } from '../runner/session.ts';
 

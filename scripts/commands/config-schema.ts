@@ -1,7 +1,6 @@
 import { command } from '../../skills/_kit/command.ts';
 import { configJsonSchema } from '../../state/config/json-schema.ts';
-import type { Session } from '../runner/session.ts';
-import { schemaFor } from '../runner/session.ts';
+import { type Session, schemaFor } from '../runner/session.ts';
 
 export const configSchema = command({
   usage: 'schema',

@@ -1,6 +1,5 @@
 // The options that every command takes, turned into a home and a clock.
 import { realpathSync, statSync } from 'node:fs';
-
 import { dirname, resolve, sep } from 'node:path';
 import { UsageError } from '../../rules/errors.ts';
 import { existingDay } from '../../rules/time.ts';

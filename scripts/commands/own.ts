@@ -4,15 +4,12 @@ import * as z from 'zod/mini';
 import { UsageError } from '../../rules/errors.ts';
 import { iso } from '../../rules/time.ts';
 import { type Command, command } from '../../skills/_kit/command.ts';
-import type { InputField } from '../../skills/_kit/inputs.ts';
-import { described } from '../../skills/_kit/inputs.ts';
+import { described, type InputField } from '../../skills/_kit/inputs.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
 import type { OwnCommand } from '../../state/files/own-skills.ts';
 import { uniqueId } from '../../state/unique-id.ts';
-import type { Job } from '../runner/job.ts';
-import { OWN_HOSTS } from '../runner/job.ts';
-import type { Session } from '../runner/session.ts';
-import { openSession } from '../runner/session.ts';
+import { type Job, OWN_HOSTS } from '../runner/job.ts';
+import { openSession, type Session } from '../runner/session.ts';
 import { hostOptions } from './host-options.ts';
 import type { Invocation } from './invocation.ts';
 

@@ -6,8 +6,7 @@ import type { Audience } from '../../skills/_kit/command.ts';
 import { InputError } from '../../skills/_kit/inputs.ts';
 import { shortPath } from '../../skills/_kit/sources.ts';
 import type { Session } from '../runner/session.ts';
-import type { HostedTool } from './tools.ts';
-import { toolFields } from './tools.ts';
+import { type HostedTool, toolFields } from './tools.ts';
 
 export interface Done {
   outcome: 'done';

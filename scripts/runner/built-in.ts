@@ -1,7 +1,6 @@
 // The built-in skills in their order, each with the steps that have joined its chain.
 
-import type { Manifest } from '../../skills/_kit/manifest.ts';
-import { accessOf } from '../../skills/_kit/manifest.ts';
+import { accessOf, type Manifest } from '../../skills/_kit/manifest.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
 import * as listed from '../../skills/index.ts';
 import { OWN_FOLDER } from '../../state/files/own-skills.ts';

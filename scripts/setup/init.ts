@@ -15,8 +15,7 @@ import { doctor } from '../doctor/commands.ts';
 import { print, warn } from '../runner/output.ts';
 import { schemaFor } from '../runner/session.ts';
 import { install } from '../service/commands.ts';
-import type { InitFlags } from './answers.ts';
-import { type Answers, answersFromFlags } from './answers.ts';
+import { type Answers, answersFromFlags, type InitFlags } from './answers.ts';
 import { findChat } from './find-chat.ts';
 import { askAnswers } from './wizard.ts';
 

@@ -1,8 +1,6 @@
 import { iso } from '../../rules/time.ts';
-import type { Outbox } from '../../state/files/outbox.ts';
-import { newDelivery, plainMessage } from '../../state/files/outbox.ts';
-import type { Moment } from './due.ts';
-import { readyAmong } from './due.ts';
+import { newDelivery, type Outbox, plainMessage } from '../../state/files/outbox.ts';
+import { type Moment, readyAmong } from './due.ts';
 
 /** Everything that has not yet reached the inbox or one of its channels. */
 export function undelivered(box: Outbox, moment: Moment) {

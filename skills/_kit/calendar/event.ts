@@ -1,6 +1,5 @@
 import { whenClocksReach } from '../../../rules/local-time.ts';
 import { addDays, dateOfWall, iso, wallOf } from '../../../rules/time.ts';
-
 import type { Spot } from '../../../rules/whereabouts.ts';
 
 /** One occurrence of an event. */
