@@ -21,7 +21,7 @@ export interface DailySchedule extends Zoned {
   owedUntil?: string;
 }
 
-interface CronSchedule extends Zoned {
+export interface CronSchedule extends Zoned {
   /** Five fields. An occurrence is owed until the next one. */
   cron: string;
 }
