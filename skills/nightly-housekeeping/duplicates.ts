@@ -5,7 +5,7 @@ import { readingsOf, wordingOf } from './readings.ts';
 
 interface Repeats {
   removed: Set<Entry>;
-  /** For each entry that stands for others, all the other times that it has to show. */
+  /** For each entry that stands for others, the times of those others. */
   mentions: Map<Entry, Mention[]>;
 }
 
@@ -43,7 +43,7 @@ export function findRepeats(oldestFirst: readonly DatedEntry[], firstDate: strin
       continue;
     }
     repeats.removed.add(entry);
-    const mentions = repeats.mentions.getOrInsertComputed(kept.entry, () => [...kept.entry.mentions]);
+    const mentions = repeats.mentions.getOrInsert(kept.entry, []);
     const times: Mention[] = [{ time: entry.time, isPart: false }, ...entry.mentions];
     for (const { date: day = date, time, isPart } of times)
       mentions.push({ date: day === kept.date ? undefined : day, time, isPart: isPart || kept.isPart });

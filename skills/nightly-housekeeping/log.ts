@@ -51,16 +51,19 @@ function splitMentions(line: string): { rest: string; mentions: Mention[] } {
     : { rest: line, mentions: [] };
 }
 
-/** Shows each of `mentions` once, oldest first, in place of those that the entry had. */
+const mentionText = ({ date, time, isPart }: Mention) =>
+  [isPart && 'in part', date, time].filter(Boolean).join(' ');
+
+/** Adds `mentions`, oldest first. One that the entry shows already was added by a night that was cut short. */
 export function withMentions(entry: Entry, mentions: readonly Mention[]): Entry {
   if (mentions.length === 0) return entry;
-  const shown = mentions
-    .map(({ date, time, isPart }) => ({
-      order: `${date ?? 'today'} ${String(minuteOf(time)).padStart(4, '0')}`,
-      text: [isPart && 'in part', date, time].filter(Boolean).join(' '),
-    }))
-    .sort((a, b) => Number(a.order > b.order) - Number(a.order < b.order));
-  const times = [...new Set(shown.map(({ text }) => text))].join(', ');
+  const shown = Map.groupBy(entry.mentions, mentionText);
+  const added = mentions.filter((mention) => !shown.get(mentionText(mention))?.pop());
+  const order = ({ date, time }: Mention) => `${date ?? 'today'} ${String(minuteOf(time)).padStart(4, '0')}`;
+  const times = [...entry.mentions, ...added]
+    .sort((a, b) => order(a).localeCompare(order(b)))
+    .map(mentionText)
+    .join(', ');
   const raw = entry.raw.replace(
     /^[^\r\n]*/,
     (line) => `${splitMentions(line).rest.trimEnd()} (also noted ${times})`,

@@ -103,6 +103,16 @@ t.test('the kept entry shows the other times', async (t) => {
     tidy('- 09:14 took 400 mg ibuprofen\n- 19:14 took 400 mg ibuprofen\n  with food\n'),
     '- 19:14 took 400 mg ibuprofen (also noted in part 09:14)\n  with food\n',
   );
+  t.equal(
+    tidy('- 09:14 fed cat (also noted 09:14)\n- 10:00 fed cat\n'),
+    '- 10:00 fed cat (also noted 09:14, 09:14)\n',
+    'two in one minute are still two',
+  );
+  t.equal(
+    tidy('- 09:14 fed cat\n- 10:00 fed cat (also noted 09:14)\n'),
+    '- 10:00 fed cat (also noted 09:14)\n',
+    'a merge that was cut short counts once',
+  );
   t.equal(tidy('- 09:14 fed cat\n- 09:14 fed cat\n'), '- 09:14 fed cat (also noted 09:14)\n');
   t.equal(
     tidy('- 09:14 fed cat (also noted by Ana)\n- 10:00 fed cat (also noted by Ana)\n'),
