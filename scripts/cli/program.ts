@@ -8,7 +8,7 @@ import { firstWord } from '../commands/load.ts';
 import { commandsFor, type Entry } from './commands.ts';
 
 const kebab = (name: string) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-const exampleOf = ({ usage, example = fixedWords(usage) }: Entry) => `  daybell ${example}`;
+const exampleOf = ({ usage, example = usage.replace(/ \[.*/, '') }: Entry) => `  daybell ${example}`;
 
 async function act(entry: Entry, input: object, common: CommonOptions, program: string): Promise<number> {
   if ('main' in entry) return entry.main(invocationOf(common, program, entry.writesHome), input);

@@ -76,7 +76,7 @@ export interface Usage {
   /** Its fixed words, then its arguments: "task done <task...>". */
   usage: string;
   summary: string;
-  /** Without it, the fixed words. */
+  /** Without it, the help shows the usage with its required arguments. */
   example?: string;
   /** It runs when its group is named alone. */
   isDefault?: boolean;

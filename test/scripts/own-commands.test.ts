@@ -39,6 +39,7 @@ t.test('the manual’s command works on the command line, in chat and for an age
   t.match(await run('plants', 'watered', 'Cy'), { code: 2, stderr: 'Name one of Ada, Ben.\n' });
   t.match(await json('activity'), [{ skill: 'owner', events: [{ detail: 'plants watered' }] }]);
   t.match((await run('--help')).stdout, /plants +commands of your skill plants/);
+  t.match((await run('plants', '--help')).stdout, 'daybell plants watered <person>\n');
 
   const owner = { surface: 'chat', sender: OWNER };
   const [{ form, input }] = readCommand(formsOf(await gate.tools(owner)), '/plants watered Ada');
