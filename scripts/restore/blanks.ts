@@ -1,7 +1,9 @@
 // A backup has a blank where a secret stood. The file that is being replaced may still have the line whole.
+
 import { BLANK } from '../../rules/secret-filter.ts';
-import { COMMENT_LEFT_OUT, LEFT_OUT } from '../../skills/backup/config-copy.ts';
+import { COMMENT_LEFT_OUT } from '../../skills/backup/config-copy.ts';
 import { asText } from '../../skills/backup/file-copy.ts';
+import { LEFT_OUT } from '../../state/config/fields.ts';
 
 const ANY_BLANK = new RegExp(`${RegExp.escape(BLANK)}|${LEFT_OUT}|${COMMENT_LEFT_OUT}`);
 

@@ -4,7 +4,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { BLANK } from '../../rules/secret-filter.ts';
 import type { Restoring } from '../../skills/_kit/hooks.ts';
-import { COMMENT_LEFT_OUT, configCopy, LEFT_OUT } from '../../skills/backup/config-copy.ts';
+import { COMMENT_LEFT_OUT, configCopy } from '../../skills/backup/config-copy.ts';
 import {
   coveredTasks,
   inHome,
@@ -14,6 +14,7 @@ import {
   WITHHELD,
 } from '../../skills/backup/coverage.ts';
 import { fileCopy } from '../../skills/backup/file-copy.ts';
+import { LEFT_OUT } from '../../state/config/fields.ts';
 import { revealInText, STAND_IN } from '../../state/config/hidden-urls.ts';
 import { parseConfig } from '../../state/config/parse.ts';
 import type { Settings } from '../../state/config/settings.ts';

@@ -7,6 +7,9 @@ const QUOTED = /^(\\?["']+)(.*?)\\?["']+$/s;
 
 /** The words after which programs take a login, a password or a key. */
 const LOGIN_OPTION = /^(?:-[aPpUuw]|password|--?[\w-]*(?:user|pass|pwd|auth|login|key|token|secret)[\w-]*)$/;
+/** These standard programs take no login, whatever their options are called. */
+const TAKES_NO_LOGIN =
+  /^(?:cp|date|df|diff|du|grep|ls|mkdir|ps|python[\d.]*|rsync|sort|tar|tee|uname|uniq|wc)$/;
 /** An option or a variable with its value attached, as in `-pVALUE` and `NAME=VALUE`, but not find's `-print`. */
 const ATTACHED =
   /^(?:([\w-]+)=|(?!-(?:print[f0]?|prune|path|perm|user|atime|amin)$)(-[a-zA-Z])(?=.{3}))(.+)/s;
@@ -45,6 +48,13 @@ function unquoted(word: Word): Word {
   return quote ? { text, start: word.start + quote.length } : word;
 }
 
+/** Whether the options at the end of these words belong to a program that takes no login. */
+function endsInPlainProgram(words: readonly Word[]): boolean {
+  const at = words.findLastIndex(({ text }) => !text.startsWith('-'));
+  // In `mysql -u python -p …` it is a user's name.
+  return TAKES_NO_LOGIN.test(words[at]?.text ?? '') && !LOGIN_OPTION.test(words[at - 1]?.text ?? '');
+}
+
 export function commandSecrets(words: readonly Word[]): Span[] {
   const sendsData = words.some(({ text }) => SENDS_DATA.test(text));
   const isPipedPassword = words.some(({ text }) => READS_PASSWORD.test(text));
@@ -59,7 +69,9 @@ export function commandSecrets(words: readonly Word[]): Span[] {
       /^-p \d{1,5}$/i.test(`${option} ${value.text}`) &&
       !words.slice(Math.max(0, index - 2), index).some(({ text }) => text.endsWith('sshpass'));
     const followsLogin =
-      (LOGIN_OPTION.test(option) && !isPort) ||
+      (LOGIN_OPTION.test(option) &&
+        !isPort &&
+        !(/^-.$/.test(option) && endsInPlainProgram(words.slice(0, index)))) ||
       LOGIN_VARIABLE.test(name ?? '') ||
       (isPipedPassword && option === 'echo');
     // An argument may be a command line of its own, as after `sh -c`.

@@ -4,7 +4,7 @@ import { isAlias, isScalar, isSeq, type Scalar, visit } from 'yaml';
 import { tokenSpans } from '../../rules/credentials.ts';
 import { blanked, type Span } from '../../rules/secret-filter.ts';
 import { withoutScheme } from '../../rules/secret-forms.ts';
-import { looseKey } from '../../state/config/fields.ts';
+import { LEFT_OUT, looseKey } from '../../state/config/fields.ts';
 import { LAST_SLASHES, standInFor, URL_IN_TEXT } from '../../state/config/hidden-urls.ts';
 import { parseShallow } from '../../state/config/nesting.ts';
 import { straightened } from '../../state/config/parse.ts';
@@ -20,9 +20,6 @@ import { commandSecrets, shellWords, type Word } from './command-secrets.ts';
 import { doubtfulComments } from './comment-secrets.ts';
 
 export const COMMENT_LEFT_OUT = '# comment-left-out';
-
-/** YAML would read "[secret]" as a list, and the hash of a short password could be reversed by guessing. */
-export const LEFT_OUT = 'secret-left-out';
 
 /** Matches a URL even if it has spaces or quotes in it, or is folded over lines. */
 function asYamlMayHoldIt(url: string): RegExp {

@@ -181,3 +181,9 @@ export const yesOrNo = typed((word) => {
   if (!YES.test(word) && !NO.test(word)) throw new UsageError(`${quote(word)} is neither true nor false.`);
   return YES.test(word);
 });
+
+/**
+ * This stands for a secret in a backup of config.yaml. YAML would read "[secret]" as a list,
+ * and the hash of a short password could be reversed by guessing.
+ */
+export const LEFT_OUT = 'secret-left-out';

@@ -220,11 +220,15 @@ t.test('commands, comments and skills lose their credentials, and keep the rest'
   const open = [
     'curl -s https://wttr.in/Berlin?format=3',
     'mkdir -p ~/a && ssh -p 2222 nas df -h',
-    'python3 report2027.py',
+    'python3 -u report2027.py',
+    'mkdir -p reports && cp -p notes.txt copy.txt',
+    'date -u +%F | sort -r -u | head -3',
     'find . -printf %p | sha256sum',
   ];
   const closed = [
     'mysqldump -pMARKED db',
+    'mysql -u python -p MARKED',
+    'python3 fetch.py -p MARKED',
     `sh -c "sshpass -p 'a MARKED b' ssh nas"`,
     '[redis-cli, -a, MARKED]',
     '"smbclient -U me%MARKED //nas/a"',

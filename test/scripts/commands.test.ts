@@ -27,6 +27,16 @@ t.test('the manual’s commands are scheduled', async (t) => {
   );
 });
 
+t.test('a command that a backup left incomplete is held, and named', async (t) => {
+  const world = withCommands(t, [{ name: 'it', run: 'mkdir secret-left-out', at: '06:00' }]);
+  for (const time of ['05:00', '06:00']) await world.tick(`2027-01-04T${time}Z`);
+  t.notOk(existsSync(world.file('secret-left-out')));
+  t.match(
+    (await world.texts('heartbeat')).join('\n'),
+    /\bit\b.*replace secret-left-out with what was there/s,
+  );
+});
+
 t.test('a command inherits the proxy, whose password is taken out of what it prints', async (t) => {
   t.teardown(() => delete process.env.all_proxy);
   for (const scheme of ['http://', '']) {

@@ -1,10 +1,12 @@
 // The owner's skills and commands as the runner sees them: manifests with no code.
+
 import { join } from 'node:path';
 import { messageOf } from '../../../rules/errors.ts';
 import { MINUTE } from '../../../rules/time.ts';
 import { oneLine } from '../../../rules/wording.ts';
 import type { OwnSkill, Skill } from '../../../skills/_kit/skill.ts';
 import { isSkillName } from '../../../state/config/commands.ts';
+import { LEFT_OUT } from '../../../state/config/fields.ts';
 import { type LearnedManifest, OWN_FOLDER, type OwnFile } from '../../../state/files/own-skills.ts';
 import { homePaths } from '../../../state/home.ts';
 import { folderOf, type listOwnFolder, SKILL_FILE } from './folders.ts';
@@ -15,6 +17,8 @@ const RESERVED = ['runner', 'owner', 'chat', 'restore', 'daybell', 'constructor'
 const BRIEF = 'morning-brief';
 // The brief waits for a skill that feeds it only if that skill's time limit is no longer than this.
 const BRIEFS_PATIENCE = 2 * MINUTE;
+
+const INCOMPLETE = `Its "run" came from a backup, which left part of it out. In config.yaml, replace ${LEFT_OUT} with what was there.`;
 
 export interface Roster {
   skills: Skill[];
@@ -64,9 +68,11 @@ export async function rosterOf(
     const source = oneLine(join(folderOf(home, name), SKILL_FILE));
     add({ name: oneLine(name), kind: 'skill', source, fault }, manifest);
   }
-  for (const { name, schedule, time_limit: timeLimit, section, retry } of settings.commands ?? []) {
+  for (const { name, run, schedule, time_limit: timeLimit, section, retry } of settings.commands ?? []) {
     const manifest = { schedule, timeLimit, runsOnce: !retry, feedsBrief: section !== undefined, files: [] };
-    add({ name, kind: 'command', source: homePaths(home).config }, manifest);
+    const entry = { name, kind: 'command' as const, source: homePaths(home).config };
+    if (String(run).includes(LEFT_OUT)) add({ ...entry, fault: INCOMPLETE });
+    else add(entry, manifest);
   }
 
   // A skill is listed after those that it waits for.
