@@ -1,5 +1,6 @@
-import { DateTime, Duration, Settings } from 'luxon';
-import { DAY, dateOfWall, MINUTE, wallOf } from './time.ts';
+import { DateTime, Settings } from 'luxon';
+import { DAY, dateOfWall, HOUR, MINUTE, wallOf } from './time.ts';
+import { count } from './wording.ts';
 import { instantOfWall, offsetsOf } from './zone-offsets.ts';
 
 // Daybell writes English, and luxon would otherwise start Intl to ask the system.
@@ -39,7 +40,7 @@ export function formatMoment(instant: number, zone: string, dateFormat?: string)
 
 /** A length of time in its one natural unit: "12 minutes", "5 hours", "3 days". */
 export function formatSpan(milliseconds: number): string {
-  const unit = milliseconds >= 2 * DAY ? 'days' : milliseconds >= 120 * MINUTE ? 'hours' : 'minutes';
-  const amount = Math.round(Duration.fromMillis(Math.max(0, milliseconds)).as(unit));
-  return Duration.fromObject({ [unit]: amount }).toHuman();
+  const [unit, length] =
+    milliseconds >= 2 * DAY ? ['day', DAY] : milliseconds >= 2 * HOUR ? ['hour', HOUR] : ['minute', MINUTE];
+  return count(Math.round(Math.max(0, milliseconds) / length), unit);
 }
