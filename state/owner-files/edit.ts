@@ -83,6 +83,8 @@ async function reconcile(write: Write): Promise<boolean> {
     await retrying(async () => {
       const before = await readCurrent();
       const current = before ?? NOTHING;
+      // The program that wrote the late version may have saved again, over the edit and with those lines.
+      if (!standsIn(current) && !isUndone(found, late, current)) return;
       const after = lateLines
         ? Buffer.concat([current, lateLines])
         : carryOver(standsIn(current) ? left : found, current, late);

@@ -96,10 +96,13 @@ t.test('an edit that is saved over is redone, and one that is only added to is n
   }
 });
 
-t.test('what a program writes to the file that was just replaced is brought back', LINUX, async (t) => {
-  for (const [late, expected] of [
+t.test('what a program writes to the file that was just replaced is brought back once', LINUX, async (t) => {
+  for (const [late, expected, savedOver] of [
     ['a\nb\nlate\n', 'A\nb\nlate\n'],
     ['late\na\nB\n', 'late\nA\nB\n'],
+    ['a\nb\nlate\n', 'A\nb\nlate\nlater\n', 'a\nb\nlate\nlater\n'],
+    ['late\na\nb\n', 'late\nA\nb\nlater\n', 'late\na\nb\nlater\n'],
+    ['a\nb\nlate\n', 'A\nb\nother\nlate\n', 'a\nb\nother\n'],
   ]) {
     const folder = makeFolder(t, { list: 'a\nb\n' });
     const reader = openSync(folder.file('list'), 'r');
@@ -107,6 +110,7 @@ t.test('what a program writes to the file that was just replaced is brought back
       await until(() => folder.read('list') !== 'a\nb\n');
       writeFileSync(`/dev/fd/${reader}`, late);
       closeSync(reader);
+      if (savedOver) folder.write('list', savedOver);
     });
     await editText(folder.file('list'), LIST, (text) => text.replace(/^a$/m, 'A'));
     t.same(folder.snapshot(), { list: expected });
