@@ -1,11 +1,14 @@
 // Narrows a session to what one skill's commands and checks may use.
 
 import { localDate } from '../../rules/local-time.ts';
+import { whereabouts } from '../../rules/whereabouts.ts';
 import type { CommandContext } from '../../skills/_kit/command-context.ts';
 import { accessOf } from '../../skills/_kit/manifest.ts';
 import type { Skill } from '../../skills/_kit/skill.ts';
 import { logCommand } from '../../state/activity.ts';
 import { openState } from '../../state/contract.ts';
+import { taskTz } from '../../state/files/task-tz.ts';
+import { itineraryOf } from '../../state/itinerary.ts';
 import { markingRemovals } from '../../state/removals.ts';
 import type { Store } from '../../state/store.ts';
 import { OWNER } from './access.ts';
@@ -29,7 +32,10 @@ export async function contextFor(session: Session, name: string): Promise<Comman
   const { home, clock, settings, secrets, store, mode } = session;
   const skill = findSkill(session, name);
   const now = clock();
-  const zone = await session.zone(now);
+  const stored = await session.asRunner.read(taskTz);
+  // Asking the machine for its zone is slow and can fail, so a command that needs no zone is spared it.
+  let zone: string | undefined;
+  const zoneNow = () => (zone ??= whereabouts(itineraryOf(settings, stored), now).zone);
   const newRunner = async (of = session) => new (await import('./runner.ts')).Runner(of);
   const thenDeliver = async (run: (runner: Runner) => Promise<unknown>) => {
     const runner = await newRunner();
@@ -41,8 +47,12 @@ export async function contextFor(session: Session, name: string): Promise<Comman
     home,
     now,
     clock,
-    zone,
-    today: localDate(now, zone),
+    get zone() {
+      return zoneNow();
+    },
+    get today() {
+      return localDate(now, zoneNow());
+    },
     settings,
     secrets,
     options: settings.options[name],

@@ -27,12 +27,12 @@ export const agenda = command({
     chat: { usage: '/agenda [day]', summary: 'a day’s events', keepsLayout: true },
   },
   async run(context: Commanding, { files, ...asked }) {
-    const { home, settings, now } = context;
+    const { home, settings, secrets, now } = context;
     const zone = asked.zone ?? context.zone;
     const day = daysFrom(parseDateAhead(asked.day ?? 'today', localDate(now, zone)), zone);
     const given = files.map((file) => (isUrl(file) ? { url: file } : { name: file, file: resolve(file) }));
     const onlyGiven = given.length > 0 && { calendars: given, google: undefined, caldav: undefined };
-    const reader = { ...context, settings: { ...settings, ...onlyGiven }, dryRun: true };
+    const reader = { home, now, secrets, settings: { ...settings, ...onlyGiven }, dryRun: true };
     const { events, problems, sources } = await readAllEvents(reader, day);
 
     const failures = problems.filter(({ extent }) => extent !== 'part').map(({ text }) => text);

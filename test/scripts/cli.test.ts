@@ -156,6 +156,12 @@ t.test('the home is private, and keeps the zone of its first start', async (t) =
   t.equal(JSON.parse(stdout).zone, 'Asia/Tokyo');
 });
 
+t.test('a machine with no known zone still answers a command that is given one', async (t) => {
+  const machine = { HOME: makeFolder(t).path, TZ: 'Nowhere' };
+  t.match(await daybell(['agenda'], machine), { code: 2, stderr: 'time zone is unknown' });
+  t.match(await daybell(['agenda', '--zone', 'Asia/Tokyo'], machine), { code: 0, stdout: 'Asia/Tokyo' });
+});
+
 t.test('bad usage exits with 2, and a failure with 1, on stderr alone', async (t) => {
   const home = makeHome(t);
   for (const [command, code, stderr] of [
